@@ -1,0 +1,46 @@
+//! The one trait that engines know.
+
+use std::hash::Hash;
+
+use crate::{Budget, Stop};
+
+/// Why a visit to a position's options ended before the last one.
+#[derive(Clone, Debug)]
+pub enum Halt {
+    /// The visitor has seen what it needs.
+    Enough,
+    /// The work cannot go on.
+    Stop(Stop),
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Self::Stop(stop)
+    }
+}
+
+/// What a visitor returns, so that `?` both stops early and passes failures on.
+pub type Flow = Result<(), Halt>;
+
+/// Whether a visit ran to its end.
+pub fn finished(flow: Flow) -> Result<bool, Stop> {
+    match flow {
+        Ok(()) => Ok(true),
+        Err(Halt::Enough) => Ok(false),
+        Err(Halt::Stop(stop)) => Err(stop),
+    }
+}
+
+/// The rules of an impartial game.
+pub trait Game: Sync {
+    /// Everything that decides which moves are left.
+    type Position: Clone + Eq + Hash;
+
+    /// Visits the result of each move, given as its independent components.
+    fn options(
+        &self,
+        position: &Self::Position,
+        budget: &Budget,
+        visit: &mut impl FnMut(&[Self::Position]) -> Flow,
+    ) -> Flow;
+}

@@ -1,0 +1,25 @@
+//! Why an engine ended without its answer.
+
+use std::error::Error;
+use std::sync::Arc;
+
+/// The reason that work ended early.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The budget's time ran out.
+    #[error("the time limit was reached")]
+    Time,
+    /// The work needs more memory than the budget allows.
+    #[error("the memory limit was reached")]
+    Memory,
+    /// The budget was cancelled.
+    #[error("interrupted")]
+    Interrupted,
+    /// No budget would be enough. The text says what is too large.
+    #[error("{0}")]
+    TooLarge(&'static str),
+    /// The game's own rules failed.
+    #[error(transparent)]
+    Fault(Arc<dyn Error + Send + Sync>),
+}
