@@ -4,6 +4,7 @@
 
 mod budget;
 mod game;
+pub mod heap;
 mod stop;
 
 pub use budget::{Budget, Lease, Meter, Progress};

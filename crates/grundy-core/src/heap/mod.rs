@@ -1,0 +1,21 @@
+//! Games played on one heap at a time: octal games, subtraction games and Grundy's game.
+//!
+//! A [`HeapRule`] says what the moves are. [`HeapValues`] computes the Grundy values, proves
+//! their [`Period`] where a theorem allows, and finds moves from heaps of any size.
+
+mod breaking;
+mod claim;
+mod moves;
+mod octal_code;
+mod period;
+mod rule;
+mod subtraction;
+mod subtraction_set;
+mod table;
+mod values;
+
+pub use octal_code::OctalCode;
+pub use period::Period;
+pub use rule::HeapRule;
+pub use subtraction_set::{Family, SubtractionSet};
+pub use values::HeapValues;

@@ -1,0 +1,74 @@
+//! Proofs that a sequence of values repeats for ever.
+//!
+//! Both theorems ask that the last so many values also occur `p` heaps earlier.
+//!
+//! - A subtraction game's value depends only on the `k` values before it, where `k` is the largest
+//!   amount. So a window of `k` values that recurs goes on recurring.
+//! - In an octal game that takes at most `k`, let `g(n + p) = g(n)` for `s <= n < 2s + p + k`. Any
+//!   split of a larger heap has a part that can grow or shrink by `p` and keep its value, so the
+//!   equation holds for all `n >= s` (Guy and Smith, "The G-values of various games", 1956). We
+//!   need `s >= 1`, or that part could shrink to an empty heap, which a digit may forbid.
+//!
+//! Every period is a multiple of the least one and starts at the same heap, so the nearest
+//! recurrence gives the least period.
+
+use super::HeapRule;
+use super::table::{Cell, Table, with_cells};
+
+/// `g(n + period) = g(n) + saltus` for every `n >= preperiod`. No smaller period or preperiod works.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Period {
+    /// The first heap from which the period holds.
+    pub preperiod: u64,
+    /// The length of the period.
+    pub period: u64,
+    /// What each period adds to the values. It is 0 in octal and subtraction games.
+    pub saltus: u64,
+}
+
+impl Period {
+    /// No power of 2 is a multiple of 3, and 1 and 2 are moves, so `g(n) = n mod 3`.
+    pub(super) const POWERS_OF_TWO: Self = Self { preperiod: 0, period: 3, saltus: 0 };
+
+    /// The least heap that the period gives the same value as `heap`.
+    pub(super) fn reduce(self, heap: u64) -> u64 {
+        heap.checked_sub(self.preperiod).map_or(heap, |past| self.preperiod + past % self.period)
+    }
+
+    /// The period that the values in `table` prove.
+    pub(super) fn prove(rule: &HeapRule, table: &Table) -> Option<Self> {
+        let window = match rule {
+            HeapRule::Octal(code) => (table.len() + code.largest_take()).div_ceil(2),
+            HeapRule::Subtraction(set) => usize::try_from(set.largest()?).ok()?,
+            HeapRule::UnequalSplit => return None,
+        };
+        with_cells!(table.cells(), values => Self::from_recurrence(values, window.max(1)))
+    }
+
+    fn from_recurrence<T: Cell>(values: &[T], window: usize) -> Option<Self> {
+        let period = nearest_recurrence(values.get(1..)?, window)?;
+        let last_exception = values.iter().zip(&values[period..]).rposition(|(a, b)| a != b);
+        let preperiod = last_exception.map_or(0, |heap| heap as u64 + 1);
+        Some(Self { preperiod, period: period as u64, saltus: 0 })
+    }
+}
+
+/// How far back the last `window` values occur again. A rolling hash (Karp and Rabin) picks the
+/// places worth comparing, in linear time and no memory. Only the comparison decides.
+fn nearest_recurrence<T: Cell>(values: &[T], window: usize) -> Option<usize> {
+    const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+    let start = values.len().checked_sub(window)?;
+    let last = &values[start..];
+    let push = |hash: u64, value: T| hash.wrapping_mul(BASE).wrapping_add(value.index() as u64);
+    let (wanted, leaving_weight) = last
+        .iter()
+        .rev()
+        .fold((0, 1u64), |(hash, weight), &value| (push(hash, value), weight.wrapping_mul(BASE)));
+    let mut hash = wanted;
+    let found = (0..start).rev().find(|&at| {
+        let leaving = leaving_weight.wrapping_mul(values[at + window].index() as u64);
+        hash = push(hash, values[at]).wrapping_sub(leaving);
+        hash == wanted && values[at..at + window] == *last
+    })?;
+    Some(start - found)
+}

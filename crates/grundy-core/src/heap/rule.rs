@@ -1,0 +1,53 @@
+//! The moves of a heap game, stated plainly. The engines are tested against these.
+
+use super::{OctalCode, SubtractionSet};
+use crate::{Budget, Flow, Game};
+
+/// What a move may do to one heap.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum HeapRule {
+    /// A take-and-break game.
+    Octal(OctalCode),
+    /// Take an amount in the set.
+    Subtraction(SubtractionSet),
+    /// Grundy's game: split a heap into two of different sizes.
+    UnequalSplit,
+}
+
+impl HeapRule {
+    /// Whether a theorem could prove a period of this game's values, given enough of them.
+    pub fn can_prove_period(&self) -> bool {
+        match self {
+            Self::Octal(_) => true,
+            Self::Subtraction(set) => set.largest().is_some() || set.is_powers_of_two(),
+            Self::UnequalSplit => false,
+        }
+    }
+}
+
+impl Game for HeapRule {
+    type Position = u64;
+
+    /// An option is the non-empty heaps left, the smaller first.
+    fn options(&self, &heap: &u64, _: &Budget, visit: &mut impl FnMut(&[u64]) -> Flow) -> Flow {
+        match self {
+            Self::Octal(code) => {
+                let rests = |heaps| {
+                    code.takes_leaving(heaps).map_while(|take| heap.checked_sub(take as u64))
+                };
+                rests(0).filter(|&rest| rest == 0).try_for_each(|_| visit(&[]))?;
+                rests(1).filter(|&rest| rest > 0).try_for_each(|rest| visit(&[rest]))?;
+                rests(2).try_for_each(|rest| {
+                    (1..=rest / 2).try_for_each(|small| visit(&[small, rest - small]))
+                })
+            }
+            Self::Subtraction(set) => set
+                .amounts()
+                .map_while(|amount| heap.checked_sub(amount))
+                .try_for_each(|rest| if rest == 0 { visit(&[]) } else { visit(&[rest]) }),
+            Self::UnequalSplit => {
+                (1..heap.div_ceil(2)).try_for_each(|small| visit(&[small, heap - small]))
+            }
+        }
+    }
+}

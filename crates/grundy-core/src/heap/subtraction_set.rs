@@ -1,0 +1,112 @@
+//! The amounts that a subtraction game allows.
+
+use std::iter::{from_fn, successors};
+use std::ops::RangeInclusive;
+
+/// An infinite set of amounts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Family {
+    /// 1, 4, 9, 16, …
+    Squares,
+    /// 2, 3, 5, 7, …
+    Primes,
+    /// 1, 2, 3, 5, 8, …
+    Fibonacci,
+    /// 1, 2, 4, 8, …
+    PowersOfTwo,
+}
+
+/// Ascending amounts, made as they are needed.
+pub(super) type Amounts = Box<dyn Iterator<Item = u64> + Send + Sync>;
+
+impl Family {
+    fn amounts(self) -> Amounts {
+        match self {
+            Self::Squares => Box::new((1..=u64::from(u32::MAX)).map(|root| root * root)),
+            Self::Primes => Box::new((2..=u64::MAX).filter(|&n| is_prime(n))),
+            Self::Fibonacci => Box::new(
+                successors(Some((1u64, 1)), |&(a, b)| Some((b, a.checked_add(b)?))).map(|(_, b)| b),
+            ),
+            Self::PowersOfTwo => Box::new((0..u64::BITS).map(|exponent| 1 << exponent)),
+        }
+    }
+}
+
+/// Trial division costs less than trying each smaller prime as a move, which every caller does.
+fn is_prime(n: u64) -> bool {
+    (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor))
+}
+
+/// A union of ranges and infinite families of positive amounts.
+///
+/// ```
+/// use grundy_core::heap::SubtractionSet;
+///
+/// let set = SubtractionSet::new(vec![4..=9, 3..=3], vec![]);
+/// assert_eq!(set.as_interval(), Some((3, 9)));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SubtractionSet {
+    /// Ascending, with a gap between any two.
+    ranges: Vec<RangeInclusive<u64>>,
+    families: Vec<Family>,
+}
+
+impl SubtractionSet {
+    /// The union of `ranges` and `families`. The amount 0 is not a move, and is left out.
+    pub fn new(mut ranges: Vec<RangeInclusive<u64>>, mut families: Vec<Family>) -> Self {
+        ranges.sort_unstable_by_key(|range| *range.start());
+        let mut merged: Vec<RangeInclusive<u64>> = Vec::new();
+        for range in ranges {
+            let (least, most) = (1.max(*range.start()), *range.end());
+            match merged.last_mut() {
+                _ if least > most => {}
+                Some(last) if least - 1 <= *last.end() => {
+                    *last = *last.start()..=most.max(*last.end());
+                }
+                _ => merged.push(least..=most),
+            }
+        }
+        families.sort_unstable();
+        families.dedup();
+        Self { ranges: merged, families }
+    }
+
+    /// The least and the greatest amount, if the set is exactly the numbers between them.
+    pub fn as_interval(&self) -> Option<(u64, u64)> {
+        match (&self.ranges[..], &self.families[..]) {
+            ([range], []) => Some((*range.start(), *range.end())),
+            _ => None,
+        }
+    }
+
+    /// The greatest amount of a finite set, or 0 for the empty one.
+    pub(super) fn largest(&self) -> Option<u64> {
+        self.families.is_empty().then(|| self.ranges.last().map_or(0, |range| *range.end()))
+    }
+
+    pub(super) fn is_powers_of_two(&self) -> bool {
+        self.ranges.is_empty() && self.families == [Family::PowersOfTwo]
+    }
+
+    /// Separates the ranges with at least `length` amounts from the rest of the set.
+    pub(super) fn split_off_ranges(&self, length: u64) -> (Vec<RangeInclusive<u64>>, Self) {
+        let (long, ranges) =
+            self.ranges.iter().cloned().partition(|r| r.end() - r.start() >= length - 1);
+        (long, Self { ranges, families: self.families.clone() })
+    }
+
+    /// Each amount once, ascending.
+    pub(super) fn amounts(&self) -> Amounts {
+        let ranges: Amounts = Box::new(self.ranges.clone().into_iter().flatten());
+        let families = self.families.iter().map(|family| family.amounts());
+        let mut sources: Vec<_> = families.chain([ranges]).map(Iterator::peekable).collect();
+        Box::new(from_fn(move || {
+            let least = sources.iter_mut().filter_map(|source| source.peek().copied()).min()?;
+            for source in &mut sources {
+                source.next_if_eq(&least);
+            }
+            Some(least)
+        }))
+    }
+}
