@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use crate::{Budget, Stop};
+use crate::{Budget, Nimber, Stop};
 
 /// Why a visit to a position's options ended before the last one.
 #[derive(Clone, Debug)]
@@ -41,6 +41,25 @@ pub trait Game: Sync {
         &self,
         position: &Self::Position,
         budget: &Budget,
+        visit: &mut impl FnMut(&[Self::Position]) -> Flow,
+    ) -> Flow;
+
+    /// The bytes that a position holds outside itself, for the memory limit.
+    fn footprint(&self, _position: &Self::Position) -> usize {
+        0
+    }
+}
+
+/// A game whose Grundy values a theorem gives, at any size.
+pub trait ClosedForm: Game {
+    /// The position's Grundy value.
+    fn value(&self, position: &Self::Position) -> Nimber;
+
+    /// Visits every option of value `target`, which may be above the position's own.
+    fn moves_to(
+        &self,
+        position: &Self::Position,
+        target: &Nimber,
         visit: &mut impl FnMut(&[Self::Position]) -> Flow,
     ) -> Flow;
 }

@@ -3,10 +3,22 @@
 //! Nothing here parses text or touches a file. The `grundy` crate is the stable interface.
 
 mod budget;
+pub mod classics;
 mod game;
+pub mod graph;
 pub mod heap;
+mod mex;
+mod nimber;
+pub mod numbers;
+mod outcome;
+pub mod search;
 mod stop;
+mod value;
 
 pub use budget::{Budget, Lease, Meter, Progress};
-pub use game::{Flow, Game, Halt, finished};
+pub use game::{ClosedForm, Flow, Game, Halt, finished};
+pub use mex::Mex;
+pub use nimber::Nimber;
+pub use outcome::{Convention, Outcome};
 pub use stop::Stop;
+pub use value::Value;

@@ -1,0 +1,130 @@
+//! The game of divisors: take a number, with those of its divisors that remain (F. Schuh, 1952).
+
+use num_bigint::BigUint;
+use num_traits::{One, ToPrimitive, Zero};
+
+use crate::{Budget, Flow, Game, Nimber, Outcome, Stop, Value};
+
+/// The positive numbers still on the board.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum NumberSet {
+    /// 1 to n.
+    UpTo(BigUint),
+    /// These, ascending.
+    Listed(Vec<BigUint>),
+}
+
+impl NumberSet {
+    /// The numbers, ascending, unless there are more than `limit`.
+    pub fn numbers(&self, limit: usize) -> Option<Vec<BigUint>> {
+        match self {
+            Self::UpTo(n) => n.to_usize().filter(|&n| n <= limit).map(|n| (1..=n).map(BigUint::from).collect()),
+            Self::Listed(numbers) => (numbers.len() <= limit).then(|| numbers.clone()),
+        }
+    }
+
+    /// The number that divides all the others, if there is one.
+    pub fn common_divisor(&self) -> Option<BigUint> {
+        match self {
+            Self::UpTo(n) => (!n.is_zero()).then(BigUint::one),
+            Self::Listed(numbers) => {
+                numbers.first().filter(|&least| numbers.iter().all(|n| (n % least).is_zero())).cloned()
+            }
+        }
+    }
+}
+
+/// The game on a [`NumberSet`].
+#[derive(Clone, Copy, Debug)]
+pub struct Divisors;
+
+impl Divisors {
+    /// The most numbers whose moves can be listed.
+    pub const MOST_LISTED: usize = 100_000;
+
+    /// What theorems say. A number that divides all others goes with every move, so any winning
+    /// reply to taking it alone could have been played first.
+    pub fn known_value(&self, set: &NumberSet) -> Value {
+        match set.common_divisor() {
+            Some(_) => Value::Outcome(Outcome::Win),
+            None if set.numbers(0).is_some() => Value::Nimber(Nimber::ZERO),
+            None => Value::Unknown,
+        }
+    }
+}
+
+impl Game for Divisors {
+    type Position = NumberSet;
+
+    fn options(&self, set: &NumberSet, _: &Budget, visit: &mut impl FnMut(&[NumberSet]) -> Flow) -> Flow {
+        let numbers = set.numbers(Self::MOST_LISTED).ok_or(Stop::TooLarge("there are too many numbers to list the moves"))?;
+        numbers.iter().try_for_each(|taken| {
+            visit(&[NumberSet::Listed(numbers.iter().filter(|&n| !(taken % n).is_zero()).cloned().collect())])
+        })
+    }
+
+    fn footprint(&self, set: &NumberSet) -> usize {
+        match set {
+            NumberSet::UpTo(_) => 0,
+            NumberSet::Listed(numbers) => numbers.capacity() * size_of::<BigUint>(),
+        }
+    }
+}
+
+/// The same game on the subsets of at most 128 numbers, as bit masks. Numbers that no chain of
+/// divisibility joins are independent games.
+#[derive(Debug)]
+pub struct DivisorBoard {
+    numbers: Vec<BigUint>,
+    divisors: Vec<u128>,
+    related: Vec<u128>,
+}
+
+impl DivisorBoard {
+    /// The board for `set` and its subsets, if it is small enough.
+    pub fn new(set: &NumberSet) -> Option<Self> {
+        let numbers = set.numbers(128)?;
+        let masks = |joined: fn(&BigUint, &BigUint) -> bool| -> Vec<u128> {
+            let mask = |n| numbers.iter().rev().fold(0, |mask, other| mask << 1 | u128::from(joined(n, other)));
+            numbers.iter().map(mask).collect()
+        };
+        let divisors = masks(|n, other| (n % other).is_zero());
+        let related = masks(|n, other| (n.max(other) % n.min(other)).is_zero());
+        Some(Self { numbers, divisors, related })
+    }
+
+    /// The independent parts of `set`, if all its numbers are on this board.
+    pub fn parts(&self, set: &NumberSet) -> Option<Vec<u128>> {
+        let bit = |n: &BigUint| self.numbers.binary_search(n).ok().map(|index| 1u128 << index);
+        let mut parts = Vec::new();
+        self.split(set.numbers(128)?.iter().map(bit).sum::<Option<u128>>()?, &mut parts);
+        Some(parts)
+    }
+
+    fn split(&self, mut rest: u128, parts: &mut Vec<u128>) {
+        parts.clear();
+        while rest != 0 {
+            let (mut part, mut frontier) = (0, rest & rest.wrapping_neg());
+            while frontier != 0 {
+                let index = frontier.trailing_zeros();
+                part |= 1 << index;
+                frontier = (frontier | self.related[index as usize]) & rest & !part;
+            }
+            parts.push(part);
+            rest &= !part;
+        }
+    }
+}
+
+impl Game for DivisorBoard {
+    type Position = u128;
+
+    fn options(&self, &mask: &u128, _: &Budget, visit: &mut impl FnMut(&[u128]) -> Flow) -> Flow {
+        let mut parts = Vec::new();
+        for index in (0..self.numbers.len()).filter(|index| mask >> index & 1 == 1) {
+            self.split(mask & !self.divisors[index], &mut parts);
+            visit(&parts)?;
+        }
+        Ok(())
+    }
+}
