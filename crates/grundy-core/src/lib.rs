@@ -4,8 +4,11 @@
 
 mod budget;
 mod game;
+pub mod graph;
+mod outcome;
 mod stop;
 
 pub use budget::{Budget, Lease, Meter, Progress};
 pub use game::{Flow, Game, Halt, finished};
+pub use outcome::Outcome;
 pub use stop::Stop;
