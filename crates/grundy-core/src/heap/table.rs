@@ -51,12 +51,14 @@ pub(super) use with_cells;
 /// The values of heaps `0..len`. Everything in it is confirmed.
 pub(super) struct Table {
     cells: Cells,
+    /// The OR of all values.
+    bits_used: u32,
     claim: Claim,
 }
 
 impl Table {
     pub fn new() -> Self {
-        Self { cells: Cells::Bytes(Vec::new()), claim: Claim::default() }
+        Self { cells: Cells::Bytes(Vec::new()), bits_used: 0, claim: Claim::default() }
     }
 
     pub fn cells(&self) -> &Cells {
@@ -65,6 +67,11 @@ impl Table {
 
     pub fn len(&self) -> usize {
         with_cells!(&self.cells, cells => cells.len())
+    }
+
+    /// The least power of 2 above every value.
+    pub fn bound(&self) -> usize {
+        (self.bits_used as usize + 1).next_power_of_two()
     }
 
     #[inline]
@@ -87,6 +94,7 @@ impl Table {
             _ => with_cells!(&mut self.cells, cells => {
                 self.claim.reserve(cells, cells.len() + 1, budget)?;
                 cells.push(Cell::narrow(value));
+                self.bits_used |= value;
                 Ok(())
             }),
         }

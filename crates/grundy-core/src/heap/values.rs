@@ -108,9 +108,9 @@ impl HeapValues {
                 Engine::Breaking(engine) => engine.extend(&mut self.table, len, budget, &report),
                 Engine::Subtraction(engine) => engine.extend(&mut self.table, len, budget, &report),
             }?;
-            if len == self.next_look {
+            if self.table.len() >= self.next_look {
                 self.look_for_period();
-                self.next_look = len.saturating_add(len / 4);
+                self.next_look = self.table.len().saturating_add(self.table.len() / 4);
             }
         }
         Ok(())
