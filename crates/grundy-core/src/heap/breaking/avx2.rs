@@ -9,6 +9,8 @@ use super::kernel;
 use crate::heap::table::Cell;
 
 const VECTOR_BYTES: usize = 32;
+/// Bytes scanned between looks for a hit.
+const CHUNK_BYTES: usize = 4 * VECTOR_BYTES;
 
 /// Proof that this processor has AVX2.
 #[derive(Clone, Copy, Debug)]
@@ -65,29 +67,30 @@ fn equal_cells<T: Cell>(cells: __m256i, target: T) -> __m256i {
 
 #[target_feature(enable = "avx2")]
 fn has_pair<T: Cell>(rising: &[T], falling: &[T], target: T) -> bool {
-    const UNROLL: usize = 4;
-    let lanes = VECTOR_BYTES / size_of::<T>();
-    let (chunk, len) = (UNROLL * lanes, rising.len().min(falling.len()));
+    let (chunk, len) = (CHUNK_BYTES / size_of::<T>(), rising.len().min(falling.len()));
     if len < chunk {
         return kernel::has_pair(rising, falling, target);
     }
     let (rising, falling) = (&rising[..len], &falling[falling.len() - len..]);
-    let chunk_has_pair = |rising: &[T], falling: &[T]| {
+    let mut at = 0;
+    loop {
+        let (small, large) = (&rising[at..at + chunk], &falling[len - at - chunk..len - at]);
         let mut hits = _mm256_setzero_si256();
-        for vector in 0..UNROLL {
-            let small = load(&rising[vector * lanes..]);
-            let large = reversed::<T>(load(&falling[(UNROLL - 1 - vector) * lanes..]));
-            hits = _mm256_or_si256(hits, equal_cells(_mm256_xor_si256(small, large), target));
+        for vector in 0..CHUNK_BYTES / VECTOR_BYTES {
+            let lanes = VECTOR_BYTES / size_of::<T>();
+            let large = reversed::<T>(load(&large[chunk - (vector + 1) * lanes..]));
+            let sums = _mm256_xor_si256(load(&small[vector * lanes..]), large);
+            hits = _mm256_or_si256(hits, equal_cells(sums, target));
         }
-        _mm256_movemask_epi8(hits) != 0
-    };
-    for (rising, falling) in rising.chunks_exact(chunk).zip(falling.rchunks_exact(chunk)) {
-        if chunk_has_pair(rising, falling) {
+        if _mm256_movemask_epi8(hits) != 0 {
             return true;
         }
+        if at == len - chunk {
+            return false;
+        }
+        // The last chunk overlaps the one before it.
+        at = (at + chunk).min(len - chunk);
     }
-    // The last chunk overlaps the one before it.
-    chunk_has_pair(&rising[len - chunk..], &falling[..chunk])
 }
 
 #[target_feature(enable = "avx2")]
