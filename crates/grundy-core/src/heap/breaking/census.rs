@@ -1,5 +1,7 @@
 //! How often each value has occurred lately. It steers the sieves, and no answer depends on it.
 
+use std::cmp::Reverse;
+
 use crate::heap::table::Cell;
 
 const SAMPLE: usize = 1 << 14;
@@ -19,11 +21,18 @@ impl Census {
         let mut at_least = vec![0; bound + 1];
         sample.iter().for_each(|value| at_least[value.index()] += 1);
         (0..bound).rev().for_each(|value| at_least[value] += at_least[value + 1]);
-        let usual_bound = at_least.partition_point(|&count| count > sample.len() / 128);
+        let usual_bound = at_least.partition_point(|&count| count > sample.len() / 32);
         Self { bound, usual_bound, at_least }
     }
 
-    pub fn count(&self, value: usize) -> usize {
+    /// The values in the sample.
+    pub fn most_frequent_first(&self) -> Vec<usize> {
+        let mut values: Vec<_> = (0..self.bound).filter(|&value| self.count(value) > 0).collect();
+        values.sort_by_key(|&value| Reverse(self.count(value)));
+        values
+    }
+
+    fn count(&self, value: usize) -> usize {
         self.at_least[value] - self.at_least[value + 1]
     }
 

@@ -24,12 +24,11 @@ use crate::heap::values::Report;
 use crate::{Budget, Stop};
 
 const NEAR_WORDS: usize = 4;
-const FAR_WORDS: usize = 16;
+const FAR_WORDS: usize = 32;
 /// A sieve's row loses its last byte to the shift.
 const NEAR_ROW: usize = 64 * NEAR_WORDS - 8;
-const FAR_ROW: usize = (64 * FAR_WORDS - 8) / NEAR_ROW * NEAR_ROW;
-const FAR_ROWS_PER_SPAN: usize = 2;
-const SPAN: usize = FAR_ROWS_PER_SPAN * FAR_ROW;
+/// The far sieve's row, cut to a whole number of near rows.
+const SPAN: usize = (64 * FAR_WORDS - 8) / NEAR_ROW * NEAR_ROW;
 /// The least anchor whose partners are all known a span in advance.
 const FIRST_FAR_ANCHOR: usize = 2 * SPAN;
 /// These bound the size of the bit planes and of the lists of anchors.
@@ -42,7 +41,7 @@ const VALUES_PER_JOB: usize = 4;
 const JOBS_PER_THREAD: usize = 6;
 
 /// By value, the heaps of one span that the far sieve found to have a split of that value.
-type FarHits = Vec<[[u64; FAR_WORDS]; FAR_ROWS_PER_SPAN]>;
+type FarHits = Vec<[u64; FAR_WORDS]>;
 
 /// The stages, fitted to the values up to some heap. Any stop leaves it unfit for further use.
 pub(super) struct Pipeline {
@@ -137,15 +136,13 @@ fn sieve_span<R>(
     threads: usize,
     meanwhile: impl FnOnce() -> R,
 ) -> (FarHits, R) {
-    let mut hits: FarHits = vec![[[0; FAR_WORDS]; FAR_ROWS_PER_SPAN]; value_count];
+    let mut hits: FarHits = vec![[0; FAR_WORDS]; value_count];
     let jobs = Mutex::new(hits.chunks_mut(VALUES_PER_JOB).enumerate());
     let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work = || {
         while let Some((job, hits)) = next_job() {
-            for (value, rows) in (job * VALUES_PER_JOB..).zip(hits) {
-                for (row, hits) in rows.iter_mut().enumerate() {
-                    far.mark(value, first + row * FAR_ROW, hits);
-                }
+            for (value, hits) in (job * VALUES_PER_JOB..).zip(hits) {
+                far.mark(value, first, hits);
             }
         }
     };
@@ -183,8 +180,8 @@ impl NearStages {
             with_cells!(table.cells(), values => self.sieve.catch_up(values));
             let rows = blocks.as_flattened_mut();
             rows.fill([0; NEAR_WORDS]);
-            for (value, (hits, far_rows)) in rows.iter_mut().zip(far_hits).enumerate() {
-                *hits = bits_from(&far_rows[offset / FAR_ROW], offset % FAR_ROW);
+            for (value, (hits, far_row)) in rows.iter_mut().zip(far_hits).enumerate() {
+                *hits = bits_from(far_row, offset);
                 self.sieve.mark(value, table.len(), hits);
             }
             blocks[..far_hits.len().div_ceil(64)].iter_mut().for_each(transpose);

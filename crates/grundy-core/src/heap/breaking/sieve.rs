@@ -9,7 +9,6 @@
 //! the anchors likeliest to give it, for as long as that pays.
 
 use std::array;
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::census::Census;
@@ -44,11 +43,9 @@ pub(super) struct Anchors<'a> {
 pub(super) struct Sieve<const WORDS: usize> {
     kernel: Kernel,
     planes: Planes,
+    /// The most `bytes_back` of any anchor.
+    reach: usize,
     rare: [Vec<Anchor>; 8],
-    /// By shift and then value, each anchor's `bytes_back`.
-    probes: [Vec<Vec<u32>>; 8],
-    /// The values of recent heaps, the most frequent first.
-    frequent: Vec<usize>,
     plans: Vec<ValuePlan>,
     _lease: Lease,
 }
@@ -58,7 +55,12 @@ struct ValuePlan {
     tries_rare: bool,
     /// Probing goes on while more heaps of a row than this are missed.
     tolerated_misses: usize,
+    /// The likeliest first. Round `i` has the shift `i % 8`.
+    rounds: Vec<Round>,
 }
+
+/// For each anchor, where its row is in the planes, from the first byte that any anchor reads.
+type Round = [u32; PROBES_PER_ROUND];
 
 impl<const WORDS: usize> Sieve<WORDS> {
     const ROW: usize = 64 * WORDS - 8;
@@ -100,20 +102,25 @@ impl<const WORDS: usize> Sieve<WORDS> {
             probes[shift][anchor.value as usize].push(anchor.bytes_back);
         }
 
-        let mut frequent: Vec<_> = (0..census.bound).filter(|&v| census.count(v) > 0).collect();
-        frequent.sort_by_key(|&value| Reverse(census.count(value)));
-        let plan = |value| {
-            let needs_rare = |total| space.is_some_and(|space| space.needs_rare_part(value, total));
-            let tolerated_misses = if anchors.probes.is_empty() || needs_rare(0) && needs_rare(1) {
-                Self::ROW
-            } else {
-                TOLERATED_MISSES * Self::ROW / census.per_1024_at_least(value).max(1)
-            };
-            ValuePlan { tries_rare: needs_rare(0) || needs_rare(1), tolerated_misses }
-        };
-        let plans = (0..census.usual_bound).map(plan).collect();
         let planes = Planes::new(census.bound, look_back, lead + 64 * WORDS, budget)?;
-        Ok(Self { kernel, planes, rare, probes, frequent, plans, _lease: lease })
+
+        let (frequent, reach) = (census.most_frequent_first(), look_back / 8);
+        let mut plans = Vec::new();
+        for value in 0..census.usual_bound {
+            let needs_rare = |total| space.is_some_and(|space| space.needs_rare_part(value, total));
+            let mut rounds = Vec::new();
+            if !(anchors.probes.is_empty() || needs_rare(0) && needs_rare(1)) {
+                rounds = probe_rounds(value, &probes, &frequent, planes.stride(), reach);
+                lease.grow(rounds.capacity() * size_of::<Round>())?;
+            }
+            plans.push(ValuePlan {
+                tries_rare: needs_rare(0) || needs_rare(1),
+                tolerated_misses: TOLERATED_MISSES * Self::ROW
+                    / census.per_1024_at_least(value).max(1),
+                rounds,
+            });
+        }
+        Ok(Self { kernel, planes, reach, rare, plans, _lease: lease })
     }
 
     pub fn catch_up<T: Cell>(&mut self, values: &[T]) {
@@ -134,41 +141,49 @@ impl<const WORDS: usize> Sieve<WORDS> {
                 merge_shifted(hits, self.kernel.or_rows(bytes, starts), shift);
             }
         }
-        if plan.tolerated_misses < Self::ROW {
-            self.probe(value, origin, plan.tolerated_misses, hits);
+        if !plan.rounds.is_empty() {
+            self.probe(plan, &bytes[origin - self.reach..], hits);
         }
     }
 
-    fn probe(&self, value: usize, origin: usize, tolerated_misses: usize, hits: &mut [u64; WORDS]) {
-        let count_misses = |hits: &[u64; WORDS]| {
-            Self::ROW.saturating_sub(hits.iter().map(|word| word.count_ones() as usize).sum())
-        };
-        let mut partners: [_; 8] = array::from_fn(|_| self.frequent.iter());
-        let mut starts = [0; 2 * PROBES_PER_ROUND];
-        let mut misses = count_misses(hits);
-        let mut idle_rounds = 0;
-        for shift in (0..MOST_ROUNDS).map(|round| round % 8) {
-            if misses <= tolerated_misses || idle_rounds == 3 {
+    fn probe(&self, plan: &ValuePlan, bytes: &[u8], hits: &mut [u64; WORDS]) {
+        let (mut misses, mut idle_rounds) = (Self::ROW, 0);
+        for (round, starts) in plan.rounds.iter().enumerate() {
+            if misses <= plan.tolerated_misses || idle_rounds == 3 {
                 return;
             }
-            let mut count = 0;
-            while count < PROBES_PER_ROUND
-                && let Some(partner) = partners[shift].next()
-            {
-                let here = partner * self.planes.stride() + origin;
-                let anchors = &self.probes[shift][value ^ partner];
-                for (start, &bytes_back) in starts[count..].iter_mut().zip(anchors) {
-                    *start = here - bytes_back as usize;
-                }
-                count = starts.len().min(count + anchors.len());
-            }
-            let union = self.kernel.or_rows(self.planes.bytes(), starts[..count].iter().copied());
-            merge_shifted(hits, union, shift);
-            let left = count_misses(hits);
+            let starts = starts.iter().map(|&start| start as usize);
+            merge_shifted(hits, self.kernel.or_rows(bytes, starts), round % 8);
+            let found: u32 = hits.iter().map(|word| word.count_ones()).sum();
+            let left = Self::ROW.saturating_sub(found as usize);
             idle_rounds = if left == misses { idle_rounds + 1 } else { 0 };
             misses = left;
         }
     }
+}
+
+/// Orders the probes by how frequent the value is that their partner needs to make `value`.
+/// `probes` has each anchor's `bytes_back`, by shift and then by value.
+fn probe_rounds(
+    value: usize,
+    probes: &[Vec<Vec<u32>>; 8],
+    frequent: &[usize],
+    stride: usize,
+    reach: usize,
+) -> Vec<Round> {
+    let mut by_shift = probes.each_ref().map(|by_value| {
+        frequent.iter().flat_map(move |&partner| {
+            let nearest = (partner * stride + reach) as u32;
+            by_value[value ^ partner].iter().map(move |bytes_back| nearest - bytes_back)
+        })
+    });
+    let next_round = |round: usize| {
+        let starts = &mut by_shift[round % 8];
+        let first = starts.next()?;
+        // A short round is filled with repeats, which change nothing.
+        Some(array::from_fn(|at| if at == 0 { first } else { starts.next().unwrap_or(first) }))
+    };
+    (0..MOST_ROUNDS).map_while(next_round).collect()
 }
 
 /// `hits |= row >> shift`.

@@ -10,6 +10,9 @@ use crate::heap::claim::Claim;
 use crate::heap::table::Cell;
 use crate::{Budget, Stop};
 
+/// Up to this many rare heaps are worth listing even when they are a large share of all heaps.
+const MANY_RARE: usize = 1 << 16;
+
 #[derive(Clone, Copy)]
 struct Colouring {
     mask: usize,
@@ -64,7 +67,7 @@ impl SparseSpace {
         budget: &Budget,
     ) -> Result<Option<Self>, Stop> {
         let (colouring, rare_count) = Colouring::best(values, bound, take);
-        if rare_count > 2048 + values.len() / 32 {
+        if rare_count > (values.len() / 4).min(MANY_RARE) + values.len() / 32 {
             return Ok(None);
         }
         let mut space = Self { colouring, rare: Vec::new(), claim: Claim::default() };
