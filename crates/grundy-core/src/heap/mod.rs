@@ -12,6 +12,8 @@ mod rule;
 mod subtraction;
 mod subtraction_set;
 mod table;
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub use octal_code::OctalCode;

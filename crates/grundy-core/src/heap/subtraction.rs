@@ -2,9 +2,11 @@
 //!
 //! A long range of amounts reaches a window of heaps that slides by one each step, so counting the
 //! values in it costs the same whatever its length. The other amounts are tried one by one.
+//! Where there are many, the large ones are tried for a block of heaps at once, since their options
+//! are neighbours in memory.
 
 use std::iter::Peekable;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::SubtractionSet;
 use super::claim::Claim;
@@ -26,6 +28,7 @@ pub(super) struct Subtraction {
     later_amounts: Peekable<Amounts>,
     /// By value, whether one of `amounts` leads to it. All false between heaps.
     reached: Vec<bool>,
+    block: Block,
     amounts_claim: Claim,
     values_claim: Claim,
 }
@@ -39,6 +42,7 @@ impl Subtraction {
             amounts: Vec::new(),
             later_amounts: rest.amounts().peekable(),
             reached: Vec::new(),
+            block: Block::default(),
             amounts_claim: Claim::default(),
             values_claim: Claim::default(),
         }
@@ -73,18 +77,20 @@ impl Subtraction {
     }
 
     fn next_value<T: Cell>(&mut self, values: &[T]) -> usize {
-        let options = || self.amounts.iter().map(|amount| values[values.len() - amount].index());
+        let heap = values.len();
+        if !self.block.heaps.contains(&heap) {
+            self.block.start(values, &self.amounts, self.reached.len());
+        }
+        let [before, after] =
+            [&self.amounts[..self.block.amounts.start], &self.amounts[self.block.amounts.end..]];
+        let options = || before.iter().chain(after).map(|amount| values[heap - amount].index());
         let reached = &mut self.reached[..];
         options().for_each(|option| reached[option] = true);
         let mut value = self.windows.first_absent(0);
-        while reached.get(value) == Some(&true) {
+        while reached.get(value) == Some(&true) || self.block.reaches(heap, value) {
             value = self.windows.first_absent(value + 1);
         }
-        if reached.len() <= 16 * self.amounts.len() {
-            reached.fill(false);
-        } else {
-            options().for_each(|option| reached[option] = false);
-        }
+        options().for_each(|option| reached[option] = false);
         value
     }
 
@@ -107,6 +113,46 @@ impl Subtraction {
                 self.windows.remove(table.get(leaving as usize) as usize);
             }
         }
+    }
+}
+
+/// What some of the amounts reach from a few consecutive heaps.
+#[derive(Default)]
+struct Block {
+    heaps: Range<usize>,
+    /// Indices into the list of amounts.
+    amounts: Range<usize>,
+    /// By value, then by heap.
+    reached: Vec<[bool; Self::HEAPS]>,
+}
+
+impl Block {
+    const HEAPS: usize = 32;
+    /// With more values than this, a block would not stay in the cache.
+    const MOST_VALUES: usize = 4096;
+
+    /// Begins at the first heap past `values`, which are below `bound`.
+    fn start<T: Cell>(&mut self, values: &[T], amounts: &[usize], bound: usize) {
+        self.heaps = values.len()..values.len() + Self::HEAPS;
+        self.amounts = amounts.partition_point(|&amount| amount < Self::HEAPS)..amounts.len();
+        self.reached.clear();
+        if bound > Self::MOST_VALUES.min(16 * self.amounts.len()) {
+            self.amounts = 0..0;
+            return;
+        }
+        self.reached.resize(bound.max(1 << u8::BITS), [false; Self::HEAPS]);
+        // A length that the compiler can see spares byte values their bounds checks.
+        let reached = &mut self.reached[..bound.max(1 << u8::BITS)];
+        for amount in &amounts[self.amounts.clone()] {
+            for (heap, option) in values[values.len() - amount..][..Self::HEAPS].iter().enumerate()
+            {
+                reached[option.index()][heap] = true;
+            }
+        }
+    }
+
+    fn reaches(&self, heap: usize, value: usize) -> bool {
+        self.reached.get(value).is_some_and(|heaps| heaps[heap - self.heaps.start])
     }
 }
 

@@ -5,7 +5,7 @@
 use std::arch::x86_64::*;
 use std::array;
 
-use super::kernel;
+use super::kernel::{self, Targets};
 use crate::heap::table::Cell;
 
 const VECTOR_BYTES: usize = 32;
@@ -25,6 +25,12 @@ impl Avx2 {
     pub(super) fn has_pair<T: Cell>(self, rising: &[T], falling: &[T], target: T) -> bool {
         // SAFETY: `self` exists only if AVX2 was detected.
         unsafe { has_pair(rising, falling, target) }
+    }
+
+    #[inline]
+    pub(super) fn strike_pairs<T: Cell>(self, rising: &[T], falling: &[T], targets: &mut Targets) {
+        // SAFETY: `self` exists only if AVX2 was detected.
+        unsafe { strike_pairs(rising, falling, targets) }
     }
 
     #[inline]
@@ -91,6 +97,34 @@ fn has_pair<T: Cell>(rising: &[T], falling: &[T], target: T) -> bool {
         // The last chunk overlaps the one before it.
         at = (at + chunk).min(len - chunk);
     }
+}
+
+/// Loading costs more than comparing, so each chunk is held in registers for all the targets.
+#[target_feature(enable = "avx2")]
+fn strike_pairs<T: Cell>(rising: &[T], falling: &[T], targets: &mut Targets) {
+    const VECTORS: usize = 12;
+    let lanes = VECTOR_BYTES / size_of::<T>();
+    let chunk = VECTORS * lanes;
+    let (smalls, larges) = (rising.chunks_exact(chunk), falling.rchunks_exact(chunk));
+    let (last_small, last_large) = (smalls.remainder(), larges.remainder());
+    for (small, large) in smalls.zip(larges) {
+        if targets.first().is_none() {
+            return;
+        }
+        let mut sums = [_mm256_setzero_si256(); VECTORS];
+        for (vector, sum) in sums.iter_mut().enumerate() {
+            let large = reversed::<T>(load(&large[chunk - (vector + 1) * lanes..]));
+            *sum = _mm256_xor_si256(load(&small[vector * lanes..]), large);
+        }
+        targets.retain(|target: T| {
+            let mut hits = _mm256_setzero_si256();
+            for &sum in &sums {
+                hits = _mm256_or_si256(hits, equal_cells(sum, target));
+            }
+            _mm256_movemask_epi8(hits) == 0
+        });
+    }
+    targets.retain(|target| !has_pair(last_small, last_large, target));
 }
 
 #[target_feature(enable = "avx2")]

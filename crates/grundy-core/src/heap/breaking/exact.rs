@@ -3,9 +3,11 @@
 //! Each value that they did not find is searched for, in ascending order, among all the splits
 //! that could give it and that they did not try. The first that is not there is the answer.
 
+use std::iter::from_fn;
+use std::num::NonZero;
 use std::ops::Range;
 
-use super::kernel::Kernel;
+use super::kernel::{Kernel, Targets};
 use super::moves::Moves;
 use super::sparse_space::SparseSpace;
 use crate::heap::table::Cell;
@@ -32,36 +34,61 @@ impl Search {
     #[inline]
     pub fn mex<T: Cell>(&self, values: &[T], reached: &mut [u64]) -> usize {
         self.moves.visit_unsplit(values, |value| reached[value / 64] |= 1 << (value % 64));
-        for (word, &bits) in reached.iter().enumerate() {
-            let mut candidates = !bits;
-            while candidates != 0 {
-                let value = 64 * word + candidates.trailing_zeros() as usize;
-                let mut totals = self.moves.totals(values.len());
-                if value >= self.bound || !totals.any(|total| self.has_split(values, total, value))
-                {
-                    return value;
-                }
-                candidates &= candidates - 1;
+        let mut candidates = clear_bits(reached).take_while(|&value| value < self.bound);
+        let least_missing = match &self.space {
+            None => self.first_missing_from_all_splits(values, candidates),
+            Some(space) => candidates.find(|&value| {
+                !self
+                    .moves
+                    .totals(values.len())
+                    .any(|total| self.has_split(space, values, total, value))
+            }),
+        };
+        least_missing.unwrap_or(self.bound)
+    }
+
+    /// The answer costs a pass over every split, so the other candidates share that pass.
+    fn first_missing_from_all_splits<T: Cell>(
+        &self,
+        values: &[T],
+        mut candidates: impl Iterator<Item = usize>,
+    ) -> Option<usize> {
+        loop {
+            let mut targets = Targets::take_from(&mut candidates);
+            targets.first()?;
+            for total in self.moves.totals(values.len()) {
+                let (smaller, larger) = self.parts(values, total, total);
+                self.kernel.strike_pairs(smaller, larger, &mut targets);
+            }
+            if let Some(missing) = targets.first() {
+                return Some(missing);
             }
         }
-        self.bound
+    }
+
+    /// The values of the two parts, for the splits of `total` with a part up to `last_small`.
+    #[inline]
+    fn parts<'a, T>(&self, values: &'a [T], total: usize, last_small: usize) -> (&'a [T], &'a [T]) {
+        let last_small = last_small.min(*self.moves.smaller_parts(total).end());
+        (&values[1..last_small + 1], &values[total - last_small..total])
     }
 
     #[inline]
-    fn has_split<T: Cell>(&self, values: &[T], total: usize, value: usize) -> bool {
+    fn has_split<T: Cell>(
+        &self,
+        space: &SparseSpace,
+        values: &[T],
+        total: usize,
+        value: usize,
+    ) -> bool {
         let target = T::narrow(value as u32);
-        let scan_to = |last_small: usize| {
-            let last_small = last_small.min(*self.moves.smaller_parts(total).end());
-            self.kernel.has_pair(
-                &values[1..last_small + 1],
-                &values[total - last_small..total],
-                target,
-            )
+        let scan_to = |last_small| {
+            let (smaller, larger) = self.parts(values, total, last_small);
+            self.kernel.has_pair(smaller, larger, target)
         };
-        let Some(space) = self.space.as_ref().filter(|space| space.needs_rare_part(value, total))
-        else {
+        if !space.needs_rare_part(value, total) {
             return scan_to(total);
-        };
+        }
         // A scan up to a rare heap covers it even as the larger part, since the smaller is less.
         let rare = space.rare();
         let early = &rare[..self.sieved_rare.start];
@@ -77,4 +104,16 @@ impl Search {
                 self.moves.allows(part, total) && values[part] ^ values[total - part] == target
             })
     }
+}
+
+#[inline]
+fn clear_bits(words: &[u64]) -> impl Iterator<Item = usize> {
+    words.iter().enumerate().flat_map(|(at, &word)| {
+        let mut left = !word;
+        from_fn(move || {
+            let bit = NonZero::new(left)?.trailing_zeros() as usize;
+            left &= left - 1;
+            Some(64 * at + bit)
+        })
+    })
 }

@@ -31,6 +31,17 @@ impl Kernel {
         }
     }
 
+    /// Removes each of `targets` for which [`has_pair`](Self::has_pair) holds. The slices are
+    /// equally long.
+    #[inline]
+    pub(super) fn strike_pairs<T: Cell>(self, rising: &[T], falling: &[T], targets: &mut Targets) {
+        match self {
+            Self::Portable => targets.retain(|target| !has_pair(rising, falling, target)),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.strike_pairs(rising, falling, targets),
+        }
+    }
+
     /// The OR of the runs of `WORDS` little-endian words that begin at `starts` in `bytes`.
     #[inline]
     pub(super) fn or_rows<const WORDS: usize>(
@@ -42,6 +53,43 @@ impl Kernel {
             Self::Portable => or_rows(bytes, starts),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(avx2) => avx2.or_rows(bytes, starts),
+        }
+    }
+}
+
+/// A few values to search for in one pass, in the order given.
+pub(super) struct Targets {
+    values: [u32; Self::MOST],
+    len: usize,
+}
+
+impl Targets {
+    const MOST: usize = 16;
+
+    /// As many of `values` as fit.
+    pub fn take_from(values: &mut impl Iterator<Item = usize>) -> Self {
+        let mut targets = Self { values: [0; Self::MOST], len: 0 };
+        for (slot, value) in targets.values.iter_mut().zip(values) {
+            *slot = value as u32;
+            targets.len += 1;
+        }
+        targets
+    }
+
+    pub fn first(&self) -> Option<usize> {
+        (self.len > 0).then_some(self.values[0] as usize)
+    }
+
+    #[inline(always)]
+    pub fn retain<T: Cell>(&mut self, mut keep: impl FnMut(T) -> bool) {
+        let mut at = 0;
+        while let Some(&value) = self.values[..self.len].get(at) {
+            if keep(T::narrow(value)) {
+                at += 1;
+            } else {
+                self.values.copy_within(at + 1..self.len, at);
+                self.len -= 1;
+            }
         }
     }
 }

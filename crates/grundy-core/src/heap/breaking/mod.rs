@@ -14,6 +14,8 @@ mod pipeline;
 mod planes;
 mod sieve;
 mod sparse_space;
+#[cfg(test)]
+mod tests;
 mod transpose;
 
 use self::kernel::Kernel;

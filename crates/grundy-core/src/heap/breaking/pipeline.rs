@@ -32,7 +32,7 @@ const SPAN: usize = (64 * FAR_WORDS - 8) / NEAR_ROW * NEAR_ROW;
 /// The least anchor whose partners are all known a span in advance.
 const FIRST_FAR_ANCHOR: usize = 2 * SPAN;
 /// These bound the size of the bit planes and of the lists of anchors.
-const PROBES_END: usize = 1 << 15;
+const PROBES_END: usize = 1 << 16;
 const RARE_ANCHORS_END: usize = 1 << 17;
 const MOST_RARE_ANCHORS: usize = 1 << 16;
 /// Values that a thread takes from the far sieve's queue at a time.

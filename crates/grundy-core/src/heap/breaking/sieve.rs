@@ -20,9 +20,9 @@ use crate::{Budget, Lease, Stop};
 
 /// Anchors probed between looks at what they gained.
 const PROBES_PER_ROUND: usize = 64;
-const MOST_ROUNDS: usize = 48;
+const MOST_ROUNDS: usize = 64;
 /// Probing ends when about this many heaps in 1024 would still need a scan for the value.
-const TOLERATED_MISSES: usize = 8;
+const TOLERATED_MISSES: usize = 32;
 
 /// One part of a split. The other is the heap less `8 * bytes_back - shift`, where `shift` is the
 /// index of the list that holds this. Anchors of one list share one shift of their union.

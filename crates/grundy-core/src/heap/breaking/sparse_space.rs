@@ -67,7 +67,7 @@ impl SparseSpace {
         budget: &Budget,
     ) -> Result<Option<Self>, Stop> {
         let (colouring, rare_count) = Colouring::best(values, bound, take);
-        if rare_count > (values.len() / 4).min(MANY_RARE) + values.len() / 32 {
+        if rare_count > (values.len() / 10).min(MANY_RARE) + values.len() / 32 {
             return Ok(None);
         }
         let mut space = Self { colouring, rare: Vec::new(), claim: Claim::default() };

@@ -1,0 +1,185 @@
+//! Values, periods and moves against the rules as [`Game`] states them.
+
+use std::collections::HashSet;
+
+use num_bigint::BigUint;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::subsequence;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::{Budget, Game, Halt, Stop, finished};
+
+pub(super) fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1956);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
+fn octal(digits: &[u8]) -> HeapRule {
+    HeapRule::Octal(OctalCode::new(false, digits.to_vec()).unwrap())
+}
+
+fn subtraction(ranges: &[(u64, u64)], families: &[Family]) -> HeapRule {
+    let ranges = ranges.iter().map(|&(least, most)| least..=most).collect();
+    HeapRule::Subtraction(SubtractionSet::new(ranges, families.to_vec()))
+}
+
+fn rules() -> impl Strategy<Value = HeapRule> {
+    let codes = (any::<bool>(), vec(0..8u8, 0..5))
+        .prop_map(|(splits, digits)| HeapRule::Octal(OctalCode::new(splits, digits).unwrap()));
+    let range = (0..60u64, prop_oneof![0..3u64, 0..150u64]).prop_map(|(at, len)| (at, at + len));
+    let families = vec![Family::Squares, Family::Primes, Family::Fibonacci, Family::PowersOfTwo];
+    prop_oneof![
+        8 => codes,
+        4 => vec(range.clone(), 0..4).prop_map(|ranges| subtraction(&ranges, &[])),
+        4 => (vec(range, 0..2), subsequence(families, 1..3))
+            .prop_map(|(ranges, families)| subtraction(&ranges, &families)),
+        1 => Just(HeapRule::UnequalSplit),
+    ]
+}
+
+fn visit_options(rule: &HeapRule, heap: u64, values: &[u32], mut visit: impl FnMut(&[u64], u32)) {
+    let flow = rule.options(&heap, &Budget::default(), &mut |parts| {
+        visit(parts, parts.iter().fold(0, |sum, &part| sum ^ values[part as usize]));
+        Ok(())
+    });
+    assert!(finished(flow).unwrap());
+}
+
+fn plain_values(rule: &HeapRule, last_heap: u64) -> Vec<u32> {
+    let mut values = Vec::new();
+    for heap in 0..=last_heap {
+        let mut reached = HashSet::new();
+        visit_options(rule, heap, &values, |_, value| _ = reached.insert(value));
+        values.extend((0..=u32::MAX).find(|value| !reached.contains(value)));
+    }
+    values
+}
+
+fn first_moves(
+    values: &mut HeapValues,
+    heap: &BigUint,
+    target: u32,
+    most: usize,
+) -> Vec<Vec<BigUint>> {
+    let mut moves = Vec::new();
+    let flow = values.moves_to(heap, target, &Budget::default(), &mut |parts| {
+        moves.push(parts.to_vec());
+        if moves.len() < most { Ok(()) } else { Err(Halt::Enough) }
+    });
+    finished(flow).unwrap();
+    moves
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn values_periods_and_moves_follow_the_rules(rule in rules(), step in 1..300usize, heap in 0..=600u64) {
+        let (expected, budget) = (plain_values(&rule, 600), Budget::default());
+        let mut values = HeapValues::new(rule.clone());
+        for last_heap in (0..600).step_by(step).chain([600]) {
+            values.seek_period(last_heap, &budget).unwrap();
+            values.extend_to(last_heap, &budget).unwrap();
+        }
+        prop_assert_eq!(&values.values(heap..=600).collect::<Vec<_>>(), &expected[heap as usize..]);
+        prop_assert!((0..=600).map(|heap| values.get(heap).unwrap()).eq(expected.iter().copied()));
+
+        if let Some(Period { preperiod, period, .. }) = values.period() {
+            let holds = |from: u64, period: u64| {
+                (from..from + 600).all(|heap| values.get(heap) == values.get(heap + period))
+            };
+            prop_assert!(preperiod == 0 || !holds(preperiod - 1, period));
+            prop_assert!((1..period).all(|shorter| !holds(preperiod, shorter)));
+        }
+
+        for (heap, target) in [heap, heap % 8].into_iter().flat_map(|heap| (0..4).map(move |t| (heap, t))) {
+            let mut moves: Vec<Vec<BigUint>> = Vec::new();
+            visit_options(&rule, heap, &expected, |parts, value| {
+                if value == target {
+                    moves.push(parts.iter().map(|&part| part.into()).collect());
+                }
+            });
+            prop_assert_eq!(first_moves(&mut values, &heap.into(), target, usize::MAX), moves);
+        }
+    }
+}
+
+#[test]
+fn published_periods() {
+    // Kayles and Dawson's chess: Guy and Smith (1956). 0.156: Kenyon (1967).
+    for (digits, preperiod, period) in
+        [(&[7, 7][..], 71, 12), (&[1, 3, 7], 52, 34), (&[1, 5, 6], 3479, 349)]
+    {
+        let found = HeapValues::new(octal(digits)).seek_period(10_000, &Budget::default()).unwrap();
+        assert_eq!(found, Some(Period { preperiod, period, saltus: 0 }));
+    }
+}
+
+#[test]
+fn families_hold_the_amounts_they_name() {
+    let first =
+        |family| SubtractionSet::new(vec![], vec![family]).amounts().take(6).collect::<Vec<_>>();
+    assert_eq!(first(Family::Squares), [1, 4, 9, 16, 25, 36]);
+    assert_eq!(first(Family::Primes), [2, 3, 5, 7, 11, 13]);
+    assert_eq!(first(Family::Fibonacci), [1, 2, 3, 5, 8, 13]);
+    assert_eq!(first(Family::PowersOfTwo), [1, 2, 4, 8, 16, 32]);
+}
+
+#[test]
+fn huge_heaps_have_moves_to_each_smaller_value_and_none_to_their_own() {
+    let budget = Budget::default();
+    for rule in [
+        octal(&[7, 7]),
+        subtraction(&[(2, 2), (5, 40)], &[]),
+        subtraction(&[], &[Family::PowersOfTwo]),
+    ] {
+        let mut values = HeapValues::new(rule);
+        for heap in
+            [10u64.pow(18).into(), BigUint::from(u64::MAX) + 2u32, BigUint::from(10u32).pow(40)]
+        {
+            let value = values.value(&heap, &budget).unwrap();
+            assert!(first_moves(&mut values, &heap, value, 1).is_empty());
+            for target in 0..value {
+                let moves = first_moves(&mut values, &heap, target, 200);
+                assert!(!moves.is_empty());
+                for parts in moves {
+                    let sum = parts
+                        .iter()
+                        .fold(0, |sum, part| sum ^ values.value(part, &budget).unwrap());
+                    assert_eq!(sum, target);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn long_ranges_slide_and_values_outgrow_two_bytes() {
+    let mut values = HeapValues::new(subtraction(&[(2, u64::MAX)], &[]));
+    values.extend_to(140_000, &Budget::default()).unwrap();
+    assert!(values.values(0..=140_000).eq((0..=140_000).map(|heap| heap / 2)));
+}
+
+#[test]
+fn hopeless_heaps_fail_before_any_work() {
+    let huge = 10u64.pow(18);
+    for rule in [
+        HeapRule::UnequalSplit,
+        subtraction(&[(5, huge)], &[]),
+        subtraction(&[], &[Family::Squares]),
+    ] {
+        let mut values = HeapValues::new(rule);
+        assert!(matches!(values.value(&huge.into(), &Budget::default()), Err(Stop::Memory)));
+        assert!(values.is_empty());
+    }
+}
+
+#[test]
+fn a_larger_budget_resumes_after_a_memory_stop() {
+    let mut values = HeapValues::new(octal(&[1, 6, 1]));
+    let stopped = values.extend_to(5000, &Budget::default().with_memory(300));
+    assert!(matches!(stopped, Err(Stop::Memory)) && !values.is_empty());
+    assert_eq!(values.value(&519u32.into(), &Budget::default()).unwrap(), 2);
+}
