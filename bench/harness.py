@@ -1,0 +1,81 @@
+"""Builds programs and times them."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent
+WORK = BENCH / ".work"
+
+Command = Sequence[str | Path]
+
+
+class BenchmarkError(Exception):
+    """A program failed, or two programs disagreed."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the report."""
+
+    work: str
+    seconds: float
+    comparison: str
+
+
+@dataclass(frozen=True)
+class Run:
+    """One whole process, from start to exit."""
+
+    output: str
+    seconds: float
+    peak_bytes: int
+
+    def field(self, key: str) -> object:
+        """A value from output that is one JSON object."""
+        return json.loads(self.output)[key]
+
+
+def build(command: Command, env: Mapping[str, str] | None = None) -> None:
+    WORK.mkdir(exist_ok=True)
+    status = subprocess.call(command, cwd=BENCH.parent, env={**os.environ, **(env or {})})
+    require_success(command, status)
+
+
+def build_grundy() -> Path:
+    target = BENCH.parent / "target"
+    build(["cargo", "build", "--release", "-p", "grundy-cli", "--target-dir", target])
+    return target / "release" / "grundy"
+
+
+def run_once(command: Command, stdin: Path | None = None) -> Run:
+    # Output goes to a file, so that reading it is not part of the time.
+    output = WORK / "output.txt"
+    with open(stdin or os.devnull, "rb") as source, output.open("wb") as sink:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdin=source, stdout=sink)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+    process.returncode = os.waitstatus_to_exitcode(status)
+    require_success(command, process.returncode)
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Run(output.read_text(encoding="utf-8"), seconds, peak_bytes)
+
+
+def fastest_run(command: Command, stdin: Path | None = None, repeats: int = 3) -> Run:
+    return min((run_once(command, stdin) for _ in range(repeats)), key=lambda run: run.seconds)
+
+
+def require_success(command: Command, status: int) -> None:
+    if status != 0:
+        raise BenchmarkError(f"`{' '.join(map(str, command))}` exited with status {status}")
+
+
+def require_same(work: str, ours: object, expected: object) -> None:
+    if ours != expected:
+        raise BenchmarkError(f"{work}: grundy gave {ours!r:.80}, expected {expected!r:.80}")

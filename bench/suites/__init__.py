@@ -1,0 +1,15 @@
+"""A suite takes the path of the grundy program and yields rows of the report."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from harness import Row
+
+from . import batch, graph, heap, startup
+
+SUITES: dict[str, Callable[[Path], Iterator[Row]]] = {
+    "heap": heap.measure,
+    "batch": batch.measure,
+    "graph": graph.measure,
+    "startup": startup.measure,
+}
