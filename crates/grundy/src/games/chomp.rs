@@ -1,0 +1,156 @@
+//! `chomp`.
+
+use std::sync::Mutex;
+
+use grundy_core::classics::{Bar, Chomp, ChompTable, Pair};
+use grundy_core::{Budget, Convention, Flow, Game as _, Halt, Nimber, Stop};
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, ToPrimitive};
+
+use super::heaps::saturated;
+use super::{Build, GameInfo};
+use crate::input::{Commas, Text, items, natural};
+use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked, moves_by_value};
+use crate::state::{State, Visit, typed};
+use crate::{Game, InputError};
+
+pub(super) const CHOMP: GameInfo = GameInfo {
+    name: "chomp",
+    aliases: &[],
+    position: "RxC, or row lengths from the bottom, where RxC stands for R rows of C",
+    rule: "Take a cell with all above it and to its right. The bottom-left cell is poison, and is never a move.",
+    example: "chomp 4x7",
+    build: Build::Plain(|| Game::new(Rules::default())),
+};
+
+const SLIGHT_STEPS: u64 = 500_000_000;
+/// More equal rows than this are written as one block.
+const MOST_ROWS_LISTED: usize = 100;
+
+#[derive(Default)]
+struct Rules {
+    table: Mutex<Option<ChompTable>>,
+}
+
+impl Rules {
+    fn value(&self, bar: &Bar, effort: Effort, budget: &Budget) -> Result<Option<u32>, Stop> {
+        let mut table = locked(&self.table);
+        let known = table.as_ref().and_then(|table| table.get(bar));
+        if known.is_some() || effort == Effort::None || !effort.allows(ChompTable::cost(bar), SLIGHT_STEPS) {
+            return Ok(known);
+        }
+        *table = None;
+        Ok(table.insert(ChompTable::new(bar, budget)?).get(bar))
+    }
+}
+
+/// Reads `RxC`, or the length of one row.
+fn block(text: &mut Text) -> Result<Pair, InputError> {
+    let start = *text;
+    let first = natural(text)?;
+    let mut rest = *text;
+    rest.skip_spaces();
+    if rest.eat("x") || rest.eat("X") {
+        rest.skip_spaces();
+        *text = rest;
+        return Ok([first, natural(text)?]);
+    }
+    let typed = start.until(*text);
+    if typed.folded().replace("**", "").contains('*') && !typed.folded().contains('^') {
+        return Err(typed.error("this could be a bar or one row of that many cells").help("write a bar as 3x4"));
+    }
+    Ok([BigUint::one(), first])
+}
+
+impl Notation for Rules {
+    fn read(&self, text: Text) -> Result<Vec<State>, InputError> {
+        let blocks = items(text, Commas::MayGroupDigits, block)?;
+        let bar = Bar::new(blocks.into_iter().map(|(block, _)| block)).ok_or_else(|| {
+            text.error("expected a bar with at least one cell, and no row longer than the one before")
+                .help("write 3x4 for three rows of four, or row lengths from the poisoned row up, such as 4 4 2")
+        })?;
+        Ok(vec![State::new(bar)])
+    }
+
+    fn write(&self, state: &State) -> String {
+        let bar = state.get::<Bar>();
+        let block = |[rows, length]: &Pair| match rows.to_usize() {
+            Some(rows @ ..=MOST_ROWS_LISTED) if rows == 1 || !bar.is_rectangle() => vec![length.to_string(); rows].join(" "),
+            _ => format!("{rows}x{length}"),
+        };
+        bar.blocks().iter().map(block).collect::<Vec<_>>().join(" ")
+    }
+
+    fn axes(&self, count: usize) -> Result<Vec<String>, String> {
+        if count == 2 { Ok(vec!["rows".to_owned(), "cols".to_owned()]) } else { Err("two ranges: rows and cols".to_owned()) }
+    }
+
+    fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop> {
+        Ok(Bar::new([[0, 1].map(|axis| point[axis].magnitude().clone())]).map(|bar| vec![State::new(bar)]))
+    }
+
+    fn magnitude(&self, state: &State) -> u64 {
+        saturated(&state.get::<Bar>().blocks().iter().map(|[rows, length]| (rows * length).pow(2) / 4u32).sum())
+    }
+}
+
+impl Ruleset for Rules {
+    fn name(&self) -> &str {
+        CHOMP.name
+    }
+
+    fn notation(&self) -> &dyn Notation {
+        self
+    }
+
+    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
+        Chomp.options(state.get(), budget, &mut typed(visit))
+    }
+
+    fn label(&self, from: &State, to: &[State]) -> String {
+        let [row, column] = from.get::<Bar>().bite_to(to[0].get());
+        format!("bite at row {}, column {}", row + 1u32, column + 1u32)
+    }
+
+    fn footprint(&self, state: &State) -> usize {
+        64 + Chomp.footprint(state.get())
+    }
+
+    fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop> {
+        let known = Evaluation::theorem(Chomp.known_value(state.get()));
+        if known.value.is_complete() {
+            return Ok(known);
+        }
+        Ok(self.value(state.get(), effort, budget)?.map_or(known, Evaluation::computed))
+    }
+
+    fn moves_to(&self, state: &State, target: &Nimber, effort: Effort, budget: &Budget, visit: Visit) -> Flow {
+        if let Some(moves) = Chomp.known_moves_to(state.get(), target) {
+            return moves.into_iter().try_for_each(|rest| visit(&[State::new(rest)]));
+        }
+        self.value(state.get(), effort, budget)?.ok_or(Halt::Enough)?;
+        moves_by_value(self, state, target, effort, budget, visit)
+    }
+
+    fn explain(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
+        let bar = state.get::<Bar>();
+        let reason = if convention == Convention::Misere {
+            return None;
+        } else if let Some([right, up]) = bar.arms() {
+            return Some(format!("The {right} cells right of the poison and the {up} above it are two Nim heaps."));
+        } else if bar.two_lines().is_some() {
+            "Two rows (or columns) lose exactly when the poisoned one is one cell longer. Every bite breaks\n\
+             that shape, and one bite restores it."
+        } else if !bar.is_rectangle() {
+            return None;
+        } else if bar.height() == *bar.width() {
+            "In a square, biting next to the poison on the diagonal leaves two equal arms. From then on,\n\
+             copy each of the opponent's bites on the other arm."
+        } else {
+            "A rectangle is won by strategy stealing. Suppose that biting the far corner alone loses, to some\n\
+             reply. Every bite removes that corner, so the reply could have been played first. Either way a\n\
+             winning move exists, though this argument does not say which."
+        };
+        Some(reason.to_owned())
+    }
+}

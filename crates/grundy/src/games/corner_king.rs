@@ -1,0 +1,60 @@
+//! `corner-king`.
+
+use grundy_core::classics::{CornerKing, Pair};
+use grundy_core::{Budget, ClosedForm, Convention, Flow, Outcome, Stop, Value};
+
+use super::pairs::Pairs;
+use super::{Build, GameInfo};
+use crate::ruleset::{Effort, Evaluation, Notation, Ruleset};
+use crate::state::{State, Visit, typed};
+use crate::{Basis, Game};
+
+pub(super) const CORNER_KING: GameInfo = GameInfo {
+    name: "corner-king",
+    aliases: &[],
+    position: "rows cols",
+    rule: "From one corner of a board, step left, down or both, towards the opposite corner.",
+    example: "corner-king 8 8",
+    build: Build::Plain(|| Game::new(CornerKing)),
+};
+
+impl Ruleset for CornerKing {
+    fn name(&self) -> &str {
+        CORNER_KING.name
+    }
+
+    fn notation(&self) -> &dyn Notation {
+        &Pairs { names: ["rows", "cols"], least: 1, default: None }
+    }
+
+    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
+        grundy_core::Game::options(self, state.get(), budget, &mut typed(visit))
+    }
+
+    fn label(&self, from: &State, to: &[State]) -> String {
+        let ([rows, columns], [new_rows, new_columns]) = (from.get::<Pair>(), to[0].get::<Pair>());
+        match (rows == new_rows, columns == new_columns) {
+            (true, _) => "step left",
+            (false, true) => "step down",
+            (false, false) => "step down and left",
+        }
+        .to_owned()
+    }
+
+    fn evaluate(&self, state: &State, _: Effort, _: &Budget) -> Result<Evaluation, Stop> {
+        Ok(Evaluation::theorem(Value::Nimber(self.value(state.get()))))
+    }
+
+    fn misere_outcome(&self, state: &State, _: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
+        Ok(Some((CornerKing::misere_outcome(self, state.get()), Basis::Theorem)))
+    }
+
+    fn explain(&self, _: &State, convention: Convention, _: &Budget) -> Option<String> {
+        let reason = "Two odd numbers lose: every step makes one of them even, and from any other position one step\n\
+                      makes both odd.";
+        Some(match convention {
+            Convention::Normal => reason.to_owned(),
+            Convention::Misere => format!("{reason} Misère play reverses this only where one of them is 1."),
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! `count-to:N,M`, which is `bash:M` on what is left to count.
+
+use grundy_core::classics::Interval;
+use grundy_core::{Budget, ClosedForm, Convention, Flow, Game as _, Nimber, Stop, Value};
+use num_bigint::{BigInt, BigUint};
+
+use super::heaps::saturated;
+use super::interval::{parameters, up_to};
+use super::{Build, GameInfo};
+use crate::input::{Commas, Text, naturals};
+use crate::ruleset::{Effort, Evaluation, Notation, Ruleset};
+use crate::state::{State, Visit, typed};
+use crate::{Game, InputError};
+
+pub(super) const COUNT_TO: GameInfo = GameInfo {
+    name: "count-to:N,M",
+    aliases: &[],
+    position: "the total so far, 0 if left out",
+    rule: "Add 1 to M, never passing N. Whoever says N wins.",
+    example: "count-to:100,10",
+    build: Build::Parameters(|text| {
+        let [goal, most] = parameters(text, "N,M")?;
+        Ok(Game::new(CountTo { name: format!("count-to:{goal},{most}"), goal, game: up_to(most, text)? }))
+    }),
+};
+
+/// Its states hold the distance to the goal.
+struct CountTo {
+    name: String,
+    goal: BigUint,
+    game: Interval,
+}
+
+impl CountTo {
+    fn state(&self, total: &BigUint) -> Option<Vec<State>> {
+        (*total <= self.goal).then(|| vec![State::new(&self.goal - total)])
+    }
+}
+
+impl Notation for CountTo {
+    fn read(&self, text: Text) -> Result<Vec<State>, InputError> {
+        let states = match &naturals(text, Commas::MayGroupDigits)?[..] {
+            [] => self.state(&BigUint::ZERO),
+            [(total, _)] => self.state(total),
+            _ => return Err(text.error("expected one number: the total so far")),
+        };
+        states.ok_or_else(|| text.error(format!("expected a total of at most {}", self.goal)))
+    }
+
+    fn write(&self, state: &State) -> String {
+        (&self.goal - state.get::<BigUint>()).to_string()
+    }
+
+    fn axes(&self, count: usize) -> Result<Vec<String>, String> {
+        if count == 1 { Ok(vec!["total".to_owned()]) } else { Err("one range, for the total".to_owned()) }
+    }
+
+    fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop> {
+        Ok(self.state(point[0].magnitude()))
+    }
+
+    fn magnitude(&self, state: &State) -> u64 {
+        saturated(state.get())
+    }
+}
+
+impl Ruleset for CountTo {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn notation(&self) -> &dyn Notation {
+        self
+    }
+
+    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
+        self.game.options(state.get(), budget, &mut typed(visit))
+    }
+
+    fn label(&self, from: &State, to: &[State]) -> String {
+        format!("add {} and say {}", from.get::<BigUint>() - to[0].get::<BigUint>(), self.write(&to[0]))
+    }
+
+    fn evaluate(&self, state: &State, _: Effort, _: &Budget) -> Result<Evaluation, Stop> {
+        Ok(Evaluation::theorem(Value::Nimber(self.game.value(state.get()))))
+    }
+
+    fn moves_to(&self, state: &State, target: &Nimber, _: Effort, _: &Budget, visit: Visit) -> Flow {
+        self.game.moves_to(state.get(), target, &mut typed(visit))
+    }
+
+    fn is_misere_nim(&self) -> bool {
+        true
+    }
+
+    fn explain(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
+        let (left, period) = (state.get::<BigUint>(), self.game.period());
+        (convention == Convention::Normal).then(|| {
+            format!(
+                "Whatever one player adds, the other can bring the step to {period}. So whoever leaves a\n\
+                 multiple of {period} to count wins. Here {left} is left, and the remainder {} is the value.",
+                left % &period
+            )
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! How heaps are written, and moves on them.
+
+use grundy_core::{Flow, Stop};
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use crate::InputError;
+use crate::input::{Commas, Text, naturals};
+use crate::ruleset::Notation;
+use crate::state::{State, Visit, typed};
+
+/// Any number of heaps, each a [`BigUint`].
+pub(super) struct Heaps;
+
+impl Notation for Heaps {
+    fn read(&self, text: Text) -> Result<Vec<State>, InputError> {
+        Ok(naturals(text, Commas::MayGroupDigits)?.into_iter().map(|(heap, _)| State::new(heap)).collect())
+    }
+
+    fn write(&self, state: &State) -> String {
+        state.get::<BigUint>().to_string()
+    }
+
+    fn listed_as(&self) -> Option<&'static str> {
+        Some("heap")
+    }
+
+    fn axes(&self, count: usize) -> Result<Vec<String>, String> {
+        match count {
+            0 => Err("a range for each heap".to_owned()),
+            1 => Ok(vec!["n".to_owned()]),
+            _ => Ok((1..=count).map(|heap| format!("n{heap}")).collect()),
+        }
+    }
+
+    fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop> {
+        Ok(point.iter().map(|heap| heap.to_biguint().map(State::new)).collect())
+    }
+
+    fn magnitude(&self, state: &State) -> u64 {
+        saturated(state.get())
+    }
+}
+
+pub(super) fn saturated(number: &BigUint) -> u64 {
+    number.to_u64().unwrap_or(u64::MAX)
+}
+
+/// Passes options on, with a heap of 0 where nothing is left, so that heaps keep their places.
+pub(super) fn keeping_place<'a>(visit: Visit<'a>) -> impl FnMut(&[BigUint]) -> Flow + 'a {
+    let mut visit = typed(visit);
+    move |parts| if parts.is_empty() { visit(&[BigUint::ZERO]) } else { visit(parts) }
+}
+
+pub(super) fn label(from: &State, to: &[State]) -> String {
+    let taken = from.get::<BigUint>() - to.iter().map(State::get::<BigUint>).sum::<BigUint>();
+    let left = to.iter().map(|part| Heaps.write(part)).collect::<Vec<_>>().join(" and ");
+    if taken == BigUint::ZERO { format!("split into {left}") } else { format!("take {taken}, leaving {left}") }
+}

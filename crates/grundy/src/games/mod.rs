@@ -1,0 +1,139 @@
+//! The built-in games: the one list of them, and how a name finds its entry.
+
+mod chomp;
+mod closed_heaps;
+mod corner_king;
+mod count_to;
+mod divisors;
+mod empty_and_divide;
+mod fibonacci_nim;
+mod graph;
+mod heaps;
+mod interval;
+mod lasker;
+mod nim;
+mod octal;
+mod pairs;
+mod subtract;
+mod tabulated_heaps;
+mod wythoff;
+
+use serde::Serialize;
+
+use crate::input::{Text, expression};
+use crate::{Error, Game, InputError, Settings};
+
+static GAMES: [GameInfo; 19] = [
+    nim::NIM,
+    interval::BASH,
+    count_to::COUNT_TO,
+    interval::TAKE,
+    subtract::SUBTRACT,
+    wythoff::WYTHOFF,
+    fibonacci_nim::FIBONACCI_NIM,
+    empty_and_divide::EMPTY_AND_DIVIDE,
+    corner_king::CORNER_KING,
+    chomp::CHOMP,
+    divisors::DIVISORS,
+    octal::OCTAL,
+    octal::KAYLES,
+    octal::DAWSONS_CHESS,
+    octal::DAWSONS_KAYLES,
+    octal::OFFICERS,
+    octal::GRUNDYS_GAME,
+    lasker::LASKER,
+    graph::GRAPH,
+];
+
+/// Every built-in game.
+///
+/// ```
+/// assert!(grundy::games().iter().any(|game| game.name == "wythoff"));
+/// ```
+pub fn games() -> &'static [GameInfo] {
+    &GAMES
+}
+
+/// A built-in game's entry in the manual.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct GameInfo {
+    /// Its name, with a pattern for the parameters after a colon.
+    pub name: &'static str,
+    /// Other names for it.
+    pub aliases: &'static [&'static str],
+    /// How a position is written.
+    pub position: &'static str,
+    /// The rule.
+    pub rule: &'static str,
+    /// A position, as `solve` accepts it.
+    pub example: &'static str,
+    #[serde(skip)]
+    build: Build,
+}
+
+/// How a game is made from what follows its name.
+#[derive(Debug)]
+enum Build {
+    Plain(fn() -> Game),
+    Parameters(fn(Text) -> Result<Game, InputError>),
+    File(fn(&str, &Settings) -> Result<Game, Error>),
+}
+
+impl GameInfo {
+    fn bare_name(&self) -> &'static str {
+        self.name.split(':').next().unwrap_or_default()
+    }
+
+    fn keys(&self) -> impl Iterator<Item = String> {
+        [self.bare_name()].into_iter().chain(self.aliases.iter().copied()).map(|name| key(Text::new(name)))
+    }
+}
+
+/// A name without the differences that do not matter.
+fn key(name: Text) -> String {
+    name.chars().filter(|character| !"-_'".contains(*character)).flat_map(char::to_lowercase).collect()
+}
+
+fn find(name: Text) -> Option<&'static GameInfo> {
+    let wanted = key(name);
+    GAMES.iter().find(|game| game.keys().any(|key| key == wanted))
+}
+
+pub(crate) fn is_known(name: Text) -> bool {
+    name.peek().is_some_and(char::is_alphabetic) && find(name).is_some()
+}
+
+fn unknown(name: Text) -> InputError {
+    let typed: String = key(name).chars().take(40).collect();
+    let likeness = |game: &GameInfo| game.keys().map(|key| strsim::jaro_winkler(&key, &typed)).fold(0.0, f64::max);
+    let nearest = GAMES.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let help = match nearest.filter(|game| likeness(game) > 0.75) {
+        Some(game) => format!("did you mean `{}`? `grundy games` lists them all", game.name),
+        None => "`grundy games` lists them all".to_owned(),
+    };
+    name.expected("the name of a game").help(help)
+}
+
+/// Reads `NAME[:PARAMS]`. `known` finds a game that is loaded already, by its printed name.
+pub(crate) fn read(text: &mut Text, settings: &Settings, known: impl Fn(&str) -> Option<Game>) -> Result<Game, Error> {
+    text.skip_spaces();
+    let start = *text;
+    let name = expression::name(text);
+    if expression::is_code(name) {
+        return Ok(octal::from_code(name)?);
+    }
+    let info = find(name).ok_or_else(|| unknown(if name.is_empty() { start } else { name }))?;
+    let example = format!("for example: {}", info.example);
+    match (&info.build, text.eat(":")) {
+        (Build::Plain(build), false) => Ok(build()),
+        (Build::Parameters(build), true) => Ok(build(expression::parameters(text))?),
+        (Build::File(build), true) => {
+            let path = expression::path(text)?;
+            let printed = format!("{}:{}", info.bare_name(), crate::input::quoted(&path));
+            known(&printed).map_or_else(|| build(&path, settings), Ok)
+        }
+        (Build::Plain(_), true) => Err(name.error(format!("{} takes no parameters", info.name)).help(example).into()),
+        (_, false) => Err(name.error(format!("this game is written {}", info.name)).help(example).into()),
+    }
+}

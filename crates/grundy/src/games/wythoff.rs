@@ -1,0 +1,130 @@
+//! `wythoff`.
+
+use std::ops::RangeInclusive;
+use std::sync::Mutex;
+
+use grundy_core::classics::{Pair, Wythoff, WythoffTable};
+use grundy_core::{Budget, Convention, Flow, Game as _, Halt, Nimber, Outcome, Stop, Value};
+
+use super::heaps::saturated;
+use super::pairs::Pairs;
+use super::{Build, GameInfo};
+use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked, moves_by_value};
+use crate::state::{State, Visit, typed};
+use crate::{Basis, Game};
+
+pub(super) const WYTHOFF: GameInfo = GameInfo {
+    name: "wythoff",
+    aliases: &["queen", "wythoffs-game"],
+    position: "a b",
+    rule: "Take any number of stones from one of two heaps, or the same number from both.",
+    example: "wythoff 5 9",
+    build: Build::Plain(|| Game::new(Rules::default())),
+};
+
+const SLIGHT_CELLS: u64 = 1 << 23;
+
+#[derive(Default)]
+struct Rules {
+    table: Mutex<Option<WythoffTable>>,
+}
+
+impl Rules {
+    fn value(&self, a: u64, b: u64, effort: Effort, budget: &Budget) -> Result<Option<u32>, Stop> {
+        let mut table = locked(&self.table);
+        let known = table.as_ref().and_then(|table| table.get(a, b));
+        if known.is_some() || !effort.allows(a.saturating_add(1).saturating_mul(b.saturating_add(1)), SLIGHT_CELLS) {
+            return Ok(known);
+        }
+        // After one miss more will come, so leave room for them.
+        let padded = table.take().map(|_| [a, b].map(|side| side.saturating_add(side / 4 + 8)));
+        let [rows, columns] = padded.unwrap_or([a, b]);
+        let built = WythoffTable::new(rows, columns, budget).or_else(|_| WythoffTable::new(a, b, budget))?;
+        Ok(table.insert(built).get(a, b))
+    }
+
+    fn value_of(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Option<u32>, Stop> {
+        let [a, b] = state.get::<Pair>();
+        self.value(saturated(a), saturated(b), effort, budget)
+    }
+
+    fn winning_moves(state: &State, convention: Convention, visit: Visit) -> Flow {
+        Wythoff.winning_moves(state.get(), convention).into_iter().try_for_each(|next| visit(&[State::new(next)]))
+    }
+}
+
+impl Ruleset for Rules {
+    fn name(&self) -> &str {
+        WYTHOFF.name
+    }
+
+    fn notation(&self) -> &dyn Notation {
+        &Pairs { names: ["a", "b"], least: 0, default: None }
+    }
+
+    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
+        Wythoff.options(state.get(), budget, &mut typed(visit))
+    }
+
+    fn label(&self, from: &State, to: &[State]) -> String {
+        let ([a, b], [new_a, new_b]) = (from.get::<Pair>(), to[0].get::<Pair>());
+        match (a == new_a, b == new_b) {
+            (false, true) => format!("take {} from the first heap", a - new_a),
+            (true, _) => format!("take {} from the second heap", b - new_b),
+            (false, false) => format!("take {} from both heaps", a - new_a),
+        }
+    }
+
+    fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop> {
+        if Wythoff.outcome(state.get(), Convention::Normal) == Outcome::Loss {
+            return Ok(Evaluation::theorem(Value::Nimber(Nimber::ZERO)));
+        }
+        let won = Evaluation::theorem(Value::Outcome(Outcome::Win));
+        Ok(self.value_of(state, effort, budget)?.map_or(won, Evaluation::computed))
+    }
+
+    fn moves_to(&self, state: &State, target: &Nimber, effort: Effort, budget: &Budget, visit: Visit) -> Flow {
+        if target.is_zero() {
+            return Self::winning_moves(state, Convention::Normal, visit);
+        }
+        self.value_of(state, effort, budget)?.ok_or(Halt::Enough)?;
+        moves_by_value(self, state, target, effort, budget, visit)
+    }
+
+    fn misere_outcome(&self, state: &State, _: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
+        Ok(Some((Wythoff.outcome(state.get(), Convention::Misere), Basis::Theorem)))
+    }
+
+    fn misere_moves(&self, state: &State, _: &Budget, visit: Visit) -> Flow {
+        Self::winning_moves(state, Convention::Misere, visit)
+    }
+
+    fn explain(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
+        let [a, b] = state.get::<Pair>();
+        let k = a.max(b) - a.min(b);
+        let [low, high] = Wythoff.losing_pair(&k, convention);
+        let exceptions = match convention {
+            Convention::Normal => "",
+            Convention::Misere => "\nUnder misère play, pairs 0 and 1 are (2, 2) and (0, 1) instead.",
+        };
+        let conclusion = if low == *a.min(b) {
+            "That is this position, so it loses."
+        } else {
+            "This position is not that pair, and from any such position one move reaches a losing pair."
+        };
+        Some(format!(
+            "The k-th losing pair is (floor(k * phi), floor(k * phi) + k), where phi is the golden ratio.{exceptions}\n\
+             These heaps differ by {k}, and pair k = {k} is ({low}, {high}).\n{conclusion}"
+        ))
+    }
+
+    fn tabulate(&self, ranges: &[RangeInclusive<u64>], budget: &Budget, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Option<Flow> {
+        let [rows, columns] = ranges else { return None };
+        let table = match WythoffTable::new(*rows.end(), *columns.end(), budget) {
+            Err(Stop::Memory) => return None,
+            Err(stop) => return Some(Err(stop.into())),
+            Ok(table) => table,
+        };
+        Some(rows.clone().try_for_each(|a| sink(&columns.clone().filter_map(|b| table.get(a, b)).collect::<Vec<_>>())))
+    }
+}

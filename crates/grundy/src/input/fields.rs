@@ -1,0 +1,65 @@
+//! Where one field ends and the next begins.
+
+use super::Text;
+use crate::InputError;
+
+pub(crate) fn is_separator(character: char) -> bool {
+    matches!(character, ',' | ';') || character.is_whitespace()
+}
+
+/// Whether a line holds nothing but separators, as an empty spreadsheet row does.
+pub(crate) fn is_blank(line: &str) -> bool {
+    Text::new(line).chars().all(is_separator)
+}
+
+/// The line up to a `#` that is not in quotes.
+pub(crate) fn without_comment(line: &str) -> &str {
+    if !line.contains('#') {
+        return line;
+    }
+    let mut rest = Text::new(line);
+    while !rest.is_empty() && !rest.raw().starts_with('#') {
+        if rest.eat_quoted().is_none() {
+            rest.bump();
+        }
+    }
+    &line[..rest.offset()]
+}
+
+/// Reads the next field, or gives `None` at the end.
+pub(crate) fn next<'a>(text: &mut Text<'a>) -> Result<Option<Text<'a>>, InputError> {
+    text.eat_while(is_separator);
+    refuse_thousands(*text)?;
+    let start = *text;
+    if text.eat_quoted().is_none() {
+        text.eat_while(|character| !is_separator(character));
+    }
+    Ok(Some(start.until(*text)).filter(|field| !field.is_empty()))
+}
+
+/// Refuses a word at the start of `text` that could be one number or several, such as `1,000`.
+pub(crate) fn refuse_thousands(mut text: Text) -> Result<(), InputError> {
+    let start = text;
+    let is_digit = |character: char| character.is_ascii_digit();
+    let first = text.eat_while(is_digit);
+    if start.previous() == Some(',') || !(1..=3).contains(&first.chars().count()) || first.peek() == Some('0') {
+        return Ok(());
+    }
+    let mut groups = vec![first.folded()];
+    // The Japanese list comma never groups digits.
+    while !text.raw().starts_with('、') && text.chars().nth(1).is_some_and(is_digit) && text.eat(",") {
+        groups.push(text.eat_while(is_digit).folded());
+        if groups[groups.len() - 1].len() != 3 {
+            return Ok(());
+        }
+    }
+    if groups.len() == 1 { Ok(()) } else { Err(two_readings(start.until(text), &groups)) }
+}
+
+/// The error for groups of digits that could be one number or several.
+pub(crate) fn two_readings(place: Text, groups: &[String]) -> InputError {
+    let unpadded = |group: &String| group.parse::<u32>().map_or(group.clone(), |number| number.to_string());
+    let apart: Vec<_> = groups.iter().map(unpadded).collect();
+    let message = format!("`{}` could be the one number {} or the numbers {}", place.raw(), groups.concat(), apart.join(" and "));
+    place.error(message).help(format!("write `{}` for one, or `{}` for several", groups.join("_"), apart.join(" ")))
+}

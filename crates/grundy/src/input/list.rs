@@ -1,0 +1,126 @@
+//! Lists, however they are punctuated: `3 4 5`, `3,4,5`, `(3, 4, 5)`, `[3,4,5]`, `3、4、5`.
+
+use std::ops::RangeInclusive;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::fields::{is_separator, refuse_thousands, two_readings};
+use super::{Text, integer, natural};
+use crate::InputError;
+
+const SPACED_OPERATOR: &str = "a number has no spaces inside (10^18+7), and `+` between spaces adds a game (nim 3 + nim 4)";
+
+/// Whether commas outside brackets could be grouping the digits of one number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Commas {
+    MayGroupDigits,
+    AlwaysSeparate,
+}
+
+/// Reads all of `text` as a list. Each item comes with its place.
+pub(crate) fn items<'a, T>(
+    mut text: Text<'a>,
+    commas: Commas,
+    mut item: impl FnMut(&mut Text<'a>) -> Result<T, InputError>,
+) -> Result<Vec<(T, Text<'a>)>, InputError> {
+    let mut items: Vec<(T, Text)> = Vec::new();
+    let mut open: Vec<(Text, char)> = Vec::new();
+    loop {
+        let gap = text.eat_while(is_separator);
+        let Some(next) = text.peek() else { break };
+        if let Some(close) = closing(next) {
+            open.push((text.bump(), close));
+        } else if matches!(next, ')' | ']' | '}') {
+            if open.pop().is_none_or(|(_, close)| close != next) {
+                return Err(text.bump().error(format!("this `{next}` closes no bracket of its kind")));
+            }
+            text.bump();
+        } else if gap.chars().filter(|character| !character.is_whitespace()).count() > 1 {
+            return Err(gap.error("there is nothing between these separators"));
+        } else if matches!(next, '+' | '*' | '^') || (next == '-' && text.chars().nth(1).is_none_or(is_separator)) {
+            return Err(text.bump().error(format!("this `{next}` is in no number and adds no game")).help(SPACED_OPERATOR));
+        } else {
+            let start = text;
+            let is_bare = open.is_empty() && commas == Commas::MayGroupDigits;
+            if is_bare {
+                refuse_thousands(start)?;
+            }
+            let value = item(&mut text)?;
+            if text.peek().is_some_and(|next| !is_separator(next) && !"()[]{}".contains(next)) {
+                return Err(text.expected("a space or a comma"));
+            }
+            if let (true, Some((_, previous))) = (is_bare, items.last()) {
+                refuse_padded_group(*previous, start.until(text), text)?;
+            }
+            items.push((value, start.until(text)));
+        }
+    }
+    match open.pop() {
+        Some((bracket, close)) => Err(bracket.error(format!("this bracket has no closing `{close}`"))),
+        None => Ok(items),
+    }
+}
+
+fn closing(open: char) -> Option<char> {
+    [('(', ')'), ('[', ']'), ('{', '}')].into_iter().find_map(|(left, right)| (left == open).then_some(right))
+}
+
+/// Refuses `1 000`: nobody pads a heap to three digits except to group thousands.
+fn refuse_padded_group(previous: Text, group: Text, rest: Text) -> Result<(), InputError> {
+    let is_digits = |text: Text| text.chars().all(|character| character.is_ascii_digit());
+    if group.peek() == Some('0') && group.chars().count() == 3 && is_digits(group) && is_digits(previous) {
+        return Err(two_readings(previous.until(rest), &[previous.folded(), group.folded()]));
+    }
+    Ok(())
+}
+
+/// A number, which a spreadsheet may have put in quotes.
+fn quotable_natural(text: &mut Text) -> Result<BigUint, InputError> {
+    let quote = ["\"", "'"].into_iter().find(|quote| text.eat(quote));
+    if quote.is_some() {
+        refuse_thousands(*text)?;
+    }
+    let number = natural(text)?;
+    match quote {
+        Some(quote) if !text.eat(quote) => Err(text.expected("a closing quote")),
+        _ => Ok(number),
+    }
+}
+
+/// Reads a list of numbers that are not negative.
+pub(crate) fn naturals(text: Text, commas: Commas) -> Result<Vec<(BigUint, Text)>, InputError> {
+    items(text, commas, quotable_natural)
+}
+
+/// Reads `low..high`, both ends included, or one number.
+pub(crate) fn range(text: &mut Text) -> Result<RangeInclusive<BigInt>, InputError> {
+    let start = *text;
+    let low = integer(text)?;
+    if !["..=", "...", "..", "…"].iter().any(|dots| text.eat(dots)) {
+        let place = start.until(*text);
+        let dashed = place.folded();
+        if let Some((low, high)) = dashed.split_once('-').filter(|(low, _)| low.parse::<u64>().is_ok()) {
+            return Err(place.error("this could be a range or a subtraction").help(format!("a range is written {low}..{high}")));
+        }
+        return Ok(low.clone()..=low);
+    }
+    if text.peek().is_none_or(is_separator) {
+        return Err(start.until(*text).error("this range needs an end"));
+    }
+    let high = integer(text)?;
+    if low > high {
+        return Err(start.until(*text).error("this range is empty: it ends before it starts"));
+    }
+    Ok(low..=high)
+}
+
+/// Reads a list of ranges.
+pub(crate) fn ranges(text: Text) -> Result<Vec<(RangeInclusive<BigInt>, Text)>, InputError> {
+    items(text, Commas::MayGroupDigits, |text| {
+        let mut end = *text;
+        end.eat_while(|character| character != '.' && !is_separator(character));
+        end.eat_while(|character| matches!(character, '.' | '='));
+        refuse_thousands(end)?;
+        range(text)
+    })
+}

@@ -1,0 +1,14 @@
+//! Text as people type and save it.
+
+pub(crate) mod edge_list;
+pub(crate) mod expression;
+pub(crate) mod fields;
+pub(crate) mod lines;
+mod list;
+mod number;
+mod text;
+
+pub(crate) use list::{Commas, items, naturals, range, ranges};
+pub use number::parse_count;
+pub(crate) use number::{integer, natural};
+pub(crate) use text::{Text, quoted};

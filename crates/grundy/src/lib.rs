@@ -1,0 +1,49 @@
+//! Solves impartial games: two players, the same moves for both, no chance, nothing hidden.
+//!
+//! Games and positions are written as on the command line. A [`Solver`] answers questions about
+//! them, and every answer has a [`Basis`].
+//!
+//! ```
+//! use grundy::{Detail, Outcome, Solver};
+//!
+//! let mut solver = Solver::default();
+//! let position = solver.position("nim 3 4 + wythoff 2 7 + kayles 10^18")?;
+//! let solution = solver.solve(&position, Detail::default())?;
+//! assert_eq!(solution.outcome, Some(Outcome::Win));
+//!
+//! let reply = solver.solve(&solution.moves[0].to, Detail::default())?;
+//! assert_eq!(reply.outcome, Some(Outcome::Loss));
+//! # Ok::<(), grundy::Error>(())
+//! ```
+
+mod basis;
+mod batch;
+mod error;
+mod explain;
+mod game;
+mod games;
+mod input;
+mod json;
+mod period;
+mod position;
+mod ruleset;
+mod settings;
+mod solution;
+mod solver;
+mod state;
+mod table;
+
+pub use basis::Basis;
+pub use batch::{Batch, BatchForm, Case};
+pub use error::{Error, InputError};
+pub use game::Game;
+pub use games::{GameInfo, games};
+pub use grundy_core::{Budget, Convention, Nimber, Outcome, Progress, Stop};
+pub use input::edge_list::Header;
+pub use input::parse_count;
+pub use period::Periodicity;
+pub use position::Position;
+pub use settings::Settings;
+pub use solution::{Line, Move, Solution, Turn};
+pub use solver::{Detail, Solver};
+pub use table::{Row, Summary, Table, Target};

@@ -1,0 +1,102 @@
+//! The answer to `period`.
+
+use std::fmt;
+
+use grundy_core::{Convention, Stop};
+use num_bigint::BigUint;
+use serde::Serialize;
+
+use crate::{Basis, Error, Game, InputError, Solver, json};
+
+/// Whether a heap game's values repeat: `G(n + period) = G(n) + saltus` for all `n >= preperiod`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Periodicity {
+    /// The game as it was understood.
+    pub game: String,
+    /// Whether a period was proved.
+    pub found: bool,
+    /// The least period.
+    #[serde(serialize_with = "json::optional_integer")]
+    pub period: Option<BigUint>,
+    /// The first heap from which it holds.
+    #[serde(serialize_with = "json::optional_integer")]
+    pub preperiod: Option<BigUint>,
+    /// What each period adds to the value.
+    pub saltus: Option<u64>,
+    /// The last heap that was computed, if any had to be.
+    pub checked_to: Option<u64>,
+    /// What the answer rests on.
+    pub basis: Option<Basis>,
+    /// The limit that cut the search short.
+    #[serde(skip)]
+    pub stop: Option<Stop>,
+}
+
+impl Periodicity {
+    pub(crate) fn not_found(game: &str) -> Self {
+        Self {
+            game: game.to_owned(),
+            found: false,
+            period: None,
+            preperiod: None,
+            saltus: None,
+            checked_to: None,
+            basis: None,
+            stop: None,
+        }
+    }
+
+    pub(crate) fn found(game: &str, preperiod: u64, period: impl Into<BigUint>, saltus: u64, basis: Basis) -> Self {
+        Self {
+            found: true,
+            period: Some(period.into()),
+            preperiod: Some(preperiod.into()),
+            saltus: Some(saltus),
+            basis: Some(basis),
+            ..Self::not_found(game)
+        }
+    }
+}
+
+impl Solver {
+    /// Proves the least period of a heap game, computing heaps up to `limit` at most.
+    ///
+    /// ```
+    /// let mut solver = grundy::Solver::default();
+    /// let kayles = solver.game("kayles")?;
+    /// assert_eq!(solver.period(&kayles, 1000)?.period, Some(12u32.into()));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn period(&self, game: &Game, limit: u64) -> Result<Periodicity, Error> {
+        if self.settings.convention == Convention::Misere {
+            let error = InputError::new("a period is one of Grundy values, and misère play has none");
+            return Err(error.help("`table --misere` lists the outcomes").into());
+        }
+        game.rules().period(limit, &self.settings.budget).ok_or_else(|| {
+            let error = InputError::new(format!("{game} is not played on heaps of any size, so it has no period"));
+            error.help("`table` lists its values").into()
+        })
+    }
+}
+
+impl fmt::Display for Periodicity {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(formatter, "{}", self.game)?;
+        let (Some(period), Some(preperiod), Some(basis)) = (&self.period, &self.preperiod, self.basis) else {
+            return match self.checked_to {
+                Some(heap) => writeln!(formatter, "No period was proved with heaps up to {heap}."),
+                None => writeln!(formatter, "No period was proved."),
+            };
+        };
+        write!(formatter, "Period {period}, from heap {preperiod} on")?;
+        match self.saltus {
+            Some(saltus @ 1..) => writeln!(formatter, ", and each period adds {saltus} to the value.")?,
+            _ => writeln!(formatter, ".")?,
+        }
+        match self.checked_to {
+            Some(heap) => writeln!(formatter, "Basis: {basis}, from the heaps up to {heap}"),
+            None => writeln!(formatter, "Basis: {basis}"),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! A sum of positions from any games.
+
+use std::fmt;
+
+use grundy_core::{Budget, Flow, Halt, Stop, finished};
+use smallvec::SmallVec;
+
+use crate::ruleset::Ruleset;
+use crate::state::State;
+use crate::{Game, Move};
+
+/// One independent game within a sum.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Component {
+    pub game: Game,
+    pub state: State,
+}
+
+impl Component {
+    pub fn rules(&self) -> &dyn Ruleset {
+        self.game.rules()
+    }
+
+    pub fn has_move(&self, budget: &Budget) -> Result<bool, Stop> {
+        Ok(!finished(self.rules().options(&self.state, budget, &mut |_| Err(Halt::Enough)))?)
+    }
+
+    /// Other positions of the same game.
+    fn siblings(&self, states: &[State]) -> impl Iterator<Item = Self> {
+        states.iter().map(|state| Self { game: self.game.clone(), state: state.clone() })
+    }
+}
+
+impl fmt::Display for Component {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} {}", self.game, self.rules().notation().write(&self.state))
+    }
+}
+
+/// All games as one, for the engines that search a whole sum.
+pub(crate) struct AnyGame;
+
+impl grundy_core::Game for AnyGame {
+    type Position = Component;
+
+    fn options(&self, component: &Component, budget: &Budget, visit: &mut impl FnMut(&[Component]) -> Flow) -> Flow {
+        component.rules().options(&component.state, budget, &mut |parts| {
+            visit(&component.siblings(parts).collect::<SmallVec<[_; 2]>>())
+        })
+    }
+
+    fn footprint(&self, component: &Component) -> usize {
+        component.rules().footprint(&component.state)
+    }
+}
+
+/// A move: one component becomes these parts.
+#[derive(Clone)]
+pub(crate) struct Step {
+    pub index: usize,
+    pub parts: Vec<State>,
+}
+
+/// A position of one game, or a sum of several. It prints as text that reads back.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Position {
+    pub(crate) components: Vec<Component>,
+    /// Names the position when it has no component.
+    first_game: Game,
+}
+
+impl Position {
+    pub(crate) fn of(game: &Game, states: Vec<State>) -> Self {
+        let mut position = Self { components: Vec::new(), first_game: game.clone() };
+        position.add(game, states);
+        position
+    }
+
+    pub(crate) fn add(&mut self, game: &Game, states: Vec<State>) {
+        self.components.extend(states.into_iter().map(|state| Component { game: game.clone(), state }));
+    }
+
+    pub(crate) fn always_ends(&self) -> bool {
+        self.components.iter().all(|component| component.rules().always_ends())
+    }
+
+    /// What the components are called, if they are all heaps or tokens of one game.
+    pub(crate) fn listed_as(&self) -> Option<&'static str> {
+        let game = &self.components.first()?.game;
+        game.rules().notation().listed_as().filter(|_| self.components.iter().all(|other| other.game == *game))
+    }
+
+    /// How to refer to one component among several.
+    pub(crate) fn place(&self, index: usize) -> String {
+        match self.listed_as() {
+            Some(noun) => format!("{noun} {}", index + 1),
+            None => self.components[index].to_string(),
+        }
+    }
+
+    /// Visits every move.
+    pub(crate) fn steps(&self, budget: &Budget, visit: &mut dyn FnMut(Step) -> Flow) -> Flow {
+        self.components.iter().enumerate().try_for_each(|(index, component)| {
+            component.rules().options(&component.state, budget, &mut |parts| visit(Step { index, parts: parts.to_vec() }))
+        })
+    }
+
+    pub(crate) fn after(&self, step: &Step) -> Self {
+        let mut next = self.clone();
+        next.components.splice(step.index..=step.index, self.components[step.index].siblings(&step.parts));
+        next
+    }
+
+    pub(crate) fn describe(&self, step: &Step) -> Move {
+        let component = &self.components[step.index];
+        let label = component.rules().label(&component.state, &step.parts);
+        let text = if self.components.len() == 1 { label } else { format!("{}: {label}", self.place(step.index)) };
+        Move { text, to: self.after(step) }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if self.components.is_empty() {
+            return self.first_game.fmt(formatter);
+        }
+        let mut previous = None;
+        for component in &self.components {
+            let notation = component.rules().notation();
+            match previous.replace(&component.game) {
+                None => write!(formatter, "{component}")?,
+                Some(game) if *game == component.game && notation.listed_as().is_some() => {
+                    write!(formatter, " {}", notation.write(&component.state))?;
+                }
+                Some(_) => write!(formatter, " + {component}")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "Position({self})")
+    }
+}

@@ -1,0 +1,197 @@
+//! What the solver needs from a game, behind object-safe traits.
+
+use std::ops::RangeInclusive;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use grundy_core::{Budget, Convention, Flow, Halt, Nimber, Outcome, Stop, Value};
+use num_bigint::BigInt;
+
+use crate::input::Text;
+use crate::state::{State, Visit};
+use crate::{Basis, InputError, Periodicity};
+
+/// How much work an answer is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Effort {
+    /// Theorems, and what is already computed.
+    None,
+    /// Up to about a second, counted in steps so that every run gives the same answer.
+    Slight,
+    /// Whatever the budget allows.
+    Full,
+}
+
+impl Effort {
+    /// Whether work of `cost` is worth doing, if `slight` is the most that is slight.
+    pub fn allows(self, cost: u64, slight: u64) -> bool {
+        self == Self::Full || (self == Self::Slight && cost <= slight)
+    }
+}
+
+/// What is known about a position, and why.
+#[derive(Clone, Debug)]
+pub(crate) struct Evaluation {
+    pub value: Value,
+    pub basis: Basis,
+}
+
+impl Evaluation {
+    pub const UNKNOWN: Self = Self::theorem(Value::Unknown);
+
+    pub const fn theorem(value: Value) -> Self {
+        Self { value, basis: Basis::Theorem }
+    }
+
+    pub fn computed(value: u32) -> Self {
+        Self { value: Value::Nimber(value.into()), basis: Basis::Computed }
+    }
+}
+
+/// How a game's positions are written.
+pub(crate) trait Notation {
+    /// The components that `text` describes.
+    fn read(&self, text: Text) -> Result<Vec<State>, InputError>;
+
+    /// The text that `read` takes back.
+    fn write(&self, state: &State) -> String;
+
+    /// What one component is called, if several can follow the game's name, as heaps do.
+    fn listed_as(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The names of a table's arguments given `count` ranges, or else what the game expects.
+    fn axes(&self, count: usize) -> Result<Vec<String>, String>;
+
+    /// The components at one point of a table, or `None` if that is no position.
+    fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop>;
+
+    /// Visits the positions of a table that has no ranges.
+    fn listing(&self, _visit: Visit) -> Flow {
+        Ok(())
+    }
+
+    /// A rough lower bound on the positions within reach, to refuse a hopeless search at once.
+    fn magnitude(&self, state: &State) -> u64;
+}
+
+/// One game with its parameters: the moves, and whatever is known about them.
+pub(crate) trait Ruleset: Send + Sync {
+    /// The game as `solve` accepts it.
+    fn name(&self) -> &str;
+
+    fn notation(&self) -> &dyn Notation;
+
+    /// What was assumed in reading the game.
+    fn notes(&self) -> &[String] {
+        &[]
+    }
+
+    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow;
+
+    /// A move in words.
+    fn label(&self, from: &State, to: &[State]) -> String;
+
+    /// The bytes that a state holds, for the memory limit.
+    fn footprint(&self, _state: &State) -> usize {
+        96
+    }
+
+    /// The value under normal play. [`Effort::Full`] gives a complete one or fails.
+    fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop>;
+
+    /// Visits the options of value `target`. [`Halt::Enough`] says that there may be others.
+    fn moves_to(&self, state: &State, target: &Nimber, effort: Effort, budget: &Budget, visit: Visit) -> Flow {
+        moves_by_value(self, state, target, effort, budget, visit)
+    }
+
+    /// Whether, in misère sums of such games, each position plays as the Nim heap of its value.
+    fn is_misere_nim(&self) -> bool {
+        false
+    }
+
+    /// The misère outcome of a position alone, if the game knows a better way than search.
+    fn misere_outcome(&self, _state: &State, _budget: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
+        Ok(None)
+    }
+
+    /// Visits the winning moves of a position that `misere_outcome` solves.
+    fn misere_moves(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
+        self.options(state, budget, &mut |parts| match parts {
+            [next] if matches!(self.misere_outcome(next, budget)?, Some((Outcome::Loss, _))) => visit(parts),
+            _ => Ok(()),
+        })
+    }
+
+    /// Whether play is known to end from every position.
+    fn always_ends(&self) -> bool {
+        true
+    }
+
+    /// Where play can cycle: a winner who keeps the total of this least ends the game.
+    fn rank(&self, _state: &State, _convention: Convention) -> u64 {
+        0
+    }
+
+    /// The theorem that decides this position, applied to it.
+    fn explain(&self, _state: &State, _convention: Convention, _budget: &Budget) -> Option<String> {
+        None
+    }
+
+    /// Looks for a period up to heap `limit`, if the game is played on one heap.
+    fn period(&self, _limit: u64, _budget: &Budget) -> Option<Periodicity> {
+        None
+    }
+
+    /// A shortcut past `read` and `evaluate`: the value of one heap, if it is at hand.
+    fn heap_value(&self, _heap: u64) -> Option<u64> {
+        None
+    }
+
+    /// A shortcut past `at` and `evaluate`: the values of a whole table, in runs.
+    fn tabulate(
+        &self,
+        _ranges: &[RangeInclusive<u64>],
+        _budget: &Budget,
+        _sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Option<Flow> {
+        None
+    }
+}
+
+/// Finds the moves to a value by evaluating every option.
+pub(crate) fn moves_by_value(
+    rules: &(impl Ruleset + ?Sized),
+    state: &State,
+    target: &Nimber,
+    effort: Effort,
+    budget: &Budget,
+    visit: Visit,
+) -> Flow {
+    let mut meter = budget.meter("moves");
+    rules.options(state, budget, &mut |parts| {
+        meter.advance(1)?;
+        match option_value(rules, parts, effort, budget)? {
+            Value::Nimber(value) if value == *target => visit(parts),
+            Value::Nimber(_) | Value::Loopy(_) => Ok(()),
+            Value::Outcome(outcome) if target.is_zero() && outcome != Outcome::Loss => Ok(()),
+            Value::Outcome(_) | Value::Unknown => Err(Halt::Enough),
+        }
+    })
+}
+
+/// The value of the components that a move leaves.
+pub(crate) fn option_value(
+    rules: &(impl Ruleset + ?Sized),
+    parts: &[State],
+    effort: Effort,
+    budget: &Budget,
+) -> Result<Value, Stop> {
+    let value = |part| Ok(rules.evaluate(part, effort, budget)?.value);
+    Ok(Value::sum(&parts.iter().map(value).collect::<Result<Vec<_>, Stop>>()?))
+}
+
+/// Opens a ruleset's cache. Caches only hold finished results, so a panic elsewhere spoils none.
+pub(crate) fn locked<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
+    cache.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,144 @@
+//! The answer to `solve`.
+
+use std::fmt;
+
+use grundy_core::{Convention, Nimber, Outcome, Stop};
+use serde::Serialize;
+
+use crate::{Basis, Position, json};
+
+/// All that is known about a position.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The position as it was understood.
+    #[serde(serialize_with = "json::text")]
+    pub position: Position,
+    /// The convention under which it was solved.
+    #[serde(skip)]
+    pub convention: Convention,
+    /// Who wins, for the player to move.
+    #[serde(serialize_with = "json::optional_text")]
+    pub outcome: Option<Outcome>,
+    /// The Grundy value, where there is one and it is known.
+    #[serde(serialize_with = "json::optional_text")]
+    pub grundy: Option<Nimber>,
+    /// What the answer rests on.
+    pub basis: Option<Basis>,
+    /// Winning moves. Where play can cycle, the first one makes progress.
+    pub moves: Vec<Move>,
+    /// Whether there is no other winning move.
+    pub moves_complete: bool,
+    /// Why the answer is what it is, if that was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<String>,
+    /// A game played out, if that was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<Line>,
+    /// The limit that cut the work short.
+    #[serde(skip)]
+    pub stop: Option<Stop>,
+}
+
+/// A move, and where it leads.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Move {
+    /// The move in words.
+    pub text: String,
+    /// The whole next position.
+    #[serde(serialize_with = "json::text")]
+    pub to: Position,
+}
+
+/// A game in which both sides play perfectly.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Line {
+    /// The moves, starting with the player to move.
+    pub turns: Vec<Turn>,
+    /// Whether it reaches the end of the game.
+    pub complete: bool,
+}
+
+/// One move of a [`Line`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The move.
+    #[serde(flatten)]
+    pub played: Move,
+    /// The nim-sum of the position that it leaves.
+    #[serde(serialize_with = "json::optional_text")]
+    pub grundy: Option<Nimber>,
+}
+
+/// Who wins, as a sentence without its full stop.
+pub(crate) fn verdict(outcome: Option<Outcome>) -> &'static str {
+    match outcome {
+        Some(Outcome::Win) => "The player to move wins",
+        Some(Outcome::Loss) => "The player to move loses",
+        Some(Outcome::Draw) => "A draw: neither player can force a win",
+        None => "The winner is not known",
+    }
+}
+
+impl Solution {
+    fn write_moves(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let heading = match (self.moves.len(), self.moves_complete) {
+            (0, true) if self.outcome == Some(Outcome::Win) => "The game is already over.",
+            (0, false) if self.outcome == Some(Outcome::Win) => "No winning move is known.",
+            (0, _) => return Ok(()),
+            (1, true) => "Winning move:",
+            (_, true) => "Winning moves:",
+            (_, false) => "Winning moves (there may be more):",
+        };
+        writeln!(formatter, "{heading}")?;
+        let width = aligned_width(self.moves.iter());
+        self.moves.iter().try_for_each(|Move { text, to }| writeln!(formatter, "  {text:width$}  ->  {to}"))
+    }
+
+    fn write_line(&self, line: &Line, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let players = ["first", "second"];
+        writeln!(formatter, "\nWith perfect play:")?;
+        let width = aligned_width(line.turns.iter().map(|turn| &turn.played));
+        for (number, Turn { played: Move { text, to }, grundy }) in line.turns.iter().enumerate() {
+            write!(formatter, "{:4}. {:6}  {text:width$}  ->  {to}", number + 1, players[number % 2])?;
+            match grundy {
+                Some(value) => writeln!(formatter, "  (nim-sum {value})")?,
+                None => writeln!(formatter)?,
+            }
+        }
+        match self.outcome {
+            Some(Outcome::Draw) => writeln!(formatter, "Play goes on for ever."),
+            Some(outcome) if line.complete => {
+                writeln!(formatter, "The {} player has won.", players[usize::from(outcome == Outcome::Loss)])
+            }
+            _ => writeln!(formatter, "The game goes on from there."),
+        }
+    }
+}
+
+/// The width that lines the moves up, unless some are very long.
+fn aligned_width<'a>(moves: impl Iterator<Item = &'a Move>) -> usize {
+    moves.map(|played| played.text.chars().count()).filter(|&width| width <= 60).max().unwrap_or(0)
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let convention = if self.convention == Convention::Misere { " (misère)" } else { "" };
+        writeln!(formatter, "{}{convention}", self.position)?;
+        writeln!(formatter, "{}.", verdict(self.outcome))?;
+        if let Some(value) = &self.grundy {
+            writeln!(formatter, "Grundy value: {value}")?;
+        }
+        if let Some(basis) = self.basis {
+            writeln!(formatter, "Basis: {basis}")?;
+        }
+        self.write_moves(formatter)?;
+        if let Some(explanation) = &self.explanation {
+            writeln!(formatter, "\n{explanation}")?;
+        }
+        self.line.as_ref().map_or(Ok(()), |line| self.write_line(line, formatter))
+    }
+}
