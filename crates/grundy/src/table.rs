@@ -60,6 +60,16 @@ pub struct Summary {
 }
 
 impl Table {
+    /// The game.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// How many numbers each range holds, or `u64::MAX` if more.
+    pub fn sizes(&self) -> Vec<u64> {
+        self.ranges.iter().map(|range| (range.end() - range.start() + 1u32).to_u64().unwrap_or(u64::MAX)).collect()
+    }
+
     /// The names of the arguments.
     pub fn axes(&self) -> &[String] {
         &self.axes

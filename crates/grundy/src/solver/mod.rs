@@ -79,6 +79,16 @@ impl Solver {
         Self { settings, games: Vec::new(), misere_search: SumSearch::new(Convention::Misere) }
     }
 
+    /// The settings it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Whether the game has Grundy values as it is played here. Misère play has none.
+    pub fn has_values(&self, _game: &Game) -> bool {
+        self.settings.convention == Convention::Normal
+    }
+
     /// Reads a game: `NAME[:PARAMS]`.
     pub fn game(&mut self, text: &str) -> Result<Game, Error> {
         let mut text = Text::new(text);

@@ -1,0 +1,157 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+const EXAMPLES: &str = "\
+Examples:
+  grundy solve nim 3 4 5
+  grundy solve nim 3 4 + wythoff 2 7 + kayles 10^18
+  grundy solve nim 3 8 9 --misere --explain
+  grundy table wythoff 0..20 0..20
+  grundy period 0.16";
+
+/// Solves impartial games: who wins, and how.
+#[derive(Parser)]
+#[command(name = "grundy", version, after_help = EXAMPLES, max_term_width = 100)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Shared {
+    /// Write one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The player who cannot move wins
+    #[arg(long, global = true, alias = "misère")]
+    pub misere: bool,
+    /// Stop after this long, with what is known
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub time: Option<Duration>,
+    /// The most memory that tables may take, such as 500M or 8G
+    #[arg(long, global = true, value_name = "SIZE", value_parser = bytes, default_value = "2G")]
+    pub memory: usize,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+    /// An edge list's first line is `n m`: the numbers of vertices and edges
+    #[arg(long, global = true, conflicts_with = "no_header")]
+    pub header: bool,
+    /// An edge list's first line is an edge
+    #[arg(long, global = true)]
+    pub no_header: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Who wins a position, its Grundy value, and the winning moves
+    Solve(Solve),
+    /// The values of a game over ranges of positions
+    Table(Table),
+    /// Prove that a heap game's values repeat
+    Period(Period),
+    /// List the built-in games
+    Games,
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// A game and its position, or several joined by +
+    #[arg(required = true, value_name = "GAME POSITION")]
+    pub words: Vec<String>,
+    /// Say why
+    #[arg(long)]
+    pub explain: bool,
+    /// Play the game through to its end
+    #[arg(long)]
+    pub line: bool,
+    /// List every winning move, not just the first 20
+    #[arg(long)]
+    pub all_moves: bool,
+    /// Search for the value and the moves even where a theorem gives the winner and search is slow
+    #[arg(long)]
+    pub search: bool,
+    /// Read a position a line from standard input, and write win, loss or draw for each
+    #[arg(long)]
+    pub batch: bool,
+    /// Like --batch, in contest form: the number of cases, then for each n and n numbers
+    #[arg(long)]
+    pub count_first: bool,
+}
+
+#[derive(Args)]
+pub struct Table {
+    /// A game, and a range such as 0..20 for each of its arguments
+    #[arg(required = true, value_name = "GAME RANGES")]
+    pub words: Vec<String>,
+    /// Only who wins, without Grundy values
+    #[arg(long)]
+    pub outcome: bool,
+    /// One line for the whole table
+    #[arg(long, conflicts_with = "format")]
+    pub summary: bool,
+    /// How to write the rows
+    #[arg(long, value_enum, default_value = "text", conflicts_with = "json")]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    /// Columns, or a grid for two ranges
+    Text,
+    /// Comma-separated values with a header
+    Csv,
+    /// `n value` lines, as the OEIS takes them
+    Bfile,
+}
+
+#[derive(Args)]
+pub struct Period {
+    /// A game played on heaps, such as kayles, 0.16 or subtract:2,5,7
+    #[arg(required = true, value_name = "GAME")]
+    pub words: Vec<String>,
+    /// The last heap to compute
+    #[arg(long, value_name = "N", value_parser = count, default_value = "10^6")]
+    pub limit: u64,
+}
+
+impl Arguments {
+    pub fn from_environment() -> Self {
+        Self::parse_from(std::env::args_os().map(shield_negative))
+    }
+}
+
+/// Keeps `-3..3` from being taken for flags. No flag starts with a digit.
+fn shield_negative(word: OsString) -> OsString {
+    match word.as_encoded_bytes() {
+        [b'-', b'0'..=b'9', ..] => [" ".into(), word].into_iter().collect(),
+        _ => word,
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let number = text.trim().trim_end_matches('s').parse().ok();
+    number.and_then(|number| Duration::try_from_secs_f64(number).ok()).ok_or("expected a number of seconds")
+}
+
+fn bytes(text: &str) -> Result<usize, &'static str> {
+    let size = parse_size::Config::new().with_binary().parse_size(text.trim());
+    size.map(|size| size.try_into().unwrap_or(usize::MAX)).map_err(|_| "expected a size such as 500M or 8G")
+}
+
+fn count(text: &str) -> Result<u64, String> {
+    grundy::parse_count(text).map_err(|error| error.message().to_owned())
+}

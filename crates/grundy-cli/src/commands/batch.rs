@@ -1,0 +1,78 @@
+//! `grundy solve --batch`.
+
+use std::io::{self, Write};
+
+use grundy::{Batch, BatchForm, Case, Detail, Game, Solver, Stop};
+
+use super::solve::{KEYS, detail};
+use crate::arguments::Solve;
+use crate::ending::Shortfall;
+use crate::terminal::Terminal;
+
+pub fn run(arguments: &Solve, solver: &mut Solver, terminal: &mut Terminal) -> Result<(), Shortfall> {
+    let game = super::read(&arguments.words, KEYS, solver, terminal, Solver::game)?;
+    let form = if arguments.count_first { BatchForm::CountFirst } else { BatchForm::Lines };
+    let is_detailed = terminal.json || arguments.explain || arguments.line || arguments.all_moves;
+    let detail = is_detailed.then(|| detail(arguments));
+    let budget = solver.settings().budget.clone();
+    let mut meter = budget.meter("positions");
+    let mut batch = Batch::new(io::stdin(), form);
+    let (mut bad_cases, mut last_stop) = (0u64, None);
+    loop {
+        if batch.may_wait() {
+            terminal.flush()?;
+            budget.check()?;
+        }
+        meter.advance(1)?;
+        let Some(case) = batch.next_case()? else { break };
+        match answer(&case, &game, detail, solver, terminal) {
+            Ok(()) => {}
+            Err(Shortfall::BadInput(message)) => {
+                bad_cases += 1;
+                terminal.remark("error", message);
+            }
+            Err(Shortfall::Stopped(stop @ (Stop::Memory | Stop::TooLarge(_)))) => {
+                terminal.remark("note", format_args!("line {}: {stop}", case.line()));
+                last_stop = Some(stop);
+            }
+            Err(other) => return Err(other),
+        }
+    }
+    match (bad_cases, last_stop) {
+        (0, None) => Ok(()),
+        (0, Some(stop)) => Err(stop.into()),
+        (1, _) => Err(Shortfall::BadInput("1 position could not be read".to_owned())),
+        _ => Err(Shortfall::BadInput(format!("{bad_cases} positions could not be read"))),
+    }
+}
+
+/// Writes something for every case, so that answers and cases stay in step.
+fn answer(case: &Case, game: &Game, detail: Option<Detail>, solver: &mut Solver, terminal: &mut Terminal) -> Result<(), Shortfall> {
+    let Some(detail) = detail else {
+        let outcome = case.outcome(game, solver);
+        let word = match &outcome {
+            Ok(outcome) => outcome.as_str(),
+            Err(grundy::Error::Stopped(_)) => "unknown",
+            Err(_) => "error",
+        };
+        terminal.write_all(word.as_bytes())?;
+        terminal.write_all(b"\n")?;
+        return Ok(outcome.map(drop)?);
+    };
+    match case.position(game).map_err(Into::into).and_then(|position| solver.solve(&position, detail)) {
+        Ok(solution) => {
+            terminal.answer(&solution)?;
+            solution.stop.filter(|_| solution.outcome.is_none()).map_or(Ok(()), |stop| Err(stop.into()))
+        }
+        Err(error) if terminal.json => {
+            let mut line = super::nulls(KEYS);
+            line["error"] = error.to_string().lines().next().into();
+            terminal.json_line(&line)?;
+            Err(error.into())
+        }
+        Err(error) => {
+            writeln!(terminal, "error")?;
+            Err(error.into())
+        }
+    }
+}

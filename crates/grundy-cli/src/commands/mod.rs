@@ -1,0 +1,53 @@
+//! One file for each command.
+
+mod batch;
+mod games;
+mod period;
+mod solve;
+mod table;
+mod table_formats;
+
+use std::io::Write;
+
+use clap::CommandFactory;
+use grundy::{Error, Solver};
+
+use crate::arguments::{Arguments, Command};
+use crate::ending::Shortfall;
+use crate::terminal::Terminal;
+
+pub fn run(command: Command, solver: &mut Solver, terminal: &mut Terminal) -> Result<(), Shortfall> {
+    match command {
+        Command::Solve(arguments) if arguments.batch || arguments.count_first => batch::run(&arguments, solver, terminal),
+        Command::Solve(arguments) => solve::run(&arguments, solver, terminal),
+        Command::Table(arguments) => table::run(&arguments, solver, terminal),
+        Command::Period(arguments) => period::run(&arguments, solver, terminal),
+        Command::Games => Ok(games::run(terminal)?),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "grundy", &mut script);
+            Ok(terminal.write_all(&script)?)
+        }
+    }
+}
+
+/// Reads a command's words as one expression, and shows what was assumed in doing so. If a limit
+/// stops even that, JSON still gets its line, with null for each of `keys`.
+fn read<T>(
+    words: &[String],
+    keys: &[&str],
+    solver: &mut Solver,
+    terminal: &mut Terminal,
+    parse: impl FnOnce(&mut Solver, &str) -> Result<T, Error>,
+) -> Result<T, Shortfall> {
+    let parsed = parse(solver, &words.join(" "));
+    solver.notes().for_each(|note| terminal.remark("note", note));
+    if terminal.json && !keys.is_empty() && matches!(parsed, Err(Error::Stopped(_))) {
+        terminal.json_line(&nulls(keys))?;
+    }
+    Ok(parsed?)
+}
+
+fn nulls(keys: &[&str]) -> serde_json::Value {
+    keys.iter().map(|&key| (key, serde_json::Value::Null)).collect()
+}

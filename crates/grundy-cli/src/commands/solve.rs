@@ -1,0 +1,40 @@
+//! `grundy solve`.
+
+use grundy::{Detail, Outcome, Solver};
+
+use crate::arguments::Solve;
+use crate::ending::Shortfall;
+use crate::terminal::Terminal;
+
+pub const KEYS: &[&str] = &["position", "outcome", "grundy", "basis", "moves", "moves_complete"];
+
+pub fn run(arguments: &Solve, solver: &mut Solver, terminal: &mut Terminal) -> Result<(), Shortfall> {
+    let position = super::read(&arguments.words, KEYS, solver, terminal, Solver::position)?;
+    let detail = detail(arguments);
+    let solution = solver.solve(&position, detail)?;
+    terminal.answer(&solution)?;
+    match solution.stop {
+        Some(stop) if solution.outcome.is_none() => return Err(Shortfall::Stopped(stop)),
+        Some(stop) => return Err(Shortfall::Partial(stop)),
+        None => {}
+    }
+    if !terminal.json && !solution.moves_complete && solution.outcome == Some(Outcome::Win) {
+        if solution.moves.len() < detail.moves {
+            terminal.remark("note", "--search looks for moves that no theorem gives, which can take long");
+        } else if !arguments.all_moves {
+            terminal.remark("note", "--all-moves lists more");
+        }
+    }
+    Ok(())
+}
+
+pub fn detail(arguments: &Solve) -> Detail {
+    let mut detail = Detail::default();
+    if arguments.all_moves {
+        detail.moves = Detail::ALL_MOVES;
+    }
+    detail.search = arguments.search;
+    detail.explain = arguments.explain;
+    detail.line = arguments.line;
+    detail
+}

@@ -1,0 +1,30 @@
+//! `grundy table`.
+
+use std::ops::ControlFlow;
+
+use grundy::{Solver, Target};
+
+use super::table_formats;
+use crate::arguments::Table;
+use crate::ending::Shortfall;
+use crate::terminal::Terminal;
+
+pub fn run(arguments: &Table, solver: &mut Solver, terminal: &mut Terminal) -> Result<(), Shortfall> {
+    let keys: &[&str] = if arguments.summary { &["count", "last", "max", "losses"] } else { &[] };
+    let table = super::read(&arguments.words, keys, solver, terminal, Solver::table)?;
+    let target = if arguments.outcome || !solver.has_values(table.game()) { Target::Outcome } else { Target::Grundy };
+    if arguments.summary {
+        let summary = solver.summary(&table, target)?;
+        terminal.answer(&summary)?;
+        return summary.stop.map_or(Ok(()), |stop| Err(stop.into()));
+    }
+    let mut format = table_formats::choose(arguments.format, &table, target, terminal)?;
+    let mut written = Ok(());
+    let solved = solver.rows(&table, target, |row| {
+        written = format.row(row);
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    written?;
+    format.finish()?;
+    Ok(solved?)
+}

@@ -1,0 +1,177 @@
+//! The ways to write a table's rows.
+
+use std::io::{self, Write};
+
+use grundy::{Outcome, Row, Table, Target};
+
+use crate::arguments::Format;
+use crate::ending::Shortfall;
+use crate::terminal::Terminal;
+
+/// Larger tables of two ranges are written a position a line, as they are found.
+const LARGEST_GRID: [u64; 2] = [2000, 200];
+
+pub trait RowFormat {
+    fn row(&mut self, row: &Row) -> Result<(), Shortfall>;
+
+    fn finish(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn choose<'a>(format: Format, table: &Table, target: Target, out: &'a mut Terminal) -> Result<Box<dyn RowFormat + 'a>, Shortfall> {
+    if out.json {
+        return Ok(Box::new(Json(out)));
+    }
+    let fits_grid = |sizes: Vec<u64>| sizes.len() == 2 && sizes.iter().zip(LARGEST_GRID).all(|(&size, most)| size <= most);
+    Ok(match format {
+        Format::Text if fits_grid(table.sizes()) => Box::new(Grid::new(table, target, out)),
+        Format::Text => Box::new(Columns::new(table, target, out)?),
+        Format::Csv => Box::new(Csv::new(table, out)?),
+        Format::Bfile if table.ranges().len() == 1 => Box::new(BFile(target, out)),
+        Format::Bfile => return Err(Shortfall::BadInput("a b-file needs exactly one range".to_owned())),
+    })
+}
+
+/// The row's coordinates, or its position where the game lists its own.
+fn arguments(row: &Row) -> Vec<String> {
+    if row.point().is_empty() { vec![row.arguments()] } else { row.point().iter().map(ToString::to_string).collect() }
+}
+
+fn value_or(row: &Row, missing: &str) -> String {
+    row.grundy().map_or_else(|| missing.to_owned(), ToString::to_string)
+}
+
+struct Json<'a>(&'a mut Terminal);
+
+impl RowFormat for Json<'_> {
+    fn row(&mut self, row: &Row) -> Result<(), Shortfall> {
+        Ok(self.0.json_line(row)?)
+    }
+}
+
+struct Columns<'a> {
+    widths: Vec<usize>,
+    target: Target,
+    out: &'a mut Terminal,
+}
+
+impl<'a> Columns<'a> {
+    fn new(table: &Table, target: Target, out: &'a mut Terminal) -> io::Result<Self> {
+        let digits = |axis: usize| table.ranges().get(axis).map_or(12, |range| range.end().to_string().len().min(40));
+        let widths = table.axes().iter().enumerate().map(|(axis, name)| name.len().max(digits(axis))).collect();
+        let mut columns = Self { widths, target, out };
+        columns.line(table.axes(), "grundy", "outcome")?;
+        Ok(columns)
+    }
+
+    fn line(&mut self, arguments: &[String], value: &str, outcome: &str) -> io::Result<()> {
+        for (argument, &width) in arguments.iter().zip(&self.widths) {
+            write!(self.out, "{argument:>width$}  ")?;
+        }
+        if self.target == Target::Grundy {
+            write!(self.out, "{value:>6}  ")?;
+        }
+        writeln!(self.out, "{outcome}")
+    }
+}
+
+impl RowFormat for Columns<'_> {
+    fn row(&mut self, row: &Row) -> Result<(), Shortfall> {
+        Ok(self.line(&arguments(row), &value_or(row, "-"), row.outcome().as_str())?)
+    }
+}
+
+/// Two ranges, the first down and the second across. A point that is no position stays blank.
+struct Grid<'a> {
+    table: Table,
+    target: Target,
+    lines: Vec<Vec<String>>,
+    out: &'a mut Terminal,
+}
+
+impl<'a> Grid<'a> {
+    fn new(table: &Table, target: Target, out: &'a mut Terminal) -> Self {
+        let across = (0..table.sizes()[1]).map(|offset| (table.ranges()[1].start() + offset).to_string());
+        let heading = [table.axes().join("\\")].into_iter().chain(across).collect();
+        Self { table: table.clone(), target, lines: vec![heading], out }
+    }
+}
+
+impl RowFormat for Grid<'_> {
+    fn row(&mut self, row: &Row) -> Result<(), Shortfall> {
+        let name = row.point()[0].to_string();
+        if self.lines.last().is_none_or(|line| line[0] != name) {
+            self.lines.push(vec![name]);
+        }
+        let column = usize::try_from(&row.point()[1] - self.table.ranges()[1].start()).unwrap_or_default();
+        let mark = match (row.outcome(), self.target) {
+            (Outcome::Win, Target::Outcome) => ".",
+            (Outcome::Win, Target::Grundy) => "W",
+            (Outcome::Loss, _) => "L",
+            (Outcome::Draw, _) => "D",
+        };
+        if let Some(line) = self.lines.last_mut() {
+            line.resize(column + 1, String::new());
+            line.push(value_or(row, mark));
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        let widest = |cells: fn(&[String]) -> &[String]| self.lines.iter().flat_map(|line| cells(line)).map(String::len).max();
+        let [first, rest] = [widest(|line| &line[..1]), widest(|line| &line[1..])].map(|width| width.unwrap_or(0).min(1000));
+        for line in &self.lines {
+            write!(self.out, "{:>first$} |", line[0])?;
+            line[1..].iter().try_for_each(|cell| write!(self.out, " {cell:>rest$}"))?;
+            writeln!(self.out)?;
+        }
+        if self.target == Target::Outcome {
+            writeln!(self.out, "The player to move: . wins, L loses, D draws")?;
+        }
+        Ok(())
+    }
+}
+
+struct Csv<'a>(csv::Writer<&'a mut Terminal>);
+
+impl<'a> Csv<'a> {
+    fn new(table: &Table, out: &'a mut Terminal) -> io::Result<Self> {
+        let mut csv = Self(csv::Writer::from_writer(out));
+        csv.record(table.axes().to_vec(), "outcome", "grundy")?;
+        Ok(csv)
+    }
+
+    fn record(&mut self, mut fields: Vec<String>, outcome: &str, value: &str) -> io::Result<()> {
+        fields.extend([outcome.to_owned(), value.to_owned()]);
+        // The conversion that the crate offers would hide a closed pipe.
+        self.0.write_record(fields).map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        })
+    }
+}
+
+impl RowFormat for Csv<'_> {
+    /// A name that a spreadsheet would run as a formula is already in quotes, as `solve` takes it.
+    fn row(&mut self, row: &Row) -> Result<(), Shortfall> {
+        Ok(self.record(arguments(row), row.outcome().as_str(), &value_or(row, ""))?)
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+struct BFile<'a>(Target, &'a mut Terminal);
+
+impl RowFormat for BFile<'_> {
+    fn row(&mut self, row: &Row) -> Result<(), Shortfall> {
+        let term = match (self.0, row.grundy(), row.outcome()) {
+            (_, Some(value), _) => value.to_string(),
+            (Target::Outcome, _, outcome @ (Outcome::Win | Outcome::Loss)) => u8::from(outcome == Outcome::Win).to_string(),
+            _ => return Err(Shortfall::BadInput(format!("{} has no number to put in a b-file", row.position()))),
+        };
+        Ok(writeln!(self.1, "{} {term}", row.point()[0])?)
+    }
+}

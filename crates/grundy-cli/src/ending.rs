@@ -1,0 +1,78 @@
+//! How a command ended, as a message and an exit status.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use grundy::{Error, InputError, Stop};
+use indicatif::BinaryBytes;
+
+use crate::arguments::Shared;
+use crate::terminal::Terminal;
+
+const BAD_INPUT: u8 = 2;
+const NO_ANSWER: u8 = 3;
+pub const INTERRUPTED: u8 = 130;
+
+/// Any ending but a full answer.
+#[derive(Debug, thiserror::Error)]
+pub enum Shortfall {
+    #[error("{0}")]
+    BadInput(String),
+    /// No answer, for a reason that the text gives with its remedy.
+    #[error("{0}")]
+    NotFound(String),
+    /// No answer, because of a limit.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    /// An answer, but a limit cut its details short.
+    #[error(transparent)]
+    Partial(Stop),
+    #[error("cannot write the results: {0}")]
+    Output(#[from] io::Error),
+}
+
+impl From<InputError> for Shortfall {
+    fn from(error: InputError) -> Self {
+        Self::BadInput(error.to_string())
+    }
+}
+
+impl From<Error> for Shortfall {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Stopped(stop) => Self::Stopped(stop),
+            other => Self::BadInput(other.to_string()),
+        }
+    }
+}
+
+pub fn report(result: Result<(), Shortfall>, flags: &Shared, terminal: &mut Terminal) -> ExitCode {
+    terminal.clear_progress();
+    let (kind, message, status) = match terminal.flush().map_err(Shortfall::from).and(result) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Shortfall::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Shortfall::Stopped(Stop::Interrupted) | Shortfall::Partial(Stop::Interrupted)) => {
+            ("stopped", "interrupted".to_owned(), INTERRUPTED)
+        }
+        Err(Shortfall::Stopped(Stop::Fault(fault)) | Shortfall::Partial(Stop::Fault(fault))) => {
+            ("error", fault.to_string(), BAD_INPUT)
+        }
+        Err(Shortfall::Stopped(stop)) => ("stopped", limit(&stop, flags), NO_ANSWER),
+        Err(Shortfall::Partial(stop)) => ("note", format!("the rest is not known: {}", limit(&stop, flags)), 0),
+        Err(Shortfall::NotFound(message)) => ("stopped", message, NO_ANSWER),
+        Err(other) => ("error", other.to_string(), BAD_INPUT),
+    };
+    terminal.remark(kind, message);
+    status.into()
+}
+
+/// Names the limit, and the flag that raises it.
+fn limit(stop: &Stop, flags: &Shared) -> String {
+    match (stop, flags.time) {
+        (Stop::Time, Some(time)) => format!("the time limit of {} s was reached; --time raises it", time.as_secs_f64()),
+        (Stop::Memory, _) => {
+            format!("this needs more than the memory limit of {}; --memory raises it", BinaryBytes(flags.memory as u64))
+        }
+        _ => format!("{stop}; no --time, --memory or --limit would be enough"),
+    }
+}

@@ -1,0 +1,47 @@
+//! Flags and Ctrl-C, turned into a budget.
+
+use std::num::NonZeroUsize;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use grundy::{Budget, Convention, Header, Settings};
+
+use crate::arguments::Shared;
+use crate::ending::INTERRUPTED;
+use crate::terminal::Terminal;
+
+/// How long the work has to print what it knows after Ctrl-C. A wait for input never does.
+const GRACE: Duration = Duration::from_secs(2);
+
+pub fn settings(flags: &Shared, terminal: &Terminal) -> Settings {
+    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let threads = flags.threads.map_or(cores, |threads| threads.get().min(8 * cores));
+    let mut budget = Budget::default().with_memory(flags.memory).with_threads(threads);
+    if let Some(limit) = flags.time {
+        let start = Instant::now();
+        budget = budget.with_time(limit, move || start.elapsed());
+    }
+    if let Some(listener) = terminal.progress_listener() {
+        budget = budget.with_progress(listener);
+    }
+    cancel_on_interrupt(budget.clone());
+
+    let mut settings = Settings::default();
+    settings.budget = budget;
+    settings.convention = if flags.misere { Convention::Misere } else { Convention::Normal };
+    settings.header = match (flags.header, flags.no_header) {
+        (true, _) => Header::Present,
+        (_, true) => Header::Absent,
+        _ => Header::Detect,
+    };
+    settings
+}
+
+fn cancel_on_interrupt(budget: Budget) {
+    // Where no handler can be set, Ctrl-C still ends the program, only without a partial answer.
+    let _ = ctrlc::set_handler(move || {
+        budget.cancel();
+        thread::sleep(GRACE);
+        std::process::exit(INTERRUPTED.into());
+    });
+}
