@@ -1,0 +1,271 @@
+//! Tells edges from the lines that only look like them: titles, column titles and the header.
+//!
+//! The first row is held back, because only the rest of the file shows what it is.
+
+use grundy_core::Budget;
+
+use super::collector::Collector;
+use super::fields::{self, Row};
+use super::header::{self, Reading};
+use super::names::Declared;
+use super::spelling::{plain, plain_number, whole_number};
+use super::{EdgeList, EdgeListError, Header, Place, excerpt};
+
+/// Column titles, in lower case and without punctuation or the words in [`FILLERS`].
+const COLUMN_TITLES: &[[&str; 2]] = &[
+    ["from", "to"],
+    ["source", "target"],
+    ["source", "destination"],
+    ["source", "dest"],
+    ["src", "dst"],
+    ["src", "dest"],
+    ["src", "tgt"],
+    ["origin", "destination"],
+    ["tail", "head"],
+    ["parent", "child"],
+    ["起点", "终点"],
+];
+/// These are also likely names, so they are titles only above numbered vertices.
+const TITLES_OF_NUMBERS: &[[&str; 2]] = &[["u", "v"], ["start", "end"], ["1", "2"], ["a", "b"]];
+const FILLERS: &[&str] = &["node", "vertex", "state", "position", "name", "id"];
+
+/// Column titles that would turn every move round.
+fn is_reversed(ends: [&str; 2]) -> bool {
+    is_among(COLUMN_TITLES, [ends[1], ends[0]])
+}
+
+fn is_among(titles: &[[&str; 2]], ends: [&str; 2]) -> bool {
+    let bare = ends.map(|name| {
+        let word: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+        FILLERS.iter().fold(word, |word, filler| word.replace(filler, ""))
+    });
+    titles.iter().any(|pair| *pair == bare)
+}
+
+struct HeldRow {
+    place: Place,
+    ends: [String; 2],
+    spaced: bool,
+}
+
+impl HeldRow {
+    fn ends(&self) -> [&str; 2] {
+        [&self.ends[0], &self.ends[1]]
+    }
+}
+
+pub struct Reader<'a> {
+    header: Header,
+    rest: Collector<'a>,
+    notes: Vec<String>,
+    /// A first row such as `from,to`.
+    titles: Option<HeldRow>,
+    /// The first row other than that.
+    first: Option<HeldRow>,
+    /// The first later row of words parted only by spaces.
+    spaced_words: Option<Place>,
+    /// Some later row has a comma, tab or arrow.
+    separated: bool,
+    /// The first later row with a name that is not a plain number.
+    first_named: Option<Place>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(header: Header, budget: &'a Budget) -> Self {
+        Self {
+            header,
+            rest: Collector::new(budget),
+            notes: Vec::new(),
+            titles: None,
+            first: None,
+            spaced_words: None,
+            separated: false,
+            first_named: None,
+        }
+    }
+
+    pub fn take_line(&mut self, number: u64, text: &str) -> Result<(), EdgeListError> {
+        let place = || Place::new(number, text);
+        if let Some(row) = fields::split_simple(text) {
+            return self.take_row(&row, place);
+        }
+        match fields::split(&plain(text)).map_err(|message| place().error(message))? {
+            Some(row) => self.take_row(&row, place),
+            None => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn take_row(&mut self, row: &Row, place: impl Fn() -> Place) -> Result<(), EdgeListError> {
+        let ends = [&*row.ends[0], &*row.ends[1]];
+        if self.titles.as_ref().is_some_and(|titles| titles.ends() == ends) {
+            return Ok(());
+        }
+        let Some(first) = &self.first else {
+            let held = HeldRow { place: place(), ends: ends.map(String::from), spaced: row.spaced };
+            if self.titles.is_none() && is_among(COLUMN_TITLES, ends) {
+                self.titles = Some(held);
+            } else {
+                self.first = Some(held);
+            }
+            return Ok(());
+        };
+        if self.rest.edge_count() == 0
+            && self.header != Header::Absent
+            && self.titles.is_none()
+            && is_among(COLUMN_TITLES, ends)
+            && !first.ends().iter().any(|name| ends.contains(name) || whole_number(name).is_some())
+        {
+            return Err(title_error(&first.place, "the next row holds column titles"));
+        }
+        self.separated |= !row.spaced;
+        self.rest.push(ends, &place)?;
+        if self.rest.words().is_some() {
+            self.first_named.get_or_insert_with(&place);
+            if row.spaced && self.spaced_words.is_none() && plain_number(ends[0]).is_none() {
+                self.spaced_words = Some(place());
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<EdgeList, EdgeListError> {
+        let Some(first) = self.first.take() else {
+            return Err(match self.titles {
+                Some(titles) => {
+                    titles.place.error("these column titles have no edges below them".into())
+                }
+                None => EdgeListError::File(
+                    "the file holds no edges; write one on each line, such as `a b`".into(),
+                ),
+            });
+        };
+        self.check_spaced_rows()?;
+        self.note_odd_names();
+        let declared = self.settle_first(&first)?;
+        if let Some(titles) = self.titles.take() {
+            self.settle_titles(&titles)?;
+        }
+        let (graph, names) = self.rest.finish(declared)?;
+        Ok(EdgeList { graph, names, notes: self.notes })
+    }
+
+    /// Where names hold spaces, `New York` on its own line is not an edge from New to York.
+    fn check_spaced_rows(&self) -> Result<(), EdgeListError> {
+        if let (Some(place), Some(words), true) =
+            (&self.spaced_words, self.rest.words(), self.separated)
+            && words.iter().any(|name| name.contains(' '))
+        {
+            return Err(place.error(format!(
+                "`{}` could be one name or two, since other names hold spaces; \
+                 use the same separator as on the other lines",
+                place.text
+            )));
+        }
+        Ok(())
+    }
+
+    /// Points at likely slips: a word among numbers, and names that differ only in case.
+    fn note_odd_names(&mut self) {
+        let (Some(place), Some(words)) = (&self.first_named, self.rest.words()) else { return };
+        let numbers = words.iter().filter(|name| plain_number(name).is_some()).count();
+        if 2 * numbers > words.len() {
+            self.notes.push(format!(
+                "most vertices are plain numbers, but line {} (`{}`) has another name; \
+                 it was read as an edge",
+                place.number, place.text
+            ));
+        }
+        let has_twin = |name: &&str| {
+            name.bytes().any(|b| b.is_ascii_uppercase())
+                && words.find(&name.to_ascii_lowercase()).is_some()
+        };
+        if let Some(name) = words.iter().find(has_twin).map(excerpt) {
+            let twin = name.to_ascii_lowercase();
+            self.notes.push(format!("`{name}` and `{twin}` were read as different vertices"));
+        }
+    }
+
+    fn settle_first(&mut self, first: &HeldRow) -> Result<Option<Declared>, EdgeListError> {
+        let ends = first.ends();
+        match ends.map(header::count) {
+            [Some(n), Some(m)] => {
+                // Column titles stand directly above edges.
+                let below_titles = self.titles.is_some() && self.header == Header::Detect;
+                let header = if below_titles { Header::Absent } else { self.header };
+                let reading =
+                    header::decide(&first.place, (n, m), header, &self.rest, &mut self.notes)?;
+                if let Reading::Header(declared) = reading {
+                    return Ok(declared);
+                }
+            }
+            _ if self.header == Header::Present => {
+                return Err(first.place.error(format!(
+                    "`{}` is not the header `n m`, which is two whole numbers; \
+                     add one, or leave out --header",
+                    first.place.text
+                )));
+            }
+            _ if self.header == Header::Absent || self.titles.is_some() => {}
+            _ if self.rest.edge_count() == 0 || ends.iter().any(|name| self.rest.uses(name)) => {}
+            _ if is_reversed(ends) => {
+                return Err(first.place.error(format!(
+                    "the column titles `{}` put each move's end first; swap the columns, \
+                     or pass --no-header if the line is an edge",
+                    first.place.text
+                )));
+            }
+            [None, None] if self.rest.is_numbered() && is_among(TITLES_OF_NUMBERS, ends) => {
+                self.note_skipped(first);
+                return Ok(None);
+            }
+            _ if self.rest.is_numbered() => {
+                return Err(title_error(&first.place, "all other vertices are numbers"));
+            }
+            _ if first.spaced && self.separated && self.spaced_words.is_none() => {
+                return Err(title_error(&first.place, "the other lines use another separator"));
+            }
+            _ => self.notes.push(format!(
+                "line {} (`{}`) was read as an edge, though no other edge meets it; \
+                 if it is a title, start it with `#`",
+                first.place.number, first.place.text
+            )),
+        }
+        self.restore(first)?;
+        Ok(None)
+    }
+
+    fn settle_titles(&mut self, titles: &HeldRow) -> Result<(), EdgeListError> {
+        let Some(name) = titles.ends().into_iter().find(|name| self.rest.uses(name)) else {
+            self.note_skipped(titles);
+            return Ok(());
+        };
+        if self.header == Header::Absent {
+            return self.restore(titles);
+        }
+        Err(titles.place.error(format!(
+            "`{}` could be column titles or an edge, since `{name}` is also a vertex; \
+             start the line with `#`, or pass --no-header if it is an edge",
+            titles.place.text
+        )))
+    }
+
+    fn note_skipped(&mut self, row: &HeldRow) {
+        let Place { number, text } = &row.place;
+        self.notes.push(format!("line {number} (`{text}`) was skipped as column titles"));
+    }
+
+    fn restore(&mut self, row: &HeldRow) -> Result<(), EdgeListError> {
+        self.rest.push(row.ends(), || row.place.clone())?;
+        self.rest.move_last_to_front();
+        Ok(())
+    }
+}
+
+fn title_error(place: &Place, reason: &str) -> EdgeListError {
+    place.error(format!(
+        "`{}` looks like a title, since {reason}; start the line with `#`, \
+         or pass --no-header if it is an edge",
+        place.text
+    ))
+}
