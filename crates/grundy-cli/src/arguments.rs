@@ -39,6 +39,9 @@ pub struct Shared {
     /// The most memory that tables may take, such as 500M or 8G
     #[arg(long, global = true, value_name = "SIZE", value_parser = bytes, default_value = "2G")]
     pub memory: usize,
+    /// The last heap to compute in search of a period [default: 10^6 for `period`, else 10^7]
+    #[arg(long, global = true, value_name = "N", value_parser = count)]
+    pub limit: Option<u64>,
     /// How many threads to use [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
@@ -123,9 +126,6 @@ pub struct Period {
     /// A game played on heaps, such as kayles, 0.16 or subtract:2,5,7
     #[arg(required = true, value_name = "GAME")]
     pub words: Vec<String>,
-    /// The last heap to compute
-    #[arg(long, value_name = "N", value_parser = count, default_value = "10^6")]
-    pub limit: u64,
 }
 
 impl Arguments {
@@ -144,12 +144,15 @@ fn shield_negative(word: OsString) -> OsString {
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let number = text.trim().trim_end_matches('s').parse().ok();
-    number.and_then(|number| Duration::try_from_secs_f64(number).ok()).ok_or("expected a number of seconds")
+    number
+        .and_then(|number| Duration::try_from_secs_f64(number).ok())
+        .ok_or("expected a number of seconds")
 }
 
 fn bytes(text: &str) -> Result<usize, &'static str> {
     let size = parse_size::Config::new().with_binary().parse_size(text.trim());
-    size.map(|size| size.try_into().unwrap_or(usize::MAX)).map_err(|_| "expected a size such as 500M or 8G")
+    size.map(|size| size.try_into().unwrap_or(usize::MAX))
+        .map_err(|_| "expected a size such as 500M or 8G")
 }
 
 fn count(text: &str) -> Result<u64, String> {

@@ -18,9 +18,6 @@ pub const INTERRUPTED: u8 = 130;
 pub enum Shortfall {
     #[error("{0}")]
     BadInput(String),
-    /// No answer, for a reason that the text gives with its remedy.
-    #[error("{0}")]
-    NotFound(String),
     /// No answer, because of a limit.
     #[error(transparent)]
     Stopped(#[from] Stop),
@@ -50,7 +47,9 @@ pub fn report(result: Result<(), Shortfall>, flags: &Shared, terminal: &mut Term
     terminal.clear_progress();
     let (kind, message, status) = match terminal.flush().map_err(Shortfall::from).and(result) {
         Ok(()) => return ExitCode::SUCCESS,
-        Err(Shortfall::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Shortfall::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
         Err(Shortfall::Stopped(Stop::Interrupted) | Shortfall::Partial(Stop::Interrupted)) => {
             ("stopped", "interrupted".to_owned(), INTERRUPTED)
         }
@@ -58,8 +57,9 @@ pub fn report(result: Result<(), Shortfall>, flags: &Shared, terminal: &mut Term
             ("error", fault.to_string(), BAD_INPUT)
         }
         Err(Shortfall::Stopped(stop)) => ("stopped", limit(&stop, flags), NO_ANSWER),
-        Err(Shortfall::Partial(stop)) => ("note", format!("the rest is not known: {}", limit(&stop, flags)), 0),
-        Err(Shortfall::NotFound(message)) => ("stopped", message, NO_ANSWER),
+        Err(Shortfall::Partial(stop)) => {
+            ("note", format!("the rest is not known: {}", limit(&stop, flags)), 0)
+        }
         Err(other) => ("error", other.to_string(), BAD_INPUT),
     };
     terminal.remark(kind, message);
@@ -69,10 +69,16 @@ pub fn report(result: Result<(), Shortfall>, flags: &Shared, terminal: &mut Term
 /// Names the limit, and the flag that raises it.
 fn limit(stop: &Stop, flags: &Shared) -> String {
     match (stop, flags.time) {
-        (Stop::Time, Some(time)) => format!("the time limit of {} s was reached; --time raises it", time.as_secs_f64()),
-        (Stop::Memory, _) => {
-            format!("this needs more than the memory limit of {}; --memory raises it", BinaryBytes(flags.memory as u64))
+        (Stop::Time, Some(time)) => {
+            format!("the time limit of {} s was reached; --time raises it", time.as_secs_f64())
         }
+        (Stop::Memory, _) => {
+            format!(
+                "this needs more than the memory limit of {}; --memory raises it",
+                BinaryBytes(flags.memory as u64)
+            )
+        }
+        (Stop::NoPeriod(_), _) => format!("{stop}; --limit raises that"),
         _ => format!("{stop}; no --time, --memory or --limit would be enough"),
     }
 }

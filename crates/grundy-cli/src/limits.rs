@@ -21,6 +21,9 @@ pub fn settings(flags: &Shared, terminal: &Terminal) -> Settings {
         let start = Instant::now();
         budget = budget.with_time(limit, move || start.elapsed());
     }
+    if let Some(last_heap) = flags.limit {
+        budget = budget.with_period_limit(last_heap);
+    }
     if let Some(listener) = terminal.progress_listener() {
         budget = budget.with_progress(listener);
     }

@@ -39,7 +39,10 @@ impl Write for Screen {
 impl Terminal {
     pub fn new(json: bool) -> Self {
         let progress = io::stderr().is_terminal().then(ProgressBar::new_spinner);
-        Self { json, out: BufWriter::with_capacity(1 << 16, Screen { stdout: io::stdout(), progress }) }
+        Self {
+            json,
+            out: BufWriter::with_capacity(1 << 16, Screen { stdout: io::stdout(), progress }),
+        }
     }
 
     /// Shows progress once the work has taken a second, if anyone is watching.
@@ -50,7 +53,8 @@ impl Terminal {
             let Ok(mut next) = next_refresh.try_lock() else { return };
             if Instant::now() >= *next {
                 *next = Instant::now() + REFRESH;
-                let of_total = total.map_or(String::new(), |total| format!(" of {}", HumanCount(total)));
+                let of_total =
+                    total.map_or(String::new(), |total| format!(" of {}", HumanCount(total)));
                 bar.set_message(format!("{}{of_total} {unit}", HumanCount(done)));
                 bar.tick();
             }
@@ -76,7 +80,9 @@ impl Terminal {
     }
 
     pub fn clear_progress(&self) {
-        if let Some(bar) = self.out.get_ref().progress.as_ref().filter(|bar| !bar.message().is_empty()) {
+        if let Some(bar) =
+            self.out.get_ref().progress.as_ref().filter(|bar| !bar.message().is_empty())
+        {
             bar.set_message("");
             bar.finish_and_clear();
             bar.reset();

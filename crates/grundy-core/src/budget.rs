@@ -25,6 +25,7 @@ type Listener = Arc<dyn Fn(Progress) + Send + Sync>;
 pub struct Budget {
     deadline: Option<(Clock, Duration)>,
     memory: usize,
+    period_limit: u64,
     threads: usize,
     listener: Option<Listener>,
     cancelled: Arc<AtomicBool>,
@@ -48,6 +49,7 @@ impl Default for Budget {
         Self {
             deadline: None,
             memory: Self::DEFAULT_MEMORY,
+            period_limit: 10_000_000,
             threads: 1,
             listener: None,
             cancelled: Arc::default(),
@@ -78,6 +80,13 @@ impl Budget {
         self
     }
 
+    /// Sets the last heap to compute in search of a period, when a heap is too large to tabulate.
+    /// It is 10^7 by default.
+    pub fn with_period_limit(mut self, last_heap: u64) -> Self {
+        self.period_limit = last_heap;
+        self
+    }
+
     /// Lets engines use up to `threads` threads.
     pub fn with_threads(mut self, threads: usize) -> Self {
         self.threads = threads.max(1);
@@ -93,6 +102,11 @@ impl Budget {
     /// The memory limit in bytes.
     pub fn memory(&self) -> usize {
         self.memory
+    }
+
+    /// See [`with_period_limit`](Self::with_period_limit).
+    pub fn period_limit(&self) -> u64 {
+        self.period_limit
     }
 
     /// How many threads an engine may use: 1 without the `threads` feature.

@@ -13,6 +13,9 @@ pub enum Stop {
     /// The work needs more memory than the budget allows.
     #[error("the memory limit was reached")]
     Memory,
+    /// Only a period could give the answer, and the heaps up to this one prove none.
+    #[error("the heaps up to {0} prove no period")]
+    NoPeriod(u64),
     /// The budget was cancelled.
     #[error("interrupted")]
     Interrupted,
@@ -22,4 +25,11 @@ pub enum Stop {
     /// The game's own rules failed.
     #[error(transparent)]
     Fault(Arc<dyn Error + Send + Sync>),
+}
+
+impl Stop {
+    /// Whether this concerns one position only, so that work on others can go on.
+    pub fn is_local(&self) -> bool {
+        matches!(self, Self::Memory | Self::NoPeriod(_) | Self::TooLarge(_))
+    }
 }

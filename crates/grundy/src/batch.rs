@@ -51,7 +51,13 @@ pub struct Case<'a> {
 impl<R: Read> Batch<R> {
     /// Starts to read.
     pub fn new(reader: R, form: BatchForm) -> Self {
-        Self { lines: Lines::new(reader), form, line: (String::new(), 0, 0), case: String::new(), cases_left: None }
+        Self {
+            lines: Lines::new(reader),
+            form,
+            line: (String::new(), 0, 0),
+            case: String::new(),
+            cases_left: None,
+        }
     }
 
     /// Whether the next case may have to wait for input, so that answers should be flushed first.
@@ -64,7 +70,9 @@ impl<R: Read> Batch<R> {
         if self.form == BatchForm::CountFirst {
             return self.next_counted();
         }
-        Ok(self.next_line()?.map(|read| Case { line: self.line.1, text: read.map(|()| self.line.0.as_str()) }))
+        Ok(self
+            .next_line()?
+            .map(|read| Case { line: self.line.1, text: read.map(|()| self.line.0.as_str()) }))
     }
 
     /// Loads the next line that holds anything.
@@ -76,7 +84,9 @@ impl<R: Read> Batch<R> {
             match line.map(fields::without_comment) {
                 Ok(line) if fields::is_blank(line) => continue,
                 Ok(line) => self.line.0.push_str(line),
-                Err(bad) => return Ok(Some(Err(InputError::new(bad.to_string()).on_line(SOURCE, number)))),
+                Err(bad) => {
+                    return Ok(Some(Err(InputError::new(bad.to_string()).on_line(SOURCE, number))));
+                }
             }
             return Ok(Some(Ok(())));
         }
@@ -88,7 +98,9 @@ impl<R: Read> Batch<R> {
         loop {
             let (line, number, used) = &mut self.line;
             let mut rest = Text::new(line).after(*used);
-            if let Some(token) = fields::next(&mut rest).map_err(|error| error.on_line(SOURCE, *number))? {
+            if let Some(token) =
+                fields::next(&mut rest).map_err(|error| error.on_line(SOURCE, *number))?
+            {
                 self.case.push_str(token.raw());
                 self.case.push(' ');
                 *used = rest.offset();
@@ -105,8 +117,9 @@ impl<R: Read> Batch<R> {
         if !self.push_token()? {
             return Err(InputError::new(format!("the {SOURCE} ends where {what} should be")));
         }
-        let count = parse_count(&self.case)
-            .map_err(|error| error.help(format!("this should be {what}")).on_line(SOURCE, self.line.1));
+        let count = parse_count(&self.case).map_err(|error| {
+            error.help(format!("this should be {what}")).on_line(SOURCE, self.line.1)
+        });
         self.case.clear();
         count
     }
@@ -118,14 +131,21 @@ impl<R: Read> Batch<R> {
         };
         self.cases_left = Some(left.saturating_sub(1));
         if left == 0 {
-            let excess = InputError::new("there is more input than the number of cases accounts for");
-            return if self.push_token()? { Err(excess.on_line(SOURCE, self.line.1)) } else { Ok(None) };
+            let excess =
+                InputError::new("there is more input than the number of cases accounts for");
+            return if self.push_token()? {
+                Err(excess.on_line(SOURCE, self.line.1))
+            } else {
+                Ok(None)
+            };
         }
         let size = self.count("the count of a case's numbers")?;
         let mut line = self.line.1;
         for found in 0..size {
             if !self.push_token()? {
-                let message = format!("this case should have {size} numbers, but the {SOURCE} ends after {found}");
+                let message = format!(
+                    "this case should have {size} numbers, but the {SOURCE} ends after {found}"
+                );
                 return Err(InputError::new(message).on_line(SOURCE, line));
             }
             if found == 0 {
@@ -166,8 +186,12 @@ fn nim_sum_of_plain_heaps(game: &Game, text: &str) -> Option<u64> {
         if word.len() > 19 || (word.len() > 1 && word[0] == b'0') {
             return None;
         }
-        let add_digit = |heap: u64, byte: &u8| byte.is_ascii_digit().then(|| 10 * heap + u64::from(byte - b'0'));
-        total = Some(total.unwrap_or(0) ^ game.rules().heap_value(word.iter().try_fold(0, add_digit)?)?);
+        let add_digit = |heap: u64, byte: &u8| {
+            byte.is_ascii_digit().then(|| 10 * heap + u64::from(byte - b'0'))
+        };
+        total = Some(
+            total.unwrap_or(0) ^ game.rules().heap_value(word.iter().try_fold(0, add_digit)?)?,
+        );
     }
     total
 }

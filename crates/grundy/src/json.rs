@@ -19,12 +19,18 @@ pub(crate) fn text<S: Serializer>(value: &impl Display, serializer: S) -> Result
     serializer.collect_str(value)
 }
 
-pub(crate) fn optional_text<S: Serializer>(value: &Option<impl Display>, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn optional_text<S: Serializer>(
+    value: &Option<impl Display>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     value.as_ref().map(AsText).serialize(serializer)
 }
 
 /// A number while a double holds it exactly, and a decimal string past that.
-pub(crate) fn optional_integer<S: Serializer>(value: &Option<BigUint>, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn optional_integer<S: Serializer>(
+    value: &Option<BigUint>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     match value.as_ref().and_then(ToPrimitive::to_u64).filter(|&small| small <= 1 << 53) {
         Some(small) => serializer.serialize_u64(small),
         None => optional_text(value, serializer),

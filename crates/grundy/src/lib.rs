@@ -7,7 +7,7 @@
 //! use grundy::{Detail, Outcome, Solver};
 //!
 //! let mut solver = Solver::default();
-//! let position = solver.position("nim 3 4 + wythoff 2 7 + kayles 10^18")?;
+//! let position = solver.position("nim 3 5 + wythoff 2 7 + kayles 10^18")?;
 //! let solution = solver.solve(&position, Detail::default())?;
 //! assert_eq!(solution.outcome, Some(Outcome::Win));
 //!

@@ -47,7 +47,13 @@ impl Periodicity {
         }
     }
 
-    pub(crate) fn found(game: &str, preperiod: u64, period: impl Into<BigUint>, saltus: u64, basis: Basis) -> Self {
+    pub(crate) fn found(
+        game: &str,
+        preperiod: u64,
+        period: impl Into<BigUint>,
+        saltus: u64,
+        basis: Basis,
+    ) -> Self {
         Self {
             found: true,
             period: Some(period.into()),
@@ -70,11 +76,14 @@ impl Solver {
     /// ```
     pub fn period(&self, game: &Game, limit: u64) -> Result<Periodicity, Error> {
         if self.settings.convention == Convention::Misere {
-            let error = InputError::new("a period is one of Grundy values, and misère play has none");
+            let error =
+                InputError::new("a period is one of Grundy values, and misère play has none");
             return Err(error.help("`table --misere` lists the outcomes").into());
         }
         game.rules().period(limit, &self.settings.budget).ok_or_else(|| {
-            let error = InputError::new(format!("{game} is not played on heaps of any size, so it has no period"));
+            let error = InputError::new(format!(
+                "{game} is not played on heaps of any size, so it has no period"
+            ));
             error.help("`table` lists its values").into()
         })
     }
@@ -83,7 +92,9 @@ impl Solver {
 impl fmt::Display for Periodicity {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         writeln!(formatter, "{}", self.game)?;
-        let (Some(period), Some(preperiod), Some(basis)) = (&self.period, &self.preperiod, self.basis) else {
+        let (Some(period), Some(preperiod), Some(basis)) =
+            (&self.period, &self.preperiod, self.basis)
+        else {
             return match self.checked_to {
                 Some(heap) => writeln!(formatter, "No period was proved with heaps up to {heap}."),
                 None => writeln!(formatter, "No period was proved."),
@@ -91,7 +102,9 @@ impl fmt::Display for Periodicity {
         };
         write!(formatter, "Period {period}, from heap {preperiod} on")?;
         match self.saltus {
-            Some(saltus @ 1..) => writeln!(formatter, ", and each period adds {saltus} to the value.")?,
+            Some(saltus @ 1..) => {
+                writeln!(formatter, ", and each period adds {saltus} to the value.")?
+            }
             _ => writeln!(formatter, ".")?,
         }
         match self.checked_to {

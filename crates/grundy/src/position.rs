@@ -43,7 +43,12 @@ pub(crate) struct AnyGame;
 impl grundy_core::Game for AnyGame {
     type Position = Component;
 
-    fn options(&self, component: &Component, budget: &Budget, visit: &mut impl FnMut(&[Component]) -> Flow) -> Flow {
+    fn options(
+        &self,
+        component: &Component,
+        budget: &Budget,
+        visit: &mut impl FnMut(&[Component]) -> Flow,
+    ) -> Flow {
         component.rules().options(&component.state, budget, &mut |parts| {
             visit(&component.siblings(parts).collect::<SmallVec<[_; 2]>>())
         })
@@ -77,7 +82,8 @@ impl Position {
     }
 
     pub(crate) fn add(&mut self, game: &Game, states: Vec<State>) {
-        self.components.extend(states.into_iter().map(|state| Component { game: game.clone(), state }));
+        self.components
+            .extend(states.into_iter().map(|state| Component { game: game.clone(), state }));
     }
 
     pub(crate) fn always_ends(&self) -> bool {
@@ -87,7 +93,10 @@ impl Position {
     /// What the components are called, if they are all heaps or tokens of one game.
     pub(crate) fn listed_as(&self) -> Option<&'static str> {
         let game = &self.components.first()?.game;
-        game.rules().notation().listed_as().filter(|_| self.components.iter().all(|other| other.game == *game))
+        game.rules()
+            .notation()
+            .listed_as()
+            .filter(|_| self.components.iter().all(|other| other.game == *game))
     }
 
     /// How to refer to one component among several.
@@ -101,20 +110,27 @@ impl Position {
     /// Visits every move.
     pub(crate) fn steps(&self, budget: &Budget, visit: &mut dyn FnMut(Step) -> Flow) -> Flow {
         self.components.iter().enumerate().try_for_each(|(index, component)| {
-            component.rules().options(&component.state, budget, &mut |parts| visit(Step { index, parts: parts.to_vec() }))
+            component.rules().options(&component.state, budget, &mut |parts| {
+                visit(Step { index, parts: parts.to_vec() })
+            })
         })
     }
 
     pub(crate) fn after(&self, step: &Step) -> Self {
         let mut next = self.clone();
-        next.components.splice(step.index..=step.index, self.components[step.index].siblings(&step.parts));
+        next.components
+            .splice(step.index..=step.index, self.components[step.index].siblings(&step.parts));
         next
     }
 
     pub(crate) fn describe(&self, step: &Step) -> Move {
         let component = &self.components[step.index];
         let label = component.rules().label(&component.state, &step.parts);
-        let text = if self.components.len() == 1 { label } else { format!("{}: {label}", self.place(step.index)) };
+        let text = if self.components.len() == 1 {
+            label
+        } else {
+            format!("{}: {label}", self.place(step.index))
+        };
         Move { text, to: self.after(step) }
     }
 }

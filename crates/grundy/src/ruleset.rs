@@ -101,7 +101,14 @@ pub(crate) trait Ruleset: Send + Sync {
     fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop>;
 
     /// Visits the options of value `target`. [`Halt::Enough`] says that there may be others.
-    fn moves_to(&self, state: &State, target: &Nimber, effort: Effort, budget: &Budget, visit: Visit) -> Flow {
+    fn moves_to(
+        &self,
+        state: &State,
+        target: &Nimber,
+        effort: Effort,
+        budget: &Budget,
+        visit: Visit,
+    ) -> Flow {
         moves_by_value(self, state, target, effort, budget, visit)
     }
 
@@ -111,14 +118,20 @@ pub(crate) trait Ruleset: Send + Sync {
     }
 
     /// The misère outcome of a position alone, if the game knows a better way than search.
-    fn misere_outcome(&self, _state: &State, _budget: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
+    fn misere_outcome(
+        &self,
+        _state: &State,
+        _budget: &Budget,
+    ) -> Result<Option<(Outcome, Basis)>, Stop> {
         Ok(None)
     }
 
     /// Visits the winning moves of a position that `misere_outcome` solves.
     fn misere_moves(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
         self.options(state, budget, &mut |parts| match parts {
-            [next] if matches!(self.misere_outcome(next, budget)?, Some((Outcome::Loss, _))) => visit(parts),
+            [next] if matches!(self.misere_outcome(next, budget)?, Some((Outcome::Loss, _))) => {
+                visit(parts)
+            }
             _ => Ok(()),
         })
     }

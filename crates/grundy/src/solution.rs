@@ -95,7 +95,9 @@ impl Solution {
         };
         writeln!(formatter, "{heading}")?;
         let width = aligned_width(self.moves.iter());
-        self.moves.iter().try_for_each(|Move { text, to }| writeln!(formatter, "  {text:width$}  ->  {to}"))
+        self.moves
+            .iter()
+            .try_for_each(|Move { text, to }| writeln!(formatter, "  {text:width$}  ->  {to}"))
     }
 
     fn write_line(&self, line: &Line, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -103,7 +105,12 @@ impl Solution {
         writeln!(formatter, "\nWith perfect play:")?;
         let width = aligned_width(line.turns.iter().map(|turn| &turn.played));
         for (number, Turn { played: Move { text, to }, grundy }) in line.turns.iter().enumerate() {
-            write!(formatter, "{:4}. {:6}  {text:width$}  ->  {to}", number + 1, players[number % 2])?;
+            write!(
+                formatter,
+                "{:4}. {:6}  {text:width$}  ->  {to}",
+                number + 1,
+                players[number % 2]
+            )?;
             match grundy {
                 Some(value) => writeln!(formatter, "  (nim-sum {value})")?,
                 None => writeln!(formatter)?,
@@ -112,7 +119,11 @@ impl Solution {
         match self.outcome {
             Some(Outcome::Draw) => writeln!(formatter, "Play goes on for ever."),
             Some(outcome) if line.complete => {
-                writeln!(formatter, "The {} player has won.", players[usize::from(outcome == Outcome::Loss)])
+                writeln!(
+                    formatter,
+                    "The {} player has won.",
+                    players[usize::from(outcome == Outcome::Loss)]
+                )
             }
             _ => writeln!(formatter, "The game goes on from there."),
         }

@@ -54,6 +54,8 @@ impl Hash for State {
 }
 
 /// Lets a typed game feed a visitor of states.
-pub(crate) fn typed<'a, T: Any + Clone + Eq + Hash + Send + Sync>(visit: Visit<'a>) -> impl FnMut(&[T]) -> Flow + 'a {
+pub(crate) fn typed<'a, T: Any + Clone + Eq + Hash + Send + Sync>(
+    visit: Visit<'a>,
+) -> impl FnMut(&[T]) -> Flow + 'a {
     |parts| visit(&parts.iter().cloned().map(State::new).collect::<SmallVec<[State; 2]>>())
 }

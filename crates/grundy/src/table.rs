@@ -67,7 +67,10 @@ impl Table {
 
     /// How many numbers each range holds, or `u64::MAX` if more.
     pub fn sizes(&self) -> Vec<u64> {
-        self.ranges.iter().map(|range| (range.end() - range.start() + 1u32).to_u64().unwrap_or(u64::MAX)).collect()
+        self.ranges
+            .iter()
+            .map(|range| (range.end() - range.start() + 1u32).to_u64().unwrap_or(u64::MAX))
+            .collect()
     }
 
     /// The names of the arguments.
@@ -125,7 +128,8 @@ impl Row<'_> {
     }
 
     fn states(&self) -> Vec<State> {
-        let made_now = || self.game.rules().notation().at(self.point).ok().flatten().unwrap_or_default();
+        let made_now =
+            || self.game.rules().notation().at(self.point).ok().flatten().unwrap_or_default();
         self.states.map_or_else(made_now, <[State]>::to_vec)
     }
 }
@@ -142,7 +146,11 @@ impl Serialize for Row<'_> {
 
 impl Summary {
     fn add(&mut self, count: u64, losses: u64, last: Option<Nimber>, max: Option<Nimber>) {
-        self.max = if self.count == 0 { max } else { self.max.take().zip(max).map(|(old, new)| old.max(new)) };
+        self.max = if self.count == 0 {
+            max
+        } else {
+            self.max.take().zip(max).map(|(old, new)| old.max(new))
+        };
         self.count += count;
         self.losses += losses;
         self.last = last;
@@ -176,22 +184,36 @@ impl Solver {
         let game = self.read_game(&mut text)?;
         let ranges = ranges(text)?;
         let axes = game.rules().notation().axes(ranges.len()).map_err(|expected| {
-            text.trimmed().error(format!("a table of {game} needs {expected}")).help("a range is written 0..20")
+            text.trimmed()
+                .error(format!("a table of {game} needs {expected}"))
+                .help("a range is written 0..20")
         })?;
         if let Some((_, place)) = ranges.iter().find(|(range, _)| range.start().is_negative()) {
-            return Err(place.error(format!("{game} has no negative positions")).help("a range is written 0..20").into());
+            return Err(place
+                .error(format!("{game} has no negative positions"))
+                .help("a range is written 0..20")
+                .into());
         }
         Ok(Table { game, axes, ranges: ranges.into_iter().map(|(range, _)| range).collect() })
     }
 
     /// Visits each row as soon as it is known, last range fastest.
-    pub fn rows(&mut self, table: &Table, target: Target, mut visit: impl FnMut(&Row) -> ControlFlow<()>) -> Result<(), Error> {
+    pub fn rows(
+        &mut self,
+        table: &Table,
+        target: Target,
+        mut visit: impl FnMut(&Row) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
         let mut visit = |point: &[BigInt], states: Option<&[State]>, value: Value| {
             let value = match (target, value.outcome()) {
                 (Target::Outcome, Some(outcome)) => Value::Outcome(outcome),
                 _ => value,
             };
-            if visit(&Row { game: &table.game, point, states, value }).is_break() { Err(Halt::Enough) } else { Ok(()) }
+            if visit(&Row { game: &table.game, point, states, value }).is_break() {
+                Err(Halt::Enough)
+            } else {
+                Ok(())
+            }
         };
         let mut point = table.first_point();
         let shortcut = self.runs(table, target, &mut |values| {
@@ -211,14 +233,20 @@ impl Solver {
         let wanted = |value: Option<Nimber>| value.filter(|_| target == Target::Grundy);
         let shortcut = self.runs(table, target, &mut |values| {
             let losses = values.iter().filter(|&&value| value == 0).count() as u64;
-            let [last, max] = [values.last(), values.iter().max()].map(|value| wanted(value.map(|&value| value.into())));
+            let [last, max] = [values.last(), values.iter().max()]
+                .map(|value| wanted(value.map(|&value| value.into())));
             summary.add(values.len() as u64, losses, last, max);
             Ok(())
         });
         let flow = shortcut.unwrap_or_else(|| {
             self.one_by_one(table, target, &mut |_, _, value| {
                 let nimber = wanted(value.nimber().cloned());
-                summary.add(1, u64::from(value.outcome() == Some(Outcome::Loss)), nimber.clone(), nimber);
+                summary.add(
+                    1,
+                    u64::from(value.outcome() == Some(Outcome::Loss)),
+                    nimber.clone(),
+                    nimber,
+                );
                 Ok(())
             })
         });
@@ -227,13 +255,20 @@ impl Solver {
     }
 
     /// The game's own way to fill a table, if it has one.
-    fn runs(&self, table: &Table, target: Target, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Option<Flow> {
+    fn runs(
+        &self,
+        table: &Table,
+        target: Target,
+        sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Option<Flow> {
         // On one heap, values cost no more than outcomes.
-        let needs_values = target == Target::Grundy || table.game.rules().notation().listed_as().is_some();
+        let needs_values =
+            target == Target::Grundy || table.game.rules().notation().listed_as().is_some();
         if self.settings.convention == Convention::Misere || !needs_values {
             return None;
         }
-        let small = |range: &RangeInclusive<BigInt>| Some(range.start().to_u64()?..=range.end().to_u64()?);
+        let small =
+            |range: &RangeInclusive<BigInt>| Some(range.start().to_u64()?..=range.end().to_u64()?);
         let ranges = table.ranges.iter().map(small).collect::<Option<Vec<_>>>()?;
         let mut meter = self.settings.budget.meter("positions");
         table.game.rules().tabulate(&ranges, &self.settings.budget, &mut |values| {
@@ -256,7 +291,11 @@ impl Solver {
         let mut row = |point: &[BigInt], states: Option<&[State]>| {
             meter.advance(1)?;
             let Some(states) = states else { return Ok(()) };
-            visit(point, Some(states), self.value(&Position::of(&table.game, states.to_vec()), target)?)
+            visit(
+                point,
+                Some(states),
+                self.value(&Position::of(&table.game, states.to_vec()), target)?,
+            )
         };
         if table.ranges.is_empty() {
             return notation.listing(&mut |states| row(&[], Some(states)));

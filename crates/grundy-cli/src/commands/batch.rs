@@ -2,14 +2,18 @@
 
 use std::io::{self, Write};
 
-use grundy::{Batch, BatchForm, Case, Detail, Game, Solver, Stop};
+use grundy::{Batch, BatchForm, Case, Detail, Game, Solver};
 
 use super::solve::{KEYS, detail};
 use crate::arguments::Solve;
 use crate::ending::Shortfall;
 use crate::terminal::Terminal;
 
-pub fn run(arguments: &Solve, solver: &mut Solver, terminal: &mut Terminal) -> Result<(), Shortfall> {
+pub fn run(
+    arguments: &Solve,
+    solver: &mut Solver,
+    terminal: &mut Terminal,
+) -> Result<(), Shortfall> {
     let game = super::read(&arguments.words, KEYS, solver, terminal, Solver::game)?;
     let form = if arguments.count_first { BatchForm::CountFirst } else { BatchForm::Lines };
     let is_detailed = terminal.json || arguments.explain || arguments.line || arguments.all_moves;
@@ -31,7 +35,7 @@ pub fn run(arguments: &Solve, solver: &mut Solver, terminal: &mut Terminal) -> R
                 bad_cases += 1;
                 terminal.remark("error", message);
             }
-            Err(Shortfall::Stopped(stop @ (Stop::Memory | Stop::TooLarge(_)))) => {
+            Err(Shortfall::Stopped(stop)) if stop.is_local() => {
                 terminal.remark("note", format_args!("line {}: {stop}", case.line()));
                 last_stop = Some(stop);
             }
@@ -47,7 +51,13 @@ pub fn run(arguments: &Solve, solver: &mut Solver, terminal: &mut Terminal) -> R
 }
 
 /// Writes something for every case, so that answers and cases stay in step.
-fn answer(case: &Case, game: &Game, detail: Option<Detail>, solver: &mut Solver, terminal: &mut Terminal) -> Result<(), Shortfall> {
+fn answer(
+    case: &Case,
+    game: &Game,
+    detail: Option<Detail>,
+    solver: &mut Solver,
+    terminal: &mut Terminal,
+) -> Result<(), Shortfall> {
     let Some(detail) = detail else {
         let outcome = case.outcome(game, solver);
         let word = match &outcome {
@@ -59,10 +69,17 @@ fn answer(case: &Case, game: &Game, detail: Option<Detail>, solver: &mut Solver,
         terminal.write_all(b"\n")?;
         return Ok(outcome.map(drop)?);
     };
-    match case.position(game).map_err(Into::into).and_then(|position| solver.solve(&position, detail)) {
+    match case
+        .position(game)
+        .map_err(Into::into)
+        .and_then(|position| solver.solve(&position, detail))
+    {
         Ok(solution) => {
             terminal.answer(&solution)?;
-            solution.stop.filter(|_| solution.outcome.is_none()).map_or(Ok(()), |stop| Err(stop.into()))
+            solution
+                .stop
+                .filter(|_| solution.outcome.is_none())
+                .map_or(Ok(()), |stop| Err(stop.into()))
         }
         Err(error) if terminal.json => {
             let mut line = super::nulls(KEYS);

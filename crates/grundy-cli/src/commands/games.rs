@@ -10,9 +10,17 @@ pub fn run(terminal: &mut Terminal) -> io::Result<()> {
             terminal.json_line(game)?;
             continue;
         }
-        let aliases = if game.aliases.is_empty() { String::new() } else { format!(" (also {})", game.aliases.join(", ")) };
+        let aliases = if game.aliases.is_empty() {
+            String::new()
+        } else {
+            format!(" (also {})", game.aliases.join(", "))
+        };
         writeln!(terminal, "{}{aliases}\n    {}", game.name, game.rule)?;
-        writeln!(terminal, "    Position: {}\n    Example:  grundy solve {}\n", game.position, game.example)?;
+        writeln!(
+            terminal,
+            "    Position: {}\n    Example:  grundy solve {}\n",
+            game.position, game.example
+        )?;
     }
     Ok(())
 }

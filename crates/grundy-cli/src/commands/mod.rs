@@ -12,16 +12,23 @@ use std::io::Write;
 use clap::CommandFactory;
 use grundy::{Error, Solver};
 
-use crate::arguments::{Arguments, Command};
+use crate::arguments::{Arguments, Command, Shared};
 use crate::ending::Shortfall;
 use crate::terminal::Terminal;
 
-pub fn run(command: Command, solver: &mut Solver, terminal: &mut Terminal) -> Result<(), Shortfall> {
+pub fn run(
+    command: Command,
+    shared: &Shared,
+    solver: &mut Solver,
+    terminal: &mut Terminal,
+) -> Result<(), Shortfall> {
     match command {
-        Command::Solve(arguments) if arguments.batch || arguments.count_first => batch::run(&arguments, solver, terminal),
+        Command::Solve(arguments) if arguments.batch || arguments.count_first => {
+            batch::run(&arguments, solver, terminal)
+        }
         Command::Solve(arguments) => solve::run(&arguments, solver, terminal),
         Command::Table(arguments) => table::run(&arguments, solver, terminal),
-        Command::Period(arguments) => period::run(&arguments, solver, terminal),
+        Command::Period(arguments) => period::run(&arguments, shared.limit, solver, terminal),
         Command::Games => Ok(games::run(terminal)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();

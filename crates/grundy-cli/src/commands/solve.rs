@@ -8,7 +8,11 @@ use crate::terminal::Terminal;
 
 pub const KEYS: &[&str] = &["position", "outcome", "grundy", "basis", "moves", "moves_complete"];
 
-pub fn run(arguments: &Solve, solver: &mut Solver, terminal: &mut Terminal) -> Result<(), Shortfall> {
+pub fn run(
+    arguments: &Solve,
+    solver: &mut Solver,
+    terminal: &mut Terminal,
+) -> Result<(), Shortfall> {
     let position = super::read(&arguments.words, KEYS, solver, terminal, Solver::position)?;
     let detail = detail(arguments);
     let solution = solver.solve(&position, detail)?;
@@ -20,7 +24,10 @@ pub fn run(arguments: &Solve, solver: &mut Solver, terminal: &mut Terminal) -> R
     }
     if !terminal.json && !solution.moves_complete && solution.outcome == Some(Outcome::Win) {
         if solution.moves.len() < detail.moves {
-            terminal.remark("note", "--search looks for moves that no theorem gives, which can take long");
+            terminal.remark(
+                "note",
+                "--search looks for moves that no theorem gives, which can take long",
+            );
         } else if !arguments.all_moves {
             terminal.remark("note", "--all-moves lists more");
         }

@@ -9,10 +9,18 @@ use crate::arguments::Table;
 use crate::ending::Shortfall;
 use crate::terminal::Terminal;
 
-pub fn run(arguments: &Table, solver: &mut Solver, terminal: &mut Terminal) -> Result<(), Shortfall> {
+pub fn run(
+    arguments: &Table,
+    solver: &mut Solver,
+    terminal: &mut Terminal,
+) -> Result<(), Shortfall> {
     let keys: &[&str] = if arguments.summary { &["count", "last", "max", "losses"] } else { &[] };
     let table = super::read(&arguments.words, keys, solver, terminal, Solver::table)?;
-    let target = if arguments.outcome || !solver.has_values(table.game()) { Target::Outcome } else { Target::Grundy };
+    let target = if arguments.outcome || !solver.has_values(table.game()) {
+        Target::Outcome
+    } else {
+        Target::Grundy
+    };
     if arguments.summary {
         let summary = solver.summary(&table, target)?;
         terminal.answer(&summary)?;

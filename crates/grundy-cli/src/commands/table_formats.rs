@@ -19,23 +19,36 @@ pub trait RowFormat {
     }
 }
 
-pub fn choose<'a>(format: Format, table: &Table, target: Target, out: &'a mut Terminal) -> Result<Box<dyn RowFormat + 'a>, Shortfall> {
+pub fn choose<'a>(
+    format: Format,
+    table: &Table,
+    target: Target,
+    out: &'a mut Terminal,
+) -> Result<Box<dyn RowFormat + 'a>, Shortfall> {
     if out.json {
         return Ok(Box::new(Json(out)));
     }
-    let fits_grid = |sizes: Vec<u64>| sizes.len() == 2 && sizes.iter().zip(LARGEST_GRID).all(|(&size, most)| size <= most);
+    let fits_grid = |sizes: Vec<u64>| {
+        sizes.len() == 2 && sizes.iter().zip(LARGEST_GRID).all(|(&size, most)| size <= most)
+    };
     Ok(match format {
         Format::Text if fits_grid(table.sizes()) => Box::new(Grid::new(table, target, out)),
         Format::Text => Box::new(Columns::new(table, target, out)?),
         Format::Csv => Box::new(Csv::new(table, out)?),
         Format::Bfile if table.ranges().len() == 1 => Box::new(BFile(target, out)),
-        Format::Bfile => return Err(Shortfall::BadInput("a b-file needs exactly one range".to_owned())),
+        Format::Bfile => {
+            return Err(Shortfall::BadInput("a b-file needs exactly one range".to_owned()));
+        }
     })
 }
 
 /// The row's coordinates, or its position where the game lists its own.
 fn arguments(row: &Row) -> Vec<String> {
-    if row.point().is_empty() { vec![row.arguments()] } else { row.point().iter().map(ToString::to_string).collect() }
+    if row.point().is_empty() {
+        vec![row.arguments()]
+    } else {
+        row.point().iter().map(ToString::to_string).collect()
+    }
 }
 
 fn value_or(row: &Row, missing: &str) -> String {
@@ -58,8 +71,15 @@ struct Columns<'a> {
 
 impl<'a> Columns<'a> {
     fn new(table: &Table, target: Target, out: &'a mut Terminal) -> io::Result<Self> {
-        let digits = |axis: usize| table.ranges().get(axis).map_or(12, |range| range.end().to_string().len().min(40));
-        let widths = table.axes().iter().enumerate().map(|(axis, name)| name.len().max(digits(axis))).collect();
+        let digits = |axis: usize| {
+            table.ranges().get(axis).map_or(12, |range| range.end().to_string().len().min(40))
+        };
+        let widths = table
+            .axes()
+            .iter()
+            .enumerate()
+            .map(|(axis, name)| name.len().max(digits(axis)))
+            .collect();
         let mut columns = Self { widths, target, out };
         columns.line(table.axes(), "grundy", "outcome")?;
         Ok(columns)
@@ -92,7 +112,8 @@ struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     fn new(table: &Table, target: Target, out: &'a mut Terminal) -> Self {
-        let across = (0..table.sizes()[1]).map(|offset| (table.ranges()[1].start() + offset).to_string());
+        let across =
+            (0..table.sizes()[1]).map(|offset| (table.ranges()[1].start() + offset).to_string());
         let heading = [table.axes().join("\\")].into_iter().chain(across).collect();
         Self { table: table.clone(), target, lines: vec![heading], out }
     }
@@ -104,7 +125,8 @@ impl RowFormat for Grid<'_> {
         if self.lines.last().is_none_or(|line| line[0] != name) {
             self.lines.push(vec![name]);
         }
-        let column = usize::try_from(&row.point()[1] - self.table.ranges()[1].start()).unwrap_or_default();
+        let column =
+            usize::try_from(&row.point()[1] - self.table.ranges()[1].start()).unwrap_or_default();
         let mark = match (row.outcome(), self.target) {
             (Outcome::Win, Target::Outcome) => ".",
             (Outcome::Win, Target::Grundy) => "W",
@@ -119,8 +141,11 @@ impl RowFormat for Grid<'_> {
     }
 
     fn finish(&mut self) -> io::Result<()> {
-        let widest = |cells: fn(&[String]) -> &[String]| self.lines.iter().flat_map(|line| cells(line)).map(String::len).max();
-        let [first, rest] = [widest(|line| &line[..1]), widest(|line| &line[1..])].map(|width| width.unwrap_or(0).min(1000));
+        let widest = |cells: fn(&[String]) -> &[String]| {
+            self.lines.iter().flat_map(|line| cells(line)).map(String::len).max()
+        };
+        let [first, rest] = [widest(|line| &line[..1]), widest(|line| &line[1..])]
+            .map(|width| width.unwrap_or(0).min(1000));
         for line in &self.lines {
             write!(self.out, "{:>first$} |", line[0])?;
             line[1..].iter().try_for_each(|cell| write!(self.out, " {cell:>rest$}"))?;
@@ -169,8 +194,15 @@ impl RowFormat for BFile<'_> {
     fn row(&mut self, row: &Row) -> Result<(), Shortfall> {
         let term = match (self.0, row.grundy(), row.outcome()) {
             (_, Some(value), _) => value.to_string(),
-            (Target::Outcome, _, outcome @ (Outcome::Win | Outcome::Loss)) => u8::from(outcome == Outcome::Win).to_string(),
-            _ => return Err(Shortfall::BadInput(format!("{} has no number to put in a b-file", row.position()))),
+            (Target::Outcome, _, outcome @ (Outcome::Win | Outcome::Loss)) => {
+                u8::from(outcome == Outcome::Win).to_string()
+            }
+            _ => {
+                return Err(Shortfall::BadInput(format!(
+                    "{} has no number to put in a b-file",
+                    row.position()
+                )));
+            }
         };
         Ok(writeln!(self.1, "{} {term}", row.point()[0])?)
     }

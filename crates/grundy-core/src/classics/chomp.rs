@@ -115,13 +115,15 @@ impl Bar {
 
     /// The cells right of and above the poison, if the bar has no others.
     pub fn arms(&self) -> Option<Pair> {
-        (self.length(&BigUint::one()) <= BigUint::one()).then(|| [self.width() - 1u32, self.height() - 1u32])
+        (self.length(&BigUint::one()) <= BigUint::one())
+            .then(|| [self.width() - 1u32, self.height() - 1u32])
     }
 
     /// The lengths of the two rows or two columns, longer first, if the bar is no more than that.
     pub fn two_lines(&self) -> Option<Pair> {
         let lines = |bar: &Self| {
-            (bar.height() == 2u32.into()).then(|| [bar.width().clone(), bar.length(&BigUint::one())])
+            (bar.height() == 2u32.into())
+                .then(|| [bar.width().clone(), bar.length(&BigUint::one())])
         };
         lines(self).or_else(|| lines(&self.transposed()))
     }
@@ -164,7 +166,13 @@ impl Chomp {
             }
             vec![bite]
         };
-        Some(bites.iter().filter_map(|[row, column]| bar.bitten(row, column)).filter(|rest| rest != bar).collect())
+        Some(
+            bites
+                .iter()
+                .filter_map(|[row, column]| bar.bitten(row, column))
+                .filter(|rest| rest != bar)
+                .collect(),
+        )
     }
 }
 

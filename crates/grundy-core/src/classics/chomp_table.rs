@@ -25,7 +25,8 @@ impl Ranking {
         for &bound in bounds.iter().rev() {
             let mut counts = vec![0usize];
             for length in 0..=bound {
-                let ways = before.last().map_or(1, |above| above[(length + 1).min(above.len() - 1)]);
+                let ways =
+                    before.last().map_or(1, |above| above[(length + 1).min(above.len() - 1)]);
                 counts.push(counts[length].checked_add(ways)?);
             }
             before.push(counts);
@@ -39,7 +40,8 @@ impl Ranking {
     }
 
     fn rank(&self, rows: &[usize]) -> Option<usize> {
-        let inside = rows.len() <= self.bounds.len() && rows.iter().zip(&self.bounds).all(|(row, bound)| row <= bound);
+        let inside = rows.len() <= self.bounds.len()
+            && rows.iter().zip(&self.bounds).all(|(row, bound)| row <= bound);
         inside.then(|| rows.iter().zip(&self.before).map(|(&row, before)| before[row]).sum())
     }
 
@@ -67,7 +69,8 @@ impl ChompTable {
     /// About how many options building the table looks at.
     pub fn cost(bar: &Bar) -> u64 {
         Ranking::new(bar).map_or(u64::MAX, |ranking| {
-            (ranking.shapes() as u64).saturating_mul(ranking.bounds.iter().sum::<usize>() as u64 / 2)
+            (ranking.shapes() as u64)
+                .saturating_mul(ranking.bounds.iter().sum::<usize>() as u64 / 2)
         })
     }
 
@@ -85,7 +88,11 @@ impl ChompTable {
         let mut seen = Mex::default();
         for rank in 1..shapes {
             if rank % 4096 == 0 {
-                budget.report(Progress { unit: "shapes", done: rank as u64, total: Some(shapes as u64) })?;
+                budget.report(Progress {
+                    unit: "shapes",
+                    done: rank as u64,
+                    total: Some(shapes as u64),
+                })?;
             }
             ranking.advance(&mut rows);
             let mut height = rows.len();

@@ -40,7 +40,14 @@ impl ClosedForm for CornerKing {
         (u32::from(rows.bit(0) != columns.bit(0)) + 2 * u32::from(!rows.min(columns).bit(0))).into()
     }
 
-    fn moves_to(&self, board: &Pair, target: &Nimber, visit: &mut impl FnMut(&[Pair]) -> Flow) -> Flow {
-        Self::steps(board).filter(|next| self.value(next) == *target).try_for_each(|next| visit(&[next]))
+    fn moves_to(
+        &self,
+        board: &Pair,
+        target: &Nimber,
+        visit: &mut impl FnMut(&[Pair]) -> Flow,
+    ) -> Flow {
+        Self::steps(board)
+            .filter(|next| self.value(next) == *target)
+            .try_for_each(|next| visit(&[next]))
     }
 }

@@ -18,7 +18,9 @@ impl NumberSet {
     /// The numbers, ascending, unless there are more than `limit`.
     pub fn numbers(&self, limit: usize) -> Option<Vec<BigUint>> {
         match self {
-            Self::UpTo(n) => n.to_usize().filter(|&n| n <= limit).map(|n| (1..=n).map(BigUint::from).collect()),
+            Self::UpTo(n) => {
+                n.to_usize().filter(|&n| n <= limit).map(|n| (1..=n).map(BigUint::from).collect())
+            }
             Self::Listed(numbers) => (numbers.len() <= limit).then(|| numbers.clone()),
         }
     }
@@ -27,9 +29,10 @@ impl NumberSet {
     pub fn common_divisor(&self) -> Option<BigUint> {
         match self {
             Self::UpTo(n) => (!n.is_zero()).then(BigUint::one),
-            Self::Listed(numbers) => {
-                numbers.first().filter(|&least| numbers.iter().all(|n| (n % least).is_zero())).cloned()
-            }
+            Self::Listed(numbers) => numbers
+                .first()
+                .filter(|&least| numbers.iter().all(|n| (n % least).is_zero()))
+                .cloned(),
         }
     }
 }
@@ -56,10 +59,19 @@ impl Divisors {
 impl Game for Divisors {
     type Position = NumberSet;
 
-    fn options(&self, set: &NumberSet, _: &Budget, visit: &mut impl FnMut(&[NumberSet]) -> Flow) -> Flow {
-        let numbers = set.numbers(Self::MOST_LISTED).ok_or(Stop::TooLarge("there are too many numbers to list the moves"))?;
+    fn options(
+        &self,
+        set: &NumberSet,
+        _: &Budget,
+        visit: &mut impl FnMut(&[NumberSet]) -> Flow,
+    ) -> Flow {
+        let numbers = set
+            .numbers(Self::MOST_LISTED)
+            .ok_or(Stop::TooLarge("there are too many numbers to list the moves"))?;
         numbers.iter().try_for_each(|taken| {
-            visit(&[NumberSet::Listed(numbers.iter().filter(|&n| !(taken % n).is_zero()).cloned().collect())])
+            visit(&[NumberSet::Listed(
+                numbers.iter().filter(|&n| !(taken % n).is_zero()).cloned().collect(),
+            )])
         })
     }
 
@@ -85,7 +97,9 @@ impl DivisorBoard {
     pub fn new(set: &NumberSet) -> Option<Self> {
         let numbers = set.numbers(128)?;
         let masks = |joined: fn(&BigUint, &BigUint) -> bool| -> Vec<u128> {
-            let mask = |n| numbers.iter().rev().fold(0, |mask, other| mask << 1 | u128::from(joined(n, other)));
+            let mask = |n| {
+                numbers.iter().rev().fold(0, |mask, other| mask << 1 | u128::from(joined(n, other)))
+            };
             numbers.iter().map(mask).collect()
         };
         let divisors = masks(|n, other| (n % other).is_zero());

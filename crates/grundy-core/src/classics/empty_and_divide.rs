@@ -24,7 +24,8 @@ impl Game for EmptyAndDivide {
 
     fn options(&self, boxes: &Pair, _: &Budget, visit: &mut impl FnMut(&[Pair]) -> Flow) -> Flow {
         kept_amounts(boxes).iter().try_for_each(|kept| {
-            ascending(BigUint::one(), kept - 1u32).try_for_each(|part| visit(&[[part.clone(), kept - part]]))
+            ascending(BigUint::one(), kept - 1u32)
+                .try_for_each(|part| visit(&[[part.clone(), kept - part]]))
         })
     }
 }
@@ -34,15 +35,24 @@ impl ClosedForm for EmptyAndDivide {
         ((a - 1u32) | (b - 1u32)).trailing_ones().into()
     }
 
-    fn moves_to(&self, boxes: &Pair, target: &Nimber, visit: &mut impl FnMut(&[Pair]) -> Flow) -> Flow {
+    fn moves_to(
+        &self,
+        boxes: &Pair,
+        target: &Nimber,
+        visit: &mut impl FnMut(&[Pair]) -> Flow,
+    ) -> Flow {
         for kept in kept_amounts(boxes) {
             // Find x + y = kept - 2 where x | y ends in a zero and then `ones` ones.
             let Some(total) = kept.checked_sub(&2u32.into()) else { continue };
-            let Some(ones) = target.to_u32().filter(|&ones| u64::from(ones) <= total.bits()) else { continue };
+            let Some(ones) = target.to_u32().filter(|&ones| u64::from(ones) <= total.bits()) else {
+                continue;
+            };
             let low_mask = (BigUint::one() << ones) - 1u32;
             let high_total = &total >> (ones + 1);
             let low_total = &total - (&high_total << (ones + 1));
-            let Some(shared) = low_total.checked_sub(&low_mask).filter(|shared| *shared <= low_mask) else {
+            let Some(shared) =
+                low_total.checked_sub(&low_mask).filter(|shared| *shared <= low_mask)
+            else {
                 continue;
             };
             for high in ascending(BigUint::ZERO, high_total) {

@@ -18,12 +18,20 @@ pub struct FibonacciNim;
 impl FibonacciNim {
     /// The stones that the players compete for, or `None` if there is no move.
     pub fn contested(&self, [heap, cap]: &Pair, convention: Convention) -> Option<BigUint> {
-        (!heap.is_zero() && !cap.is_zero()).then(|| heap - u32::from(convention == Convention::Misere))
+        (!heap.is_zero() && !cap.is_zero())
+            .then(|| heap - u32::from(convention == Convention::Misere))
     }
 
     /// Who wins.
-    pub fn outcome(&self, position: &Pair, convention: Convention, budget: &Budget) -> Result<Outcome, Stop> {
-        let Some(stones) = self.contested(position, convention) else { return Ok(convention.ending()) };
+    pub fn outcome(
+        &self,
+        position: &Pair,
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<Outcome, Stop> {
+        let Some(stones) = self.contested(position, convention) else {
+            return Ok(convention.ending());
+        };
         let smallest = zeckendorf(&stones, budget)?.next();
         Ok(Outcome::win_if(smallest.is_some_and(|term| term <= position[1])))
     }
@@ -58,8 +66,14 @@ impl FibonacciNim {
 impl Game for FibonacciNim {
     type Position = Pair;
 
-    fn options(&self, [heap, cap]: &Pair, _: &Budget, visit: &mut impl FnMut(&[Pair]) -> Flow) -> Flow {
-        ascending(BigUint::one(), heap.min(cap).clone()).try_for_each(|taken| visit(&[[heap - &taken, taken * 2u32]]))
+    fn options(
+        &self,
+        [heap, cap]: &Pair,
+        _: &Budget,
+        visit: &mut impl FnMut(&[Pair]) -> Flow,
+    ) -> Flow {
+        ascending(BigUint::one(), heap.min(cap).clone())
+            .try_for_each(|taken| visit(&[[heap - &taken, taken * 2u32]]))
     }
 }
 

@@ -47,7 +47,12 @@ impl Interval {
 impl Game for Interval {
     type Position = BigUint;
 
-    fn options(&self, heap: &BigUint, _: &Budget, visit: &mut impl FnMut(&[BigUint]) -> Flow) -> Flow {
+    fn options(
+        &self,
+        heap: &BigUint,
+        _: &Budget,
+        visit: &mut impl FnMut(&[BigUint]) -> Flow,
+    ) -> Flow {
         let (low, end) = self.reach(heap);
         descending(low, end).try_for_each(|left| visit(&[left]))
     }
@@ -58,7 +63,12 @@ impl ClosedForm for Interval {
         ((heap + &self.offset) % self.period() / &self.least).into()
     }
 
-    fn moves_to(&self, heap: &BigUint, target: &Nimber, visit: &mut impl FnMut(&[BigUint]) -> Flow) -> Flow {
+    fn moves_to(
+        &self,
+        heap: &BigUint,
+        target: &Nimber,
+        visit: &mut impl FnMut(&[BigUint]) -> Flow,
+    ) -> Flow {
         let period = self.period();
         let (low, end) = self.reach(heap);
         let (low, end) = (low + &self.offset, end + &self.offset);

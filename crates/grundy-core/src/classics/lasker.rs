@@ -25,9 +25,15 @@ fn swapped(n: &BigUint) -> BigUint {
 impl Game for Lasker {
     type Position = BigUint;
 
-    fn options(&self, heap: &BigUint, budget: &Budget, visit: &mut impl FnMut(&[BigUint]) -> Flow) -> Flow {
+    fn options(
+        &self,
+        heap: &BigUint,
+        budget: &Budget,
+        visit: &mut impl FnMut(&[BigUint]) -> Flow,
+    ) -> Flow {
         Nim.options(heap, budget, visit)?;
-        ascending(BigUint::one(), heap >> 1).try_for_each(|part| visit(&[part.clone(), heap - part]))
+        ascending(BigUint::one(), heap >> 1)
+            .try_for_each(|part| visit(&[part.clone(), heap - part]))
     }
 }
 
@@ -36,7 +42,12 @@ impl ClosedForm for Lasker {
         swapped(heap).into()
     }
 
-    fn moves_to(&self, heap: &BigUint, target: &Nimber, visit: &mut impl FnMut(&[BigUint]) -> Flow) -> Flow {
+    fn moves_to(
+        &self,
+        heap: &BigUint,
+        target: &Nimber,
+        visit: &mut impl FnMut(&[BigUint]) -> Flow,
+    ) -> Flow {
         let target = target.heap();
         Nim.moves_to(heap, &swapped(target).into(), visit)?;
         // The smaller part's residue modulo 4 fixes the sum of the two values. With their xor,

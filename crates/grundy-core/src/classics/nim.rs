@@ -12,7 +12,12 @@ pub struct Nim;
 impl Game for Nim {
     type Position = BigUint;
 
-    fn options(&self, heap: &BigUint, _: &Budget, visit: &mut impl FnMut(&[BigUint]) -> Flow) -> Flow {
+    fn options(
+        &self,
+        heap: &BigUint,
+        _: &Budget,
+        visit: &mut impl FnMut(&[BigUint]) -> Flow,
+    ) -> Flow {
         descending(BigUint::ZERO, heap.clone()).try_for_each(|left| visit(&[left]))
     }
 }
@@ -22,7 +27,12 @@ impl ClosedForm for Nim {
         heap.clone().into()
     }
 
-    fn moves_to(&self, heap: &BigUint, target: &Nimber, visit: &mut impl FnMut(&[BigUint]) -> Flow) -> Flow {
+    fn moves_to(
+        &self,
+        heap: &BigUint,
+        target: &Nimber,
+        visit: &mut impl FnMut(&[BigUint]) -> Flow,
+    ) -> Flow {
         if target.heap() < heap { visit(&[target.heap().clone()]) } else { Ok(()) }
     }
 }

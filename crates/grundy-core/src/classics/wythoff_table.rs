@@ -41,7 +41,8 @@ impl Line {
 impl WythoffTable {
     /// Computes every position up to `(a, b)`, in either order.
     pub fn new(a: u64, b: u64, budget: &Budget) -> Result<Self, Stop> {
-        let size = |heap: u64| u32::try_from(heap).ok().filter(|&heap| heap < 1 << 30).ok_or(Stop::Memory);
+        let size =
+            |heap: u64| u32::try_from(heap).ok().filter(|&heap| heap < 1 << 30).ok_or(Stop::Memory);
         let (width, height) = (size(a.min(b))? as usize + 1, size(a.max(b))? as usize + 1);
         // No value exceeds the number of stones.
         let words = (width + height) / 64 + 2;
@@ -55,13 +56,18 @@ impl WythoffTable {
         let mut values = Vec::with_capacity(width * height);
         for y in 0..height {
             if y % 64 == 0 {
-                budget.report(Progress { unit: "rows", done: y as u64, total: Some(height as u64) })?;
+                budget.report(Progress {
+                    unit: "rows",
+                    done: y as u64,
+                    total: Some(height as u64),
+                })?;
             }
             diagonals.rotate_right(1);
             diagonals[0].clear();
             row.clear();
             for (column, diagonal) in columns.iter_mut().zip(&mut diagonals) {
-                let seen = |word: usize| row.words[word] | column.words[word] | diagonal.words[word];
+                let seen =
+                    |word: usize| row.words[word] | column.words[word] | diagonal.words[word];
                 let mut word = row.full_words.max(column.full_words).max(diagonal.full_words);
                 while seen(word) == u64::MAX {
                     word += 1;

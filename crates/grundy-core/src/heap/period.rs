@@ -1,6 +1,6 @@
 //! Proofs that a sequence of values repeats for ever.
 //!
-//! Both theorems ask that the last so many values also occur `p` heaps earlier.
+//! Each theorem asks that the last so many values also occur `p` heaps earlier.
 //!
 //! - A subtraction game's value depends only on the `k` values before it, where `k` is the largest
 //!   amount. So a window of `k` values that recurs goes on recurring.
@@ -8,6 +8,8 @@
 //!   split of a larger heap has a part that can grow or shrink by `p` and keep its value, so the
 //!   equation holds for all `n >= s` (Guy and Smith, "The G-values of various games", 1956). We
 //!   need `s >= 1`, or that part could shrink to an empty heap, which a digit may forbid.
+//! - Grundy's game needs the equation for `s <= n < 2s + 2p`. Shrinking a part may make the two
+//!   equal, but then moving `p` from one to the other gives an unequal split of the same value.
 //!
 //! Every period is a multiple of the least one and starts at the same heap, so the nearest
 //! recurrence gives the least period.
@@ -40,7 +42,7 @@ impl Period {
         let window = match rule {
             HeapRule::Octal(code) => (table.len() + code.largest_take()).div_ceil(2),
             HeapRule::Subtraction(set) => usize::try_from(set.largest()?).ok()?,
-            HeapRule::UnequalSplit => return None,
+            HeapRule::UnequalSplit => (2 * table.len()).div_ceil(3),
         };
         with_cells!(table.cells(), values => Self::from_recurrence(values, window.max(1)))
     }

@@ -18,9 +18,8 @@ impl HeapRule {
     /// Whether a theorem could prove a period of this game's values, given enough of them.
     pub fn can_prove_period(&self) -> bool {
         match self {
-            Self::Octal(_) => true,
+            Self::Octal(_) | Self::UnequalSplit => true,
             Self::Subtraction(set) => set.largest().is_some() || set.is_powers_of_two(),
-            Self::UnequalSplit => false,
         }
     }
 }

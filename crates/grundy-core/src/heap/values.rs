@@ -133,7 +133,12 @@ impl HeapValues {
             if last_heap.min(self.fewest_heaps_for_proof()) >= budget.memory() as u64 {
                 return Err(Stop::Memory);
             }
-            self.extend_to(last_heap, budget)?;
+            if last_heap < budget.memory() as u64 {
+                self.extend_to(last_heap, budget)?;
+            } else {
+                let limit = budget.period_limit();
+                self.seek_period(limit, budget)?.ok_or(Stop::NoPeriod(limit))?;
+            }
         }
         self.stand_in(heap).and_then(|heap| self.get(heap)).ok_or(Stop::Memory)
     }

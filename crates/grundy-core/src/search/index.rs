@@ -16,7 +16,12 @@ pub(crate) struct Index<T, N> {
 
 impl<T, N> Default for Index<T, N> {
     fn default() -> Self {
-        Self { entries: Vec::new(), table: HashTable::new(), hasher: Default::default(), lease: None }
+        Self {
+            entries: Vec::new(),
+            table: HashTable::new(),
+            hasher: Default::default(),
+            lease: None,
+        }
     }
 }
 
@@ -29,7 +34,13 @@ impl<T: Clone + Eq + Hash, N> Index<T, N> {
     }
 
     /// Adds an item that is not here yet, and that holds `footprint` bytes outside itself.
-    pub fn insert(&mut self, item: T, note: N, footprint: usize, budget: &Budget) -> Result<u32, Stop> {
+    pub fn insert(
+        &mut self,
+        item: T,
+        note: N,
+        footprint: usize,
+        budget: &Budget,
+    ) -> Result<u32, Stop> {
         if self.entries.len() == Self::CAPACITY {
             return Err(Stop::TooLarge("the search has more than 2^32 positions"));
         }

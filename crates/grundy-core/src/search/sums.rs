@@ -69,7 +69,12 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
     }
 
     /// Solves the sum of `parts`.
-    pub fn solve(&mut self, game: &impl Game<Position = P>, parts: &[P], budget: &Budget) -> Result<Verdict, Stop> {
+    pub fn solve(
+        &mut self,
+        game: &impl Game<Position = P>,
+        parts: &[P],
+        budget: &Budget,
+    ) -> Result<Verdict, Stop> {
         let sum = self.sum_of(game, parts, budget)?;
         let root = self.number(sum, budget)?;
         let mut meter = budget.meter("moves");
@@ -115,7 +120,9 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
                 let option = self.number(option, budget)?;
                 match *self.sums.note(option) {
                     Status::Solved(Verdict { outcome: Outcome::Win, .. }) => cursor.option += 1,
-                    Status::Solved(Verdict { outcome: Outcome::Loss, .. }) => break Some(Outcome::Win),
+                    Status::Solved(Verdict { outcome: Outcome::Loss, .. }) => {
+                        break Some(Outcome::Win);
+                    }
                     Status::Solved(_) | Status::Open => return Ok(()),
                     Status::Unseen => {
                         next = Some(option);
@@ -181,7 +188,10 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
             vertex += 1;
         }
         let graph = Digraph::from_edges(count as usize, &edges, budget)?;
-        let ending = |vertex| self.verdict(*vertices.item(vertex)).map_or(self.convention.ending(), |known| known.outcome);
+        let ending = |vertex| {
+            self.verdict(*vertices.item(vertex))
+                .map_or(self.convention.ending(), |known| known.outcome)
+        };
         let outcomes = retrograde(&graph, ending, budget)?;
         let first_rank = self.next_rank;
         let verdict_of = |vertex| Verdict {
@@ -222,7 +232,8 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
                 return Ok(Some(next));
             }
             // Equal components have the same moves.
-            *cursor = Cursor { component: sum.partition_point(|&other| other <= component), option: 0 };
+            *cursor =
+                Cursor { component: sum.partition_point(|&other| other <= component), option: 0 };
         }
         Ok(None)
     }
@@ -250,13 +261,19 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
         Ok(())
     }
 
-    fn sum_of(&mut self, game: &impl Game<Position = P>, parts: &[P], budget: &Budget) -> Result<Sum, Stop> {
+    fn sum_of(
+        &mut self,
+        game: &impl Game<Position = P>,
+        parts: &[P],
+        budget: &Budget,
+    ) -> Result<Sum, Stop> {
         let mut sum = Sum::new();
         for part in parts {
             let id = match self.components.find(part) {
                 Some(id) => id,
                 None => {
-                    let has_ended = finished(game.options(part, budget, &mut |_| Err(Halt::Enough)))?;
+                    let has_ended =
+                        finished(game.options(part, budget, &mut |_| Err(Halt::Enough)))?;
                     let moves = if has_ended { Moves::None } else { Moves::Unlisted };
                     self.components.insert(part.clone(), moves, game.footprint(part), budget)?
                 }
@@ -271,7 +288,9 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
 
     fn number(&mut self, sum: Sum, budget: &Budget) -> Result<u32, Stop> {
         let footprint = if sum.spilled() { 16 + 4 * sum.capacity() } else { 0 };
-        self.sums.find(&sum).map_or_else(|| self.sums.insert(sum, Status::Unseen, footprint, budget), Ok)
+        self.sums
+            .find(&sum)
+            .map_or_else(|| self.sums.insert(sum, Status::Unseen, footprint, budget), Ok)
     }
 
     fn verdict(&self, id: u32) -> Option<Verdict> {

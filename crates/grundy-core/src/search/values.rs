@@ -53,13 +53,23 @@ struct Frame {
 
 impl<P> Default for ValueSearch<P> {
     fn default() -> Self {
-        Self { index: Index::default(), stack: Vec::new(), waiting: Vec::new(), seen: Mex::default() }
+        Self {
+            index: Index::default(),
+            stack: Vec::new(),
+            waiting: Vec::new(),
+            seen: Mex::default(),
+        }
     }
 }
 
 impl<P: Clone + Eq + std::hash::Hash> ValueSearch<P> {
     /// The Grundy value of `position`.
-    pub fn value(&mut self, game: &impl Game<Position = P>, position: &P, budget: &Budget) -> Result<u32, Unsolved> {
+    pub fn value(
+        &mut self,
+        game: &impl Game<Position = P>,
+        position: &P,
+        budget: &Budget,
+    ) -> Result<u32, Unsolved> {
         self.value_within(game, position, u64::MAX, budget)
     }
 
@@ -84,14 +94,21 @@ impl<P: Clone + Eq + std::hash::Hash> ValueSearch<P> {
         Ok(*self.index.note(root))
     }
 
-    fn run(&mut self, game: &impl Game<Position = P>, mut steps: u64, budget: &Budget) -> Result<(), Unsolved> {
+    fn run(
+        &mut self,
+        game: &impl Game<Position = P>,
+        mut steps: u64,
+        budget: &Budget,
+    ) -> Result<(), Unsolved> {
         let mut meter = budget.meter("moves");
         let mut lease = budget.lease();
         while let Some(&Frame { id, start, cursor }) = self.stack.last() {
             if cursor.is_none() {
                 lease.resize(size_of_val(&self.stack[..]) + size_of_val(&self.waiting[..]))?;
                 self.list_options(game, id, &mut meter, budget)?;
-                steps = steps.checked_sub((self.waiting.len() - start) as u64).ok_or(Unsolved::TooLong)?;
+                steps = steps
+                    .checked_sub((self.waiting.len() - start) as u64)
+                    .ok_or(Unsolved::TooLong)?;
             }
             let from = cursor.unwrap_or(start);
             let unsolved = |&part: &u32| part != END_OF_OPTION && *self.index.note(part) >= OPEN;
@@ -153,7 +170,12 @@ impl<P: Clone + Eq + std::hash::Hash> ValueSearch<P> {
         finished(flow).map(drop)
     }
 
-    fn number(&mut self, game: &impl Game<Position = P>, position: &P, budget: &Budget) -> Result<u32, Stop> {
+    fn number(
+        &mut self,
+        game: &impl Game<Position = P>,
+        position: &P,
+        budget: &Budget,
+    ) -> Result<u32, Stop> {
         match self.index.find(position) {
             Some(id) => Ok(id),
             None => self.index.insert(position.clone(), UNSEEN, game.footprint(position), budget),

@@ -8,7 +8,10 @@ const MOST_BITS: u64 = 128;
 /// The heaps and their nim-sum, unless that is too large to read.
 pub(super) fn columns(heaps: &[(String, &Nimber)], total: &Nimber) -> Option<String> {
     let bits = heaps.iter().map(|(_, heap)| heap.heap().bits().max(1)).max()?;
-    if heaps.len() > MOST_HEAPS || bits > MOST_BITS || heaps.iter().any(|(name, _)| name.len() > 200) {
+    if heaps.len() > MOST_HEAPS
+        || bits > MOST_BITS
+        || heaps.iter().any(|(name, _)| name.len() > 200)
+    {
         return None;
     }
     let last = ("nim-sum".to_owned(), total);
@@ -17,10 +20,14 @@ pub(super) fn columns(heaps: &[(String, &Nimber)], total: &Nimber) -> Option<Str
     let value_width = rows().map(|(_, heap)| heap.to_string().len()).max()?;
     let mut lines: Vec<_> = rows()
         .map(|(name, heap)| {
-            let digits: String = (0..bits).rev().map(|bit| if heap.heap().bit(bit) { " 1" } else { " 0" }).collect();
+            let digits: String =
+                (0..bits).rev().map(|bit| if heap.heap().bit(bit) { " 1" } else { " 0" }).collect();
             format!("  {name:name_width$}  {heap:>value_width$} ={digits}")
         })
         .collect();
-    lines.insert(heaps.len(), format!("  {}", "-".repeat(name_width + value_width + 4 + 2 * bits as usize)));
+    lines.insert(
+        heaps.len(),
+        format!("  {}", "-".repeat(name_width + value_width + 4 + 2 * bits as usize)),
+    );
     Some(lines.join("\n"))
 }

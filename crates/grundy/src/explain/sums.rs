@@ -16,14 +16,28 @@ fn is_nim(position: &Position) -> bool {
 
 /// The binary columns of the components that have values, and their nim-sum.
 fn heap_columns(position: &Position, evaluations: &[Evaluation]) -> (Option<String>, Nimber) {
-    let name = |index: usize| if is_nim(position) { position.place(index) } else { position.components[index].to_string() };
-    let values = evaluations.iter().enumerate().filter_map(|(index, known)| Some((index, known.value.nimber()?)));
+    let name = |index: usize| {
+        if is_nim(position) {
+            position.place(index)
+        } else {
+            position.components[index].to_string()
+        }
+    };
+    let values = evaluations
+        .iter()
+        .enumerate()
+        .filter_map(|(index, known)| Some((index, known.value.nimber()?)));
     let total = values.clone().fold(Nimber::ZERO, |total, (_, value)| &total ^ value);
     let heaps: Vec<_> = values.take(100).map(|(index, value)| (name(index), value)).collect();
     (columns(&heaps, &total), total)
 }
 
-pub(super) fn normal(position: &Position, evaluations: &[Evaluation], value: &Value, step: Option<&Step>) -> Paragraphs {
+pub(super) fn normal(
+    position: &Position,
+    evaluations: &[Evaluation],
+    value: &Value,
+    step: Option<&Step>,
+) -> Paragraphs {
     let lead = if is_nim(position) {
         "Write the heaps in binary. The nim-sum has a 1 under each column with an odd number of 1s."
     } else {
@@ -48,14 +62,23 @@ pub(super) fn normal(position: &Position, evaluations: &[Evaluation], value: &Va
     vec![table.as_ref().map(|_| lead.to_owned()), table, twins, Some(conclusion)]
 }
 
-fn winning_change(position: &Position, evaluations: &[Evaluation], total: &Nimber, step: Option<&Step>) -> String {
+fn winning_change(
+    position: &Position,
+    evaluations: &[Evaluation],
+    total: &Nimber,
+    step: Option<&Step>,
+) -> String {
     let lead = format!("The nim-sum is {total}, not 0, so some move makes it 0.");
-    let Some((index, Some(value))) = step.map(|step| (step.index, evaluations[step.index].value.nimber())) else {
+    let Some((index, Some(value))) =
+        step.map(|step| (step.index, evaluations[step.index].value.nimber()))
+    else {
         return lead;
     };
     let (place, target) = (position.place(index), value ^ total);
     if target > *value {
-        return format!("{lead}\nHere {place} can be raised from value {value} to {value} xor {total} = {target}.");
+        return format!(
+            "{lead}\nHere {place} can be raised from value {value} to {value} xor {total} = {target}."
+        );
     }
     let bit = num_bigint::BigUint::from(1u32) << (total.heap().bits() - 1);
     format!(

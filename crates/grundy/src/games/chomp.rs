@@ -36,7 +36,10 @@ impl Rules {
     fn value(&self, bar: &Bar, effort: Effort, budget: &Budget) -> Result<Option<u32>, Stop> {
         let mut table = locked(&self.table);
         let known = table.as_ref().and_then(|table| table.get(bar));
-        if known.is_some() || effort == Effort::None || !effort.allows(ChompTable::cost(bar), SLIGHT_STEPS) {
+        if known.is_some()
+            || effort == Effort::None
+            || !effort.allows(ChompTable::cost(bar), SLIGHT_STEPS)
+        {
             return Ok(known);
         }
         *table = None;
@@ -57,7 +60,9 @@ fn block(text: &mut Text) -> Result<Pair, InputError> {
     }
     let typed = start.until(*text);
     if typed.folded().replace("**", "").contains('*') && !typed.folded().contains('^') {
-        return Err(typed.error("this could be a bar or one row of that many cells").help("write a bar as 3x4"));
+        return Err(typed
+            .error("this could be a bar or one row of that many cells")
+            .help("write a bar as 3x4"));
     }
     Ok([BigUint::one(), first])
 }
@@ -75,22 +80,36 @@ impl Notation for Rules {
     fn write(&self, state: &State) -> String {
         let bar = state.get::<Bar>();
         let block = |[rows, length]: &Pair| match rows.to_usize() {
-            Some(rows @ ..=MOST_ROWS_LISTED) if rows == 1 || !bar.is_rectangle() => vec![length.to_string(); rows].join(" "),
+            Some(rows @ ..=MOST_ROWS_LISTED) if rows == 1 || !bar.is_rectangle() => {
+                vec![length.to_string(); rows].join(" ")
+            }
             _ => format!("{rows}x{length}"),
         };
         bar.blocks().iter().map(block).collect::<Vec<_>>().join(" ")
     }
 
     fn axes(&self, count: usize) -> Result<Vec<String>, String> {
-        if count == 2 { Ok(vec!["rows".to_owned(), "cols".to_owned()]) } else { Err("two ranges: rows and cols".to_owned()) }
+        if count == 2 {
+            Ok(vec!["rows".to_owned(), "cols".to_owned()])
+        } else {
+            Err("two ranges: rows and cols".to_owned())
+        }
     }
 
     fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop> {
-        Ok(Bar::new([[0, 1].map(|axis| point[axis].magnitude().clone())]).map(|bar| vec![State::new(bar)]))
+        Ok(Bar::new([[0, 1].map(|axis| point[axis].magnitude().clone())])
+            .map(|bar| vec![State::new(bar)]))
     }
 
     fn magnitude(&self, state: &State) -> u64 {
-        saturated(&state.get::<Bar>().blocks().iter().map(|[rows, length]| (rows * length).pow(2) / 4u32).sum())
+        saturated(
+            &state
+                .get::<Bar>()
+                .blocks()
+                .iter()
+                .map(|[rows, length]| (rows * length).pow(2) / 4u32)
+                .sum(),
+        )
     }
 }
 
@@ -124,7 +143,14 @@ impl Ruleset for Rules {
         Ok(self.value(state.get(), effort, budget)?.map_or(known, Evaluation::computed))
     }
 
-    fn moves_to(&self, state: &State, target: &Nimber, effort: Effort, budget: &Budget, visit: Visit) -> Flow {
+    fn moves_to(
+        &self,
+        state: &State,
+        target: &Nimber,
+        effort: Effort,
+        budget: &Budget,
+        visit: Visit,
+    ) -> Flow {
         if let Some(moves) = Chomp.known_moves_to(state.get(), target) {
             return moves.into_iter().try_for_each(|rest| visit(&[State::new(rest)]));
         }
@@ -137,7 +163,9 @@ impl Ruleset for Rules {
         let reason = if convention == Convention::Misere {
             return None;
         } else if let Some([right, up]) = bar.arms() {
-            return Some(format!("The {right} cells right of the poison and the {up} above it are two Nim heaps."));
+            return Some(format!(
+                "The {right} cells right of the poison and the {up} above it are two Nim heaps."
+            ));
         } else if bar.two_lines().is_some() {
             "Two rows (or columns) lose exactly when the poisoned one is one cell longer. Every bite breaks\n\
              that shape, and one bite restores it."

@@ -52,7 +52,14 @@ impl<G: HeapTheory> Ruleset for ClosedHeaps<G> {
         Ok(Evaluation::theorem(Value::Nimber(self.game.value(state.get()))))
     }
 
-    fn moves_to(&self, state: &State, target: &Nimber, _: Effort, _: &Budget, visit: Visit) -> Flow {
+    fn moves_to(
+        &self,
+        state: &State,
+        target: &Nimber,
+        _: Effort,
+        _: &Budget,
+        visit: Visit,
+    ) -> Flow {
         self.game.moves_to(state.get(), target, &mut typed(visit))
     }
 

@@ -54,7 +54,9 @@ impl Ruleset for CornerKing {
                       makes both odd.";
         Some(match convention {
             Convention::Normal => reason.to_owned(),
-            Convention::Misere => format!("{reason} Misère play reverses this only where one of them is 1."),
+            Convention::Misere => {
+                format!("{reason} Misère play reverses this only where one of them is 1.")
+            }
         })
     }
 }

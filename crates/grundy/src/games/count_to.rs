@@ -20,7 +20,11 @@ pub(super) const COUNT_TO: GameInfo = GameInfo {
     example: "count-to:100,10",
     build: Build::Parameters(|text| {
         let [goal, most] = parameters(text, "N,M")?;
-        Ok(Game::new(CountTo { name: format!("count-to:{goal},{most}"), goal, game: up_to(most, text)? }))
+        Ok(Game::new(CountTo {
+            name: format!("count-to:{goal},{most}"),
+            goal,
+            game: up_to(most, text)?,
+        }))
     }),
 };
 
@@ -52,7 +56,11 @@ impl Notation for CountTo {
     }
 
     fn axes(&self, count: usize) -> Result<Vec<String>, String> {
-        if count == 1 { Ok(vec!["total".to_owned()]) } else { Err("one range, for the total".to_owned()) }
+        if count == 1 {
+            Ok(vec!["total".to_owned()])
+        } else {
+            Err("one range, for the total".to_owned())
+        }
     }
 
     fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop> {
@@ -78,14 +86,25 @@ impl Ruleset for CountTo {
     }
 
     fn label(&self, from: &State, to: &[State]) -> String {
-        format!("add {} and say {}", from.get::<BigUint>() - to[0].get::<BigUint>(), self.write(&to[0]))
+        format!(
+            "add {} and say {}",
+            from.get::<BigUint>() - to[0].get::<BigUint>(),
+            self.write(&to[0])
+        )
     }
 
     fn evaluate(&self, state: &State, _: Effort, _: &Budget) -> Result<Evaluation, Stop> {
         Ok(Evaluation::theorem(Value::Nimber(self.game.value(state.get()))))
     }
 
-    fn moves_to(&self, state: &State, target: &Nimber, _: Effort, _: &Budget, visit: Visit) -> Flow {
+    fn moves_to(
+        &self,
+        state: &State,
+        target: &Nimber,
+        _: Effort,
+        _: &Budget,
+        visit: Visit,
+    ) -> Flow {
         self.game.moves_to(state.get(), target, &mut typed(visit))
     }
 

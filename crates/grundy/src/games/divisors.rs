@@ -45,10 +45,18 @@ impl Rules {
             if effort == Effort::None {
                 return Ok(None);
             }
-            *cache = DivisorBoard::new(set).map(|board| Search { board, values: ValueSearch::default(), has_given_up: false });
+            *cache = DivisorBoard::new(set).map(|board| Search {
+                board,
+                values: ValueSearch::default(),
+                has_given_up: false,
+            });
         }
         let Some(search) = cache.as_mut() else {
-            return if effort == Effort::Full { Err(Stop::TooLarge("more than 128 numbers cannot be searched")) } else { Ok(None) };
+            return if effort == Effort::Full {
+                Err(Stop::TooLarge("more than 128 numbers cannot be searched"))
+            } else {
+                Ok(None)
+            };
         };
         let steps = match effort {
             Effort::Full => u64::MAX,
@@ -78,7 +86,9 @@ impl Notation for Rules {
         let mut numbers = naturals(text, Commas::MayGroupDigits)?;
         if !is_set {
             let [(n, _)] = &numbers[..] else {
-                return Err(whole.error("expected one number n, for 1 to n").help("list other numbers as `set 2 3 6`"));
+                return Err(whole
+                    .error("expected one number n, for 1 to n")
+                    .help("list other numbers as `set 2 3 6`"));
             };
             return Ok(vec![State::new(NumberSet::UpTo(n.clone()))]);
         }
@@ -89,13 +99,17 @@ impl Notation for Rules {
         if let Some(pair) = numbers.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             return Err(pair[1].1.error("this number is in the set twice"));
         }
-        Ok(vec![State::new(NumberSet::Listed(numbers.into_iter().map(|(number, _)| number).collect()))])
+        Ok(vec![State::new(NumberSet::Listed(
+            numbers.into_iter().map(|(number, _)| number).collect(),
+        ))])
     }
 
     fn write(&self, state: &State) -> String {
         match state.get() {
             NumberSet::UpTo(n) => n.to_string(),
-            NumberSet::Listed(numbers) => numbers.iter().fold("set".to_owned(), |text, number| text + &format!(" {number}")),
+            NumberSet::Listed(numbers) => {
+                numbers.iter().fold("set".to_owned(), |text, number| text + &format!(" {number}"))
+            }
         }
     }
 
@@ -130,7 +144,8 @@ impl Ruleset for Rules {
     }
 
     fn label(&self, from: &State, to: &[State]) -> String {
-        let [before, after] = [from, &to[0]].map(|set| set.get::<NumberSet>().numbers(Divisors::MOST_LISTED).unwrap_or_default());
+        let [before, after] = [from, &to[0]]
+            .map(|set| set.get::<NumberSet>().numbers(Divisors::MOST_LISTED).unwrap_or_default());
         let taken = before.into_iter().rev().find(|number| after.binary_search(number).is_err());
         format!("take {}", taken.unwrap_or(BigUint::ZERO))
     }
@@ -144,13 +159,23 @@ impl Ruleset for Rules {
         Ok(self.value(state.get(), effort, budget)?.map_or(known, Evaluation::computed))
     }
 
-    fn moves_to(&self, state: &State, target: &Nimber, effort: Effort, budget: &Budget, visit: Visit) -> Flow {
+    fn moves_to(
+        &self,
+        state: &State,
+        target: &Nimber,
+        effort: Effort,
+        budget: &Budget,
+        visit: Visit,
+    ) -> Flow {
         self.value(state.get(), effort, budget)?.ok_or(Halt::Enough)?;
         moves_by_value(self, state, target, effort, budget, visit)
     }
 
     fn explain(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
-        let least = state.get::<NumberSet>().common_divisor().filter(|_| convention == Convention::Normal)?;
+        let least = state
+            .get::<NumberSet>()
+            .common_divisor()
+            .filter(|_| convention == Convention::Normal)?;
         Some(format!(
             "This is won by strategy stealing. Suppose that taking {least} loses, to some reply. Every move\n\
              removes {least}, so the reply could have been played first. Either way a winning move exists,\n\

@@ -34,14 +34,24 @@ impl Ruleset for EmptyAndDivide {
     fn label(&self, from: &State, to: &[State]) -> String {
         let ([a, b], [left, right]) = (from.get::<Pair>(), to[0].get::<Pair>());
         let kept = left + right;
-        format!("empty the {}, and share the {kept} as {left} and {right}", if kept == *a { b } else { a })
+        format!(
+            "empty the {}, and share the {kept} as {left} and {right}",
+            if kept == *a { b } else { a }
+        )
     }
 
     fn evaluate(&self, state: &State, _: Effort, _: &Budget) -> Result<Evaluation, Stop> {
         Ok(Evaluation::theorem(Value::Nimber(self.value(state.get()))))
     }
 
-    fn moves_to(&self, state: &State, target: &Nimber, _: Effort, _: &Budget, visit: Visit) -> Flow {
+    fn moves_to(
+        &self,
+        state: &State,
+        target: &Nimber,
+        _: Effort,
+        _: &Budget,
+        visit: Visit,
+    ) -> Flow {
         ClosedForm::moves_to(self, state.get(), target, &mut typed(visit))
     }
 

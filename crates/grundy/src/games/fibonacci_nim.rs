@@ -33,7 +33,10 @@ struct Rules {
 impl Rules {
     fn value(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Option<u32>, Stop> {
         let [heap, cap] = state.get::<Pair>().each_ref().map(saturated);
-        effort.allows(heap, SLIGHT_HEAP).then(|| locked(&self.table).value(heap, cap, budget)).transpose()
+        effort
+            .allows(heap, SLIGHT_HEAP)
+            .then(|| locked(&self.table).value(heap, cap, budget))
+            .transpose()
     }
 }
 
@@ -43,7 +46,11 @@ impl Ruleset for Rules {
     }
 
     fn notation(&self) -> &dyn Notation {
-        &Pairs { names: ["n", "cap"], least: 0, default: Some(|heap| saturating_sub(heap, &1u32.into())) }
+        &Pairs {
+            names: ["n", "cap"],
+            least: 0,
+            default: Some(|heap| saturating_sub(heap, &1u32.into())),
+        }
     }
 
     fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
@@ -63,15 +70,31 @@ impl Ruleset for Rules {
         Ok(self.value(state, effort, budget)?.map_or(won, Evaluation::computed))
     }
 
-    fn moves_to(&self, state: &State, target: &Nimber, effort: Effort, budget: &Budget, visit: Visit) -> Flow {
+    fn moves_to(
+        &self,
+        state: &State,
+        target: &Nimber,
+        effort: Effort,
+        budget: &Budget,
+        visit: Visit,
+    ) -> Flow {
         if target.is_zero() {
-            return FibonacciNim.winning_moves(state.get(), Convention::Normal, budget, &mut typed(visit));
+            return FibonacciNim.winning_moves(
+                state.get(),
+                Convention::Normal,
+                budget,
+                &mut typed(visit),
+            );
         }
         self.value(state, effort, budget)?.ok_or(Halt::Enough)?;
         moves_by_value(self, state, target, effort, budget, visit)
     }
 
-    fn misere_outcome(&self, state: &State, budget: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
+    fn misere_outcome(
+        &self,
+        state: &State,
+        budget: &Budget,
+    ) -> Result<Option<(Outcome, Basis)>, Stop> {
         Ok(Some((FibonacciNim.outcome(state.get(), Convention::Misere, budget)?, Basis::Theorem)))
     }
 

@@ -38,12 +38,16 @@ struct Rules {
 }
 
 fn load(path: &str, settings: &Settings) -> Result<Game, Error> {
-    let read = File::open(path).map_err(EdgeListError::Io).and_then(|file| edge_list::read(file, settings.header, &settings.budget));
+    let read = File::open(path)
+        .map_err(EdgeListError::Io)
+        .and_then(|file| edge_list::read(file, settings.header, &settings.budget));
     let mut edges = read.map_err(|error| match error {
         EdgeListError::Stop(stop) => Error::from(stop),
         EdgeListError::Io(error) => InputError::new(format!("cannot read {path}: {error}")).into(),
         EdgeListError::File(message) => InputError::new(format!("{path}: {message}")).into(),
-        EdgeListError::Line { number, text, message } => Text::new(&text).error(message).on_line(path, number).into(),
+        EdgeListError::Line { number, text, message } => {
+            Text::new(&text).error(message).on_line(path, number).into()
+        }
     })?;
     for note in &mut edges.notes {
         *note = format!("{path}: {note}");
@@ -74,10 +78,13 @@ impl Rules {
     fn values(&self, effort: Effort, budget: &Budget) -> Result<Option<&GraphValues>, Stop> {
         let graph = &self.edges.graph;
         match (self.known_values(), effort) {
-            (None, Effort::Full) => cached(&self.full_values, || GraphValues::new(graph, budget)).map(Some),
+            (None, Effort::Full) => {
+                cached(&self.full_values, || GraphValues::new(graph, budget)).map(Some)
+            }
             (None, Effort::Slight) => {
                 let steps = SLIGHT_STEPS.max(SLIGHT_PASSES * graph.edge_count() as u64);
-                cached(&self.slight_values, || GraphValues::within(graph, steps, budget)).map(Option::as_ref)
+                cached(&self.slight_values, || GraphValues::within(graph, steps, budget))
+                    .map(Option::as_ref)
             }
             (known, _) => Ok(known),
         }
@@ -87,8 +94,15 @@ impl Rules {
         if convention == Convention::Normal { &self.normal } else { &self.misere }
     }
 
-    fn outcome(&self, state: &State, convention: Convention, budget: &Budget) -> Result<Outcome, Stop> {
-        let outcomes = cached(self.outcomes(convention), || retrograde(&self.edges.graph, |_| convention.ending(), budget))?;
+    fn outcome(
+        &self,
+        state: &State,
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<Outcome, Stop> {
+        let outcomes = cached(self.outcomes(convention), || {
+            retrograde(&self.edges.graph, |_| convention.ending(), budget)
+        })?;
         Ok(outcomes.outcome(*state.get()))
     }
 
@@ -97,25 +111,35 @@ impl Rules {
         let found = match text.eat_quoted() {
             Some(name) => names.find(&name),
             None => {
-                let word = text.eat_while(|character| !fields::is_separator(character) && !"()[]{}".contains(character));
+                let word = text.eat_while(|character| {
+                    !fields::is_separator(character) && !"()[]{}".contains(character)
+                });
                 let mut rest = word;
-                let as_number = || names.find(&integer(&mut rest).ok().filter(|_| rest.is_empty())?.to_string());
+                let as_number = || {
+                    names.find(&integer(&mut rest).ok().filter(|_| rest.is_empty())?.to_string())
+                };
                 names.find(word.raw()).or_else(|| names.find(&word.folded())).or_else(as_number)
             }
         };
-        found.ok_or_else(|| start.until(*text).error(format!("{} has no vertex of this name", self.name)))
+        found.ok_or_else(|| {
+            start.until(*text).error(format!("{} has no vertex of this name", self.name))
+        })
     }
 }
 
 impl Notation for Rules {
     fn read(&self, text: Text) -> Result<Vec<State>, InputError> {
         if text.trimmed().is_empty() {
-            return Err(text.error("expected the vertices that hold tokens").help("`table` solves every vertex"));
+            return Err(text
+                .error("expected the vertices that hold tokens")
+                .help("`table` solves every vertex"));
         }
         match items(text, Commas::MayGroupDigits, |text| self.vertex(text)) {
             Ok(tokens) => Ok(tokens.into_iter().map(|(vertex, _)| State::new(vertex)).collect()),
             // One name needs no quotes, whatever is in it.
-            Err(error) => Ok(vec![State::new(self.edges.names.find(text.trimmed().raw()).ok_or(error)?)]),
+            Err(error) => {
+                Ok(vec![State::new(self.edges.names.find(text.trimmed().raw()).ok_or(error)?)])
+            }
         }
     }
 
@@ -128,15 +152,22 @@ impl Notation for Rules {
     }
 
     fn axes(&self, count: usize) -> Result<Vec<String>, String> {
-        Ok(if count <= 1 { vec!["vertex".to_owned()] } else { (1..=count).map(|token| format!("vertex{token}")).collect() })
+        Ok(if count <= 1 {
+            vec!["vertex".to_owned()]
+        } else {
+            (1..=count).map(|token| format!("vertex{token}")).collect()
+        })
     }
 
     fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop> {
-        Ok(point.iter().map(|number| self.edges.names.find(&number.to_string()).map(State::new)).collect())
+        Ok(point
+            .iter()
+            .map(|number| self.edges.names.find(&number.to_string()).map(State::new))
+            .collect())
     }
 
     fn listing(&self, visit: Visit) -> Flow {
-        (0..self.edges.graph.len() as u32).try_for_each(|vertex| visit(&[State::new(vertex)]))
+        self.edges.names.iter().try_for_each(|(vertex, _)| visit(&[State::new(vertex)]))
     }
 
     fn magnitude(&self, _: &State) -> u64 {
@@ -169,7 +200,15 @@ impl Ruleset for Rules {
         let vertex = *state.get();
         let value = match self.values(effort, budget)? {
             Some(values) => values.get(vertex).map_or_else(
-                || Value::Loopy(values.exits(&self.edges.graph, vertex).into_iter().map(Nimber::from).collect()),
+                || {
+                    Value::Loopy(
+                        values
+                            .exits(&self.edges.graph, vertex)
+                            .into_iter()
+                            .map(Nimber::from)
+                            .collect(),
+                    )
+                },
                 |value| Value::Nimber(value.into()),
             ),
             None => match self.outcome(state, Convention::Normal, budget)? {
@@ -180,7 +219,11 @@ impl Ruleset for Rules {
         Ok(Evaluation { value, basis: Basis::Computed })
     }
 
-    fn misere_outcome(&self, state: &State, budget: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
+    fn misere_outcome(
+        &self,
+        state: &State,
+        budget: &Budget,
+    ) -> Result<Option<(Outcome, Basis)>, Stop> {
         Ok(Some((self.outcome(state, Convention::Misere, budget)?, Basis::Computed)))
     }
 
@@ -191,7 +234,10 @@ impl Ruleset for Rules {
     fn rank(&self, state: &State, convention: Convention) -> u64 {
         match (self.known_values(), convention) {
             (Some(values), Convention::Normal) => values.rank(*state.get()),
-            _ => self.outcomes(convention).get().map_or(0, |outcomes| outcomes.remoteness(*state.get()).into()),
+            _ => self
+                .outcomes(convention)
+                .get()
+                .map_or(0, |outcomes| outcomes.remoteness(*state.get()).into()),
         }
     }
 }

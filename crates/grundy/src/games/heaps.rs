@@ -14,7 +14,10 @@ pub(super) struct Heaps;
 
 impl Notation for Heaps {
     fn read(&self, text: Text) -> Result<Vec<State>, InputError> {
-        Ok(naturals(text, Commas::MayGroupDigits)?.into_iter().map(|(heap, _)| State::new(heap)).collect())
+        Ok(naturals(text, Commas::MayGroupDigits)?
+            .into_iter()
+            .map(|(heap, _)| State::new(heap))
+            .collect())
     }
 
     fn write(&self, state: &State) -> String {
@@ -55,5 +58,9 @@ pub(super) fn keeping_place<'a>(visit: Visit<'a>) -> impl FnMut(&[BigUint]) -> F
 pub(super) fn label(from: &State, to: &[State]) -> String {
     let taken = from.get::<BigUint>() - to.iter().map(State::get::<BigUint>).sum::<BigUint>();
     let left = to.iter().map(|part| Heaps.write(part)).collect::<Vec<_>>().join(" and ");
-    if taken == BigUint::ZERO { format!("split into {left}") } else { format!("take {taken}, leaving {left}") }
+    if taken == BigUint::ZERO {
+        format!("split into {left}")
+    } else {
+        format!("take {taken}, leaving {left}")
+    }
 }

@@ -38,8 +38,12 @@ pub(super) const TAKE: GameInfo = GameInfo {
 };
 
 /// Reads exactly `N` parameters.
-pub(super) fn parameters<const N: usize>(text: Text, names: &str) -> Result<[BigUint; N], InputError> {
-    let numbers: Vec<_> = naturals(text, Commas::AlwaysSeparate)?.into_iter().map(|(number, _)| number).collect();
+pub(super) fn parameters<const N: usize>(
+    text: Text,
+    names: &str,
+) -> Result<[BigUint; N], InputError> {
+    let numbers: Vec<_> =
+        naturals(text, Commas::AlwaysSeparate)?.into_iter().map(|(number, _)| number).collect();
     numbers.try_into().map_err(|_| text.expected(&format!("{names} after the colon")))
 }
 

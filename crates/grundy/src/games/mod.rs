@@ -86,13 +86,19 @@ impl GameInfo {
     }
 
     fn keys(&self) -> impl Iterator<Item = String> {
-        [self.bare_name()].into_iter().chain(self.aliases.iter().copied()).map(|name| key(Text::new(name)))
+        [self.bare_name()]
+            .into_iter()
+            .chain(self.aliases.iter().copied())
+            .map(|name| key(Text::new(name)))
     }
 }
 
 /// A name without the differences that do not matter.
 fn key(name: Text) -> String {
-    name.chars().filter(|character| !"-_'".contains(*character)).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|character| !"-_'".contains(*character))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 fn find(name: Text) -> Option<&'static GameInfo> {
@@ -106,7 +112,9 @@ pub(crate) fn is_known(name: Text) -> bool {
 
 fn unknown(name: Text) -> InputError {
     let typed: String = key(name).chars().take(40).collect();
-    let likeness = |game: &GameInfo| game.keys().map(|key| strsim::jaro_winkler(&key, &typed)).fold(0.0, f64::max);
+    let likeness = |game: &GameInfo| {
+        game.keys().map(|key| strsim::jaro_winkler(&key, &typed)).fold(0.0, f64::max)
+    };
     let nearest = GAMES.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     let help = match nearest.filter(|game| likeness(game) > 0.75) {
         Some(game) => format!("did you mean `{}`? `grundy games` lists them all", game.name),
@@ -116,7 +124,11 @@ fn unknown(name: Text) -> InputError {
 }
 
 /// Reads `NAME[:PARAMS]`. `known` finds a game that is loaded already, by its printed name.
-pub(crate) fn read(text: &mut Text, settings: &Settings, known: impl Fn(&str) -> Option<Game>) -> Result<Game, Error> {
+pub(crate) fn read(
+    text: &mut Text,
+    settings: &Settings,
+    known: impl Fn(&str) -> Option<Game>,
+) -> Result<Game, Error> {
     text.skip_spaces();
     let start = *text;
     let name = expression::name(text);
@@ -133,7 +145,11 @@ pub(crate) fn read(text: &mut Text, settings: &Settings, known: impl Fn(&str) ->
             let printed = format!("{}:{}", info.bare_name(), crate::input::quoted(&path));
             known(&printed).map_or_else(|| build(&path, settings), Ok)
         }
-        (Build::Plain(_), true) => Err(name.error(format!("{} takes no parameters", info.name)).help(example).into()),
-        (_, false) => Err(name.error(format!("this game is written {}", info.name)).help(example).into()),
+        (Build::Plain(_), true) => {
+            Err(name.error(format!("{} takes no parameters", info.name)).help(example).into())
+        }
+        (_, false) => {
+            Err(name.error(format!("this game is written {}", info.name)).help(example).into())
+        }
     }
 }

@@ -61,7 +61,9 @@ pub(super) const GRUNDYS_GAME: GameInfo = GameInfo {
     position: "heaps",
     rule: "Split a heap into two heaps of different sizes.",
     example: "grundys-game 13",
-    build: Build::Plain(|| Game::new(TabulatedHeaps::new("grundys-game".to_owned(), HeapRule::UnequalSplit))),
+    build: Build::Plain(|| {
+        Game::new(TabulatedHeaps::new("grundys-game".to_owned(), HeapRule::UnequalSplit))
+    }),
 };
 
 fn named(name: &str, digits: &[u8]) -> Game {
@@ -76,11 +78,13 @@ pub(super) fn from_code(whole: Text) -> Result<Game, InputError> {
     if !splits && !rest.eat("0.") && !rest.eat(".") {
         return Err(whole.expected("an octal code").help(help));
     }
-    let digits: Vec<u8> = rest.eat_while(|digit| digit.is_digit(8)).chars().map(|digit| digit as u8 - b'0').collect();
+    let digits: Vec<u8> =
+        rest.eat_while(|digit| digit.is_digit(8)).chars().map(|digit| digit as u8 - b'0').collect();
     if !rest.is_empty() || (digits.is_empty() && !splits) {
         return Err(rest.bump().expected("an octal digit").help(help));
     }
     let code = OctalCode::new(splits, digits.clone()).filter(|_| digits.len() <= MOST_DIGITS);
-    let code = code.ok_or_else(|| whole.error(format!("a code may have at most {MOST_DIGITS} digits")))?;
+    let code =
+        code.ok_or_else(|| whole.error(format!("a code may have at most {MOST_DIGITS} digits")))?;
     Ok(Game::new(TabulatedHeaps::new(format!("octal:{code}"), HeapRule::Octal(code))))
 }

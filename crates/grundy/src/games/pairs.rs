@@ -41,14 +41,20 @@ impl Pairs {
 impl Notation for Pairs {
     fn read(&self, text: Text) -> Result<Vec<State>, InputError> {
         // Where two numbers are needed, 123,456 has only one reading.
-        let is_plain_pair = self.default.is_none() && text.chars().filter(|&next| next == ',').count() == 1;
-        let has_one_reading = is_plain_pair && !text.folded().contains(",0") && !text.folded().trim().contains(' ');
-        let numbers = naturals(text, if has_one_reading { Commas::AlwaysSeparate } else { Commas::MayGroupDigits })?;
+        let is_plain_pair =
+            self.default.is_none() && text.chars().filter(|&next| next == ',').count() == 1;
+        let has_one_reading =
+            is_plain_pair && !text.folded().contains(",0") && !text.folded().trim().contains(' ');
+        let numbers = naturals(
+            text,
+            if has_one_reading { Commas::AlwaysSeparate } else { Commas::MayGroupDigits },
+        )?;
         if let Some((_, place)) = numbers.iter().find(|(number, _)| *number < self.least.into()) {
             return Err(place.expected(&format!("a number of at least {}", self.least)));
         }
         let numbers: Vec<_> = numbers.into_iter().map(|(number, _)| number).collect();
-        self.state(&numbers).ok_or_else(|| text.error(format!("expected {}", self.expected("numbers"))))
+        self.state(&numbers)
+            .ok_or_else(|| text.error(format!("expected {}", self.expected("numbers"))))
     }
 
     fn write(&self, state: &State) -> String {

@@ -40,7 +40,9 @@ fn member(text: &mut Text) -> Result<Member, InputError> {
     if text.peek().is_some_and(char::is_alphabetic) {
         let typed = key(expression::name(text));
         let family = FAMILIES.into_iter().find(|(name, _)| key(Text::new(name)) == typed);
-        return family.map(|(name, family)| Member::Family(name, family)).ok_or_else(|| start.expected(EXPECTED));
+        return family
+            .map(|(name, family)| Member::Family(name, family))
+            .ok_or_else(|| start.expected(EXPECTED));
     }
     let amounts = range(text)?;
     match (amounts.start().to_u64(), amounts.end().to_u64()) {
@@ -55,7 +57,11 @@ fn build(text: Text) -> Result<Game, InputError> {
         match member {
             Member::Amounts(amounts) => {
                 let (least, most) = (amounts.start(), amounts.end());
-                names.push(if least == most { least.to_string() } else { format!("{least}..{most}") });
+                names.push(if least == most {
+                    least.to_string()
+                } else {
+                    format!("{least}..{most}")
+                });
                 ranges.push(amounts);
             }
             Member::Family(name, family) => {

@@ -28,7 +28,12 @@ impl TabulatedHeaps {
         Self { name, values: Mutex::new(HeapValues::new(rule.clone())), rule }
     }
 
-    fn runs(&self, heaps: &RangeInclusive<u64>, budget: &Budget, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Flow {
+    fn runs(
+        &self,
+        heaps: &RangeInclusive<u64>,
+        budget: &Budget,
+        sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Flow {
         locked(&self.values).value(&(*heaps.start()).into(), budget)?;
         let mut run = Vec::new();
         for first in heaps.clone().step_by(RUN as usize) {
@@ -70,7 +75,11 @@ impl Ruleset for TabulatedHeaps {
             }
             visit(&parts)
         })?;
-        if base == BigUint::ZERO { Ok(()) } else { Err(Stop::TooLarge("the heap is too large to list all its moves").into()) }
+        if base == BigUint::ZERO {
+            Ok(())
+        } else {
+            Err(Stop::TooLarge("the heap is too large to list all its moves").into())
+        }
     }
 
     fn label(&self, from: &State, to: &[State]) -> String {
@@ -87,10 +96,20 @@ impl Ruleset for TabulatedHeaps {
             return Ok(Evaluation::UNKNOWN);
         }
         let value = Value::Nimber(values.value(heap, budget)?.into());
-        Ok(Evaluation { value, basis: if saturated(heap) < values.len() { Basis::Computed } else { Basis::Proved } })
+        Ok(Evaluation {
+            value,
+            basis: if saturated(heap) < values.len() { Basis::Computed } else { Basis::Proved },
+        })
     }
 
-    fn moves_to(&self, state: &State, target: &Nimber, _: Effort, budget: &Budget, visit: Visit) -> Flow {
+    fn moves_to(
+        &self,
+        state: &State,
+        target: &Nimber,
+        _: Effort,
+        budget: &Budget,
+        visit: Visit,
+    ) -> Flow {
         let Some(target) = target.to_u32() else { return Ok(()) };
         locked(&self.values).moves_to(state.get(), target, budget, &mut keeping_place(visit))
     }
@@ -101,7 +120,9 @@ impl Ruleset for TabulatedHeaps {
 
     fn explain(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
         let (heap, values) = (state.get::<BigUint>(), locked(&self.values));
-        let period = values.period().filter(|_| convention == Convention::Normal && saturated(heap) >= values.len())?;
+        let period = values
+            .period()
+            .filter(|_| convention == Convention::Normal && saturated(heap) >= values.len())?;
         let like = ((heap - period.preperiod) % period.period + period.preperiod).to_u64()?;
         Some(format!(
             "The values repeat with period {} from heap {} on, which the first {} values prove.\n\
@@ -117,9 +138,21 @@ impl Ruleset for TabulatedHeaps {
         let mut values = locked(&self.values);
         let mut answer = Periodicity::not_found(&self.name);
         match values.seek_period(limit, budget) {
-            Ok(Some(found)) => answer = Periodicity::found(&self.name, found.preperiod, found.period, found.saltus, Basis::Proved),
+            Ok(Some(found)) => {
+                answer = Periodicity::found(
+                    &self.name,
+                    found.preperiod,
+                    found.period,
+                    found.saltus,
+                    Basis::Proved,
+                )
+            }
             Ok(None) if self.rule.can_prove_period() => {}
-            Ok(None) => answer.stop = Some(Stop::TooLarge("no finite table proves a period of a game with endlessly many amounts")),
+            Ok(None) => {
+                answer.stop = Some(Stop::TooLarge(
+                    "no finite table proves a period of a game with endlessly many amounts",
+                ))
+            }
             Err(stop) => answer.stop = Some(stop),
         }
         answer.checked_to = values.len().checked_sub(1);
@@ -130,7 +163,12 @@ impl Ruleset for TabulatedHeaps {
         locked(&self.values).get(heap).map(u64::from)
     }
 
-    fn tabulate(&self, ranges: &[RangeInclusive<u64>], budget: &Budget, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Option<Flow> {
+    fn tabulate(
+        &self,
+        ranges: &[RangeInclusive<u64>],
+        budget: &Budget,
+        sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Option<Flow> {
         let [heaps] = ranges else { return None };
         Some(self.runs(heaps, budget, sink))
     }

@@ -33,23 +33,34 @@ impl Rules {
     fn value(&self, a: u64, b: u64, effort: Effort, budget: &Budget) -> Result<Option<u32>, Stop> {
         let mut table = locked(&self.table);
         let known = table.as_ref().and_then(|table| table.get(a, b));
-        if known.is_some() || !effort.allows(a.saturating_add(1).saturating_mul(b.saturating_add(1)), SLIGHT_CELLS) {
+        if known.is_some()
+            || !effort.allows(a.saturating_add(1).saturating_mul(b.saturating_add(1)), SLIGHT_CELLS)
+        {
             return Ok(known);
         }
         // After one miss more will come, so leave room for them.
         let padded = table.take().map(|_| [a, b].map(|side| side.saturating_add(side / 4 + 8)));
         let [rows, columns] = padded.unwrap_or([a, b]);
-        let built = WythoffTable::new(rows, columns, budget).or_else(|_| WythoffTable::new(a, b, budget))?;
+        let built = WythoffTable::new(rows, columns, budget)
+            .or_else(|_| WythoffTable::new(a, b, budget))?;
         Ok(table.insert(built).get(a, b))
     }
 
-    fn value_of(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Option<u32>, Stop> {
+    fn value_of(
+        &self,
+        state: &State,
+        effort: Effort,
+        budget: &Budget,
+    ) -> Result<Option<u32>, Stop> {
         let [a, b] = state.get::<Pair>();
         self.value(saturated(a), saturated(b), effort, budget)
     }
 
     fn winning_moves(state: &State, convention: Convention, visit: Visit) -> Flow {
-        Wythoff.winning_moves(state.get(), convention).into_iter().try_for_each(|next| visit(&[State::new(next)]))
+        Wythoff
+            .winning_moves(state.get(), convention)
+            .into_iter()
+            .try_for_each(|next| visit(&[State::new(next)]))
     }
 }
 
@@ -83,7 +94,14 @@ impl Ruleset for Rules {
         Ok(self.value_of(state, effort, budget)?.map_or(won, Evaluation::computed))
     }
 
-    fn moves_to(&self, state: &State, target: &Nimber, effort: Effort, budget: &Budget, visit: Visit) -> Flow {
+    fn moves_to(
+        &self,
+        state: &State,
+        target: &Nimber,
+        effort: Effort,
+        budget: &Budget,
+        visit: Visit,
+    ) -> Flow {
         if target.is_zero() {
             return Self::winning_moves(state, Convention::Normal, visit);
         }
@@ -105,7 +123,9 @@ impl Ruleset for Rules {
         let [low, high] = Wythoff.losing_pair(&k, convention);
         let exceptions = match convention {
             Convention::Normal => "",
-            Convention::Misere => "\nUnder misère play, pairs 0 and 1 are (2, 2) and (0, 1) instead.",
+            Convention::Misere => {
+                "\nUnder misère play, pairs 0 and 1 are (2, 2) and (0, 1) instead."
+            }
         };
         let conclusion = if low == *a.min(b) {
             "That is this position, so it loses."
@@ -118,13 +138,20 @@ impl Ruleset for Rules {
         ))
     }
 
-    fn tabulate(&self, ranges: &[RangeInclusive<u64>], budget: &Budget, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Option<Flow> {
+    fn tabulate(
+        &self,
+        ranges: &[RangeInclusive<u64>],
+        budget: &Budget,
+        sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Option<Flow> {
         let [rows, columns] = ranges else { return None };
         let table = match WythoffTable::new(*rows.end(), *columns.end(), budget) {
             Err(Stop::Memory) => return None,
             Err(stop) => return Some(Err(stop.into())),
             Ok(table) => table,
         };
-        Some(rows.clone().try_for_each(|a| sink(&columns.clone().filter_map(|b| table.get(a, b)).collect::<Vec<_>>())))
+        Some(rows.clone().try_for_each(|a| {
+            sink(&columns.clone().filter_map(|b| table.get(a, b)).collect::<Vec<_>>())
+        }))
     }
 }

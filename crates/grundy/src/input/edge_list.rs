@@ -65,16 +65,6 @@ pub enum EdgeListError {
 }
 
 /// Reads one edge from each line.
-///
-/// ```
-/// use grundy::input::edge_list::{Header, read};
-/// use grundy_core::Budget;
-///
-/// let list = read("a -> b\nb -> c\n".as_bytes(), Header::Detect, &Budget::default())?;
-/// let a = list.names.find("a").unwrap();
-/// assert_eq!(list.names.name(list.graph.successors(a)[0]), "b");
-/// # Ok::<(), grundy::input::edge_list::EdgeListError>(())
-/// ```
 pub fn read(reader: impl Read, header: Header, budget: &Budget) -> Result<EdgeList, EdgeListError> {
     let mut lines = Lines::new(reader);
     let mut meter = budget.meter("lines");

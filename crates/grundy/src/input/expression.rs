@@ -27,7 +27,9 @@ fn adds_game(mut text: Text) -> bool {
     text.skip_spaces();
     let name = name(&mut text);
     let is_word = name.peek().is_some_and(char::is_alphabetic);
-    (is_spaced && is_word) || games::is_known(name) || (is_code(name) && !name.chars().any(char::is_alphabetic))
+    (is_spaced && is_word)
+        || games::is_known(name)
+        || (is_code(name) && !name.chars().any(char::is_alphabetic))
 }
 
 /// Reads up to the next game of the sum, or to where `ends` says outside brackets and quotes.
@@ -59,7 +61,9 @@ pub(crate) fn position<'a>(text: &mut Text<'a>) -> Text<'a> {
 /// Reads a game's parameters, which end at a space that follows no comma.
 pub(crate) fn parameters<'a>(text: &mut Text<'a>) -> Text<'a> {
     text.skip_spaces();
-    piece(text, |rest| rest.peek().is_some_and(char::is_whitespace) && !rest.previous().is_some_and(is_separator))
+    piece(text, |rest| {
+        rest.peek().is_some_and(char::is_whitespace) && !rest.previous().is_some_and(is_separator)
+    })
 }
 
 /// Reads a path. One with spaces needs no quotes if the file exists.
@@ -75,7 +79,13 @@ pub(crate) fn path(text: &mut Text) -> Result<String, InputError> {
         (!rest.eat_while(|character| !character.is_whitespace()).is_empty()).then_some(rest)
     });
     let word_ends: Vec<_> = word_ends.skip(1).take(MOST_WORDS).collect();
-    let is_file = |end: &&Text| Path::new(start.until(**end).raw()).metadata().is_ok_and(|file| !file.is_dir());
-    *text = *word_ends.iter().find(is_file).or(word_ends.first()).ok_or_else(|| start.expected("a file's path"))?;
+    let is_file = |end: &&Text| {
+        Path::new(start.until(**end).raw()).metadata().is_ok_and(|file| !file.is_dir())
+    };
+    *text = *word_ends
+        .iter()
+        .find(is_file)
+        .or(word_ends.first())
+        .ok_or_else(|| start.expected("a file's path"))?;
     Ok(start.until(*text).raw().to_owned())
 }

@@ -42,12 +42,18 @@ pub(crate) fn refuse_thousands(mut text: Text) -> Result<(), InputError> {
     let start = text;
     let is_digit = |character: char| character.is_ascii_digit();
     let first = text.eat_while(is_digit);
-    if start.previous() == Some(',') || !(1..=3).contains(&first.chars().count()) || first.peek() == Some('0') {
+    if start.previous() == Some(',')
+        || !(1..=3).contains(&first.chars().count())
+        || first.peek() == Some('0')
+    {
         return Ok(());
     }
     let mut groups = vec![first.folded()];
     // The Japanese list comma never groups digits.
-    while !text.raw().starts_with('、') && text.chars().nth(1).is_some_and(is_digit) && text.eat(",") {
+    while !text.raw().starts_with('、')
+        && text.chars().nth(1).is_some_and(is_digit)
+        && text.eat(",")
+    {
         groups.push(text.eat_while(is_digit).folded());
         if groups[groups.len() - 1].len() != 3 {
             return Ok(());
@@ -58,8 +64,18 @@ pub(crate) fn refuse_thousands(mut text: Text) -> Result<(), InputError> {
 
 /// The error for groups of digits that could be one number or several.
 pub(crate) fn two_readings(place: Text, groups: &[String]) -> InputError {
-    let unpadded = |group: &String| group.parse::<u32>().map_or(group.clone(), |number| number.to_string());
+    let unpadded =
+        |group: &String| group.parse::<u32>().map_or(group.clone(), |number| number.to_string());
     let apart: Vec<_> = groups.iter().map(unpadded).collect();
-    let message = format!("`{}` could be the one number {} or the numbers {}", place.raw(), groups.concat(), apart.join(" and "));
-    place.error(message).help(format!("write `{}` for one, or `{}` for several", groups.join("_"), apart.join(" ")))
+    let message = format!(
+        "`{}` could be the one number {} or the numbers {}",
+        place.raw(),
+        groups.concat(),
+        apart.join(" and ")
+    );
+    place.error(message).help(format!(
+        "write `{}` for one, or `{}` for several",
+        groups.join("_"),
+        apart.join(" ")
+    ))
 }

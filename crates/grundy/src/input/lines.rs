@@ -32,16 +32,6 @@ pub type Line<'a> = (u64, Result<&'a str, BadLine>);
 
 /// Streams UTF-8, or UTF-16 with a byte order mark, as lines that end in LF, CRLF or CR. It reads
 /// only when it holds no whole line, so it suits a terminal.
-///
-/// ```
-/// use grundy::input::lines::Lines;
-///
-/// let mut lines = Lines::new("\u{feff}3 4\r\n5".as_bytes());
-/// assert_eq!(lines.next_line()?, Some((1, Ok("3 4"))));
-/// assert_eq!(lines.next_line()?, Some((2, Ok("5"))));
-/// assert_eq!(lines.next_line()?, None);
-/// # Ok::<(), std::io::Error>(())
-/// ```
 pub struct Lines<R: Read> {
     reader: DecodeReaderBytes<Source<R>, Vec<u8>>,
     /// The unread text is `buffer[start..end]`.

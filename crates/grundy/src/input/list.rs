@@ -8,7 +8,8 @@ use super::fields::{is_separator, refuse_thousands, two_readings};
 use super::{Text, integer, natural};
 use crate::InputError;
 
-const SPACED_OPERATOR: &str = "a number has no spaces inside (10^18+7), and `+` between spaces adds a game (nim 3 + nim 4)";
+const SPACED_OPERATOR: &str =
+    "a number has no spaces inside (10^18+7), and `+` between spaces adds a game (nim 3 + nim 4)";
 
 /// Whether commas outside brackets could be grouping the digits of one number.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,13 +33,20 @@ pub(crate) fn items<'a, T>(
             open.push((text.bump(), close));
         } else if matches!(next, ')' | ']' | '}') {
             if open.pop().is_none_or(|(_, close)| close != next) {
-                return Err(text.bump().error(format!("this `{next}` closes no bracket of its kind")));
+                return Err(text
+                    .bump()
+                    .error(format!("this `{next}` closes no bracket of its kind")));
             }
             text.bump();
         } else if gap.chars().filter(|character| !character.is_whitespace()).count() > 1 {
             return Err(gap.error("there is nothing between these separators"));
-        } else if matches!(next, '+' | '*' | '^') || (next == '-' && text.chars().nth(1).is_none_or(is_separator)) {
-            return Err(text.bump().error(format!("this `{next}` is in no number and adds no game")).help(SPACED_OPERATOR));
+        } else if matches!(next, '+' | '*' | '^')
+            || (next == '-' && text.chars().nth(1).is_none_or(is_separator))
+        {
+            return Err(text
+                .bump()
+                .error(format!("this `{next}` is in no number and adds no game"))
+                .help(SPACED_OPERATOR));
         } else {
             let start = text;
             let is_bare = open.is_empty() && commas == Commas::MayGroupDigits;
@@ -56,19 +64,27 @@ pub(crate) fn items<'a, T>(
         }
     }
     match open.pop() {
-        Some((bracket, close)) => Err(bracket.error(format!("this bracket has no closing `{close}`"))),
+        Some((bracket, close)) => {
+            Err(bracket.error(format!("this bracket has no closing `{close}`")))
+        }
         None => Ok(items),
     }
 }
 
 fn closing(open: char) -> Option<char> {
-    [('(', ')'), ('[', ']'), ('{', '}')].into_iter().find_map(|(left, right)| (left == open).then_some(right))
+    [('(', ')'), ('[', ']'), ('{', '}')]
+        .into_iter()
+        .find_map(|(left, right)| (left == open).then_some(right))
 }
 
 /// Refuses `1 000`: nobody pads a heap to three digits except to group thousands.
 fn refuse_padded_group(previous: Text, group: Text, rest: Text) -> Result<(), InputError> {
     let is_digits = |text: Text| text.chars().all(|character| character.is_ascii_digit());
-    if group.peek() == Some('0') && group.chars().count() == 3 && is_digits(group) && is_digits(previous) {
+    if group.peek() == Some('0')
+        && group.chars().count() == 3
+        && is_digits(group)
+        && is_digits(previous)
+    {
         return Err(two_readings(previous.until(rest), &[previous.folded(), group.folded()]));
     }
     Ok(())
@@ -99,8 +115,12 @@ pub(crate) fn range(text: &mut Text) -> Result<RangeInclusive<BigInt>, InputErro
     if !["..=", "...", "..", "…"].iter().any(|dots| text.eat(dots)) {
         let place = start.until(*text);
         let dashed = place.folded();
-        if let Some((low, high)) = dashed.split_once('-').filter(|(low, _)| low.parse::<u64>().is_ok()) {
-            return Err(place.error("this could be a range or a subtraction").help(format!("a range is written {low}..{high}")));
+        if let Some((low, high)) =
+            dashed.split_once('-').filter(|(low, _)| low.parse::<u64>().is_ok())
+        {
+            return Err(place
+                .error("this could be a range or a subtraction")
+                .help(format!("a range is written {low}..{high}")));
         }
         return Ok(low.clone()..=low);
     }

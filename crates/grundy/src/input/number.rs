@@ -19,7 +19,9 @@ pub(crate) fn integer(text: &mut Text) -> Result<BigInt, InputError> {
 /// Reads a number that must not be negative.
 pub(crate) fn natural(text: &mut Text) -> Result<BigUint, InputError> {
     let start = *text;
-    integer(text)?.try_into().map_err(|_| start.until(*text).error("expected a number that is not negative"))
+    integer(text)?
+        .try_into()
+        .map_err(|_| start.until(*text).error("expected a number that is not negative"))
 }
 
 /// Reads a count or a limit, in any of the ways that a number can be written.
@@ -97,7 +99,11 @@ fn atom(text: &mut Text, depth: usize) -> Result<BigInt, InputError> {
     for (open, close) in [("(", ")"), ("{", "}")] {
         if text.eat(open) {
             let value = sum(text, depth + 1)?;
-            return if text.eat(close) { Ok(value) } else { Err(text.expected(&format!("`{close}`"))) };
+            return if text.eat(close) {
+                Ok(value)
+            } else {
+                Err(text.expected(&format!("`{close}`")))
+            };
         }
     }
     literal(text)
@@ -139,9 +145,15 @@ fn literal(text: &mut Text) -> Result<BigInt, InputError> {
     }
     if fraction.len() == 3 && !has_exponent {
         let message = format!("`{}` could be {whole}{fraction} or a decimal fraction", place.raw());
-        return Err(place.error(message).help(format!("write {whole}{fraction} or {whole}_{fraction}")));
+        return Err(place
+            .error(message)
+            .help(format!("write {whole}{fraction} or {whole}_{fraction}")));
     }
-    let scale = if has_exponent { raised(10.into(), &decimal(&exponent, place)?, place)? } else { BigInt::one() };
+    let scale = if has_exponent {
+        raised(10.into(), &decimal(&exponent, place)?, place)?
+    } else {
+        BigInt::one()
+    };
     let divisor = raised(10.into(), &fraction.len().into(), place)?;
     let (value, remainder) = (decimal(&(whole + &fraction), place)? * scale).div_rem(&divisor);
     if remainder.is_zero() { Ok(value) } else { Err(place.expected("a whole number")) }

@@ -94,7 +94,8 @@ impl<'a> Text<'a> {
 
     pub fn eat_while(&mut self, mut accept: impl FnMut(char) -> bool) -> Self {
         let before = *self;
-        self.start += self.raw().find(|character| !accept(fold(character))).unwrap_or(self.end - self.start);
+        self.start +=
+            self.raw().find(|character| !accept(fold(character))).unwrap_or(self.end - self.start);
         before.until(*self)
     }
 
@@ -142,7 +143,10 @@ impl<'a> Text<'a> {
 
 /// A name or a path as it must be typed to read back as one word.
 pub(crate) fn quoted(name: &str) -> Cow<'_, str> {
-    let is_plain = |character| fold(character) == character && (character.is_alphanumeric() || "_-./\\:~".contains(character));
+    let is_plain = |character| {
+        fold(character) == character
+            && (character.is_alphanumeric() || "_-./\\:~".contains(character))
+    };
     if !name.is_empty() && !name.starts_with('-') && name.chars().all(is_plain) {
         name.into()
     } else {

@@ -10,7 +10,12 @@ use crate::{Line, Position, Turn};
 const MOST_TURNS: usize = 1000;
 
 impl Solver {
-    pub(super) fn line(&mut self, start: &Position, effort: Effort, stop: &mut Option<Stop>) -> Line {
+    pub(super) fn line(
+        &mut self,
+        start: &Position,
+        effort: Effort,
+        stop: &mut Option<Stop>,
+    ) -> Line {
         let mut line = Line { turns: Vec::new(), complete: false };
         if let Err(reason) = self.play_out(start, effort, &mut line) {
             *stop = Some(reason);
@@ -25,7 +30,8 @@ impl Solver {
         loop {
             self.settings.budget.check()?;
             lease.grow(size_of_val(&position.components[..]))?;
-            line.complete = finished(position.steps(&self.settings.budget, &mut |_| Err(Halt::Enough)))?;
+            line.complete =
+                finished(position.steps(&self.settings.budget, &mut |_| Err(Halt::Enough)))?;
             if line.complete || line.turns.len() == MOST_TURNS {
                 return Ok(());
             }
@@ -35,7 +41,8 @@ impl Solver {
             let played = position.describe(&step);
             position = played.to.clone();
             analysis = self.analyse(&position, effort);
-            let is_repeat = position == *start || line.turns.iter().any(|turn| turn.played.to == position);
+            let is_repeat =
+                position == *start || line.turns.iter().any(|turn| turn.played.to == position);
             line.turns.push(Turn { played, grundy: analysis.value.nimber().cloned() });
             if is_repeat && analysis.value.outcome() == Some(Outcome::Draw) {
                 return Ok(());
@@ -44,15 +51,24 @@ impl Solver {
     }
 
     /// A move that wins, or that keeps a draw. A loser plays the first move, which is a small one.
-    fn best_step(&mut self, position: &Position, analysis: &mut Analysis, effort: Effort) -> Result<Option<Step>, Stop> {
+    fn best_step(
+        &mut self,
+        position: &Position,
+        analysis: &mut Analysis,
+        effort: Effort,
+    ) -> Result<Option<Step>, Stop> {
         let outcome = match analysis.value.outcome() {
             None => return Ok(None),
-            Some(Outcome::Win) => return Ok(self.winning_steps(position, analysis, effort, 1).0.pop()),
+            Some(Outcome::Win) => {
+                return Ok(self.winning_steps(position, analysis, effort, 1).0.pop());
+            }
             Some(outcome) => outcome,
         };
         let mut chosen = None;
         finished(position.steps(&self.settings.budget.clone(), &mut |step| {
-            if outcome == Outcome::Draw && self.analyse(&position.after(&step), effort).value.outcome() != Some(outcome) {
+            if outcome == Outcome::Draw
+                && self.analyse(&position.after(&step), effort).value.outcome() != Some(outcome)
+            {
                 return Ok(());
             }
             chosen = Some(step);

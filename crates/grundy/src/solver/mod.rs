@@ -94,7 +94,11 @@ impl Solver {
         let mut text = Text::new(text);
         let game = self.read_game(&mut text)?;
         let rest = text.trimmed();
-        if rest.is_empty() { Ok(game) } else { Err(rest.error("expected only a game here, with no position").into()) }
+        if rest.is_empty() {
+            Ok(game)
+        } else {
+            Err(rest.error("expected only a game here, with no position").into())
+        }
     }
 
     /// Reads a position, or a sum of them: `nim 3 4 + wythoff 2 7`.
@@ -127,8 +131,10 @@ impl Solver {
             Some(Outcome::Win) => self.winning_steps(position, &mut analysis, effort, detail.moves),
             _ => (Vec::new(), outcome.is_some()),
         };
-        let explanation = detail.explain.then(|| explain::explain(position, &analysis, &steps, &self.settings));
-        let line = (detail.line && outcome.is_some()).then(|| self.line(position, effort, &mut analysis.stop));
+        let explanation =
+            detail.explain.then(|| explain::explain(position, &analysis, &steps, &self.settings));
+        let line = (detail.line && outcome.is_some())
+            .then(|| self.line(position, effort, &mut analysis.stop));
         Ok(Solution {
             position: position.clone(),
             convention: self.settings.convention,
@@ -148,13 +154,14 @@ impl Solver {
         let effort = if target == Target::Grundy { Effort::Full } else { Effort::None };
         let Analysis { value, stop, .. } = self.analyse(position, effort);
         match stop {
-            Some(stop) if value.outcome().is_none() || ends_all_work(&stop) => Err(stop),
+            Some(stop) if value.outcome().is_none() || !stop.is_local() => Err(stop),
             _ => Ok(value),
         }
     }
 
     pub(crate) fn read_game(&mut self, text: &mut Text) -> Result<Game, Error> {
-        let known = |name: &str| self.games.iter().find(|game| game.rules().name() == name).cloned();
+        let known =
+            |name: &str| self.games.iter().find(|game| game.rules().name() == name).cloned();
         let game = games::read(text, &self.settings, known)?;
         Ok(known(game.rules().name()).unwrap_or_else(|| {
             self.games.push(game.clone());
@@ -175,7 +182,13 @@ impl Solver {
     }
 
     /// Up to `most` winning moves of a won position, and whether those are all.
-    fn winning_steps(&mut self, position: &Position, analysis: &mut Analysis, effort: Effort, most: usize) -> (Vec<Step>, bool) {
+    fn winning_steps(
+        &mut self,
+        position: &Position,
+        analysis: &mut Analysis,
+        effort: Effort,
+        most: usize,
+    ) -> (Vec<Step>, bool) {
         let most = most.min(Detail::ALL_MOVES);
         // Among cycles, the move that makes progress could be any of them.
         let sought = if position.always_ends() { most } else { Detail::ALL_MOVES };
@@ -198,14 +211,26 @@ impl Solver {
         (steps, is_complete && fits)
     }
 
-    fn visit_winning_steps(&mut self, position: &Position, method: &Method, effort: Effort, visit: &mut dyn FnMut(Step) -> Flow) -> Flow {
+    fn visit_winning_steps(
+        &mut self,
+        position: &Position,
+        method: &Method,
+        effort: Effort,
+        visit: &mut dyn FnMut(Step) -> Flow,
+    ) -> Flow {
         let budget = &self.settings.budget;
         match method {
-            Method::Sum(evaluations) => normal::winning_steps(position, evaluations, effort, budget, visit),
-            Method::MisereNim(evaluations) => misere::nim_steps(position, evaluations, budget, visit),
+            Method::Sum(evaluations) => {
+                normal::winning_steps(position, evaluations, effort, budget, visit)
+            }
+            Method::MisereNim(evaluations) => {
+                misere::nim_steps(position, evaluations, budget, visit)
+            }
             Method::MisereAlone(index) => {
                 let Component { game, state } = &position.components[*index];
-                game.rules().misere_moves(state, budget, &mut |parts| visit(Step { index: *index, parts: parts.to_vec() }))
+                game.rules().misere_moves(state, budget, &mut |parts| {
+                    visit(Step { index: *index, parts: parts.to_vec() })
+                })
             }
             Method::Search => self.searched_steps(position, visit),
         }
@@ -216,14 +241,10 @@ impl Solver {
         match method {
             Method::Search => self.search(position).map_or(u64::MAX, |verdict| verdict.rank),
             _ => {
-                let rank = |part: &Component| part.rules().rank(&part.state, self.settings.convention);
+                let rank =
+                    |part: &Component| part.rules().rank(&part.state, self.settings.convention);
                 position.components.iter().map(rank).fold(0, u64::saturating_add)
             }
         }
     }
-}
-
-/// Whether it is pointless to go on with another component or position.
-fn ends_all_work(stop: &Stop) -> bool {
-    !matches!(stop, Stop::Memory | Stop::TooLarge(_))
 }

@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Flow, Halt, Nimber, Outcome, Stop, Value};
 use hashbrown::HashMap;
 
-use super::{Analysis, Method, ends_all_work};
+use super::{Analysis, Method};
 use crate::position::Step;
 use crate::ruleset::{Effort, Evaluation};
 use crate::{Basis, Position};
@@ -25,7 +25,7 @@ impl Evaluator<'_> {
             if value.is_complete() || self.failed[index] || !is_wanted(index, value) {
                 continue;
             }
-            if self.stop.as_ref().is_some_and(ends_all_work) {
+            if self.stop.as_ref().is_some_and(|stop| !stop.is_local()) {
                 return;
             }
             match component.rules().evaluate(&component.state, effort, self.budget) {
@@ -37,7 +37,13 @@ impl Evaluator<'_> {
 
     fn total(&self) -> Value {
         let mirrored = mirrored(self.position, &self.evaluations);
-        Value::sum(self.evaluations.iter().zip(mirrored).filter(|(_, mirrored)| !mirrored).map(|(known, _)| &known.value))
+        Value::sum(
+            self.evaluations
+                .iter()
+                .zip(mirrored)
+                .filter(|(_, mirrored)| !mirrored)
+                .map(|(known, _)| &known.value),
+        )
     }
 }
 
@@ -47,7 +53,10 @@ pub(crate) fn mirrored(position: &Position, evaluations: &[Evaluation]) -> Vec<b
     let mut mirrored = vec![false; evaluations.len()];
     let mut single = HashMap::new();
     for (index, component) in position.components.iter().enumerate() {
-        if evaluations.len() > 1 && !evaluations[index].value.is_complete() && component.rules().always_ends() {
+        if evaluations.len() > 1
+            && !evaluations[index].value.is_complete()
+            && component.rules().always_ends()
+        {
             match single.remove(component) {
                 Some(twin) => (mirrored[twin], mirrored[index]) = (true, true),
                 None => drop(single.insert(component, index)),
@@ -59,8 +68,13 @@ pub(crate) fn mirrored(position: &Position, evaluations: &[Evaluation]) -> Vec<b
 
 pub(super) fn analyse(position: &Position, effort: Effort, budget: &Budget) -> Analysis {
     let count = position.components.len();
-    let mut evaluator =
-        Evaluator { position, budget, evaluations: vec![Evaluation::UNKNOWN; count], failed: vec![false; count], stop: None };
+    let mut evaluator = Evaluator {
+        position,
+        budget,
+        evaluations: vec![Evaluation::UNKNOWN; count],
+        failed: vec![false; count],
+        stop: None,
+    };
     // Theorems come first, so that a limit met later leaves them standing.
     evaluator.raise(Effort::None, |_, _| true);
     if effort > Effort::None {
@@ -70,7 +84,9 @@ pub(super) fn analyse(position: &Position, effort: Effort, budget: &Budget) -> A
     for only_unknown in [true, false] {
         if total.outcome().is_none() {
             let mirrored = mirrored(position, &evaluator.evaluations);
-            evaluator.raise(Effort::Full, |index, value| !mirrored[index] && (!only_unknown || *value == Value::Unknown));
+            evaluator.raise(Effort::Full, |index, value| {
+                !mirrored[index] && (!only_unknown || *value == Value::Unknown)
+            });
             total = evaluator.total();
         }
     }
@@ -98,7 +114,8 @@ pub(super) fn winning_steps(
     }
     let mut is_complete = true;
     for (index, component) in position.components.iter().enumerate() {
-        let other = others.iter().find(|&&other| other != index).map(|&other| &evaluations[other].value);
+        let other =
+            others.iter().find(|&&other| other != index).map(|&other| &evaluations[other].value);
         if matches!(other, Some(Value::Loopy(_) | Value::Outcome(Outcome::Draw))) {
             // A move here leaves that component without a value, so it leaves no loss.
             continue;
@@ -109,9 +126,10 @@ pub(super) fn winning_steps(
         }
         let target = &total ^ evaluations[index].value.nimber().unwrap_or(&Nimber::ZERO);
         let mut has_enough = false;
-        let flow = component.rules().moves_to(&component.state, &target, effort, budget, &mut |parts| {
-            visit(Step { index, parts: parts.to_vec() }).inspect_err(|_| has_enough = true)
-        });
+        let flow =
+            component.rules().moves_to(&component.state, &target, effort, budget, &mut |parts| {
+                visit(Step { index, parts: parts.to_vec() }).inspect_err(|_| has_enough = true)
+            });
         match flow {
             Err(Halt::Enough) if !has_enough => is_complete = false,
             flow => flow?,

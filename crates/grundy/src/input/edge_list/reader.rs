@@ -206,6 +206,11 @@ impl<'a> Reader<'a> {
                     first.place.text
                 )));
             }
+            [Some(_), None] | [None, Some(_)]
+                if self.rest.is_numbered() && self.header == Header::Detect =>
+            {
+                return Err(title_error(&first.place, "all other vertices are numbers"));
+            }
             _ if self.header == Header::Absent || self.titles.is_some() => {}
             _ if self.rest.edge_count() == 0 || ends.iter().any(|name| self.rest.uses(name)) => {}
             _ if is_reversed(ends) => {

@@ -1,0 +1,21 @@
+//! What the library's tests share.
+
+use grundy::{Convention, Detail, Settings, Solution, Solver};
+use proptest::test_runner::{Config, RngSeed};
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1901), failure_persistence: None, ..Config::default() }
+}
+
+pub fn solver(is_misere: bool) -> Solver {
+    let mut settings = Settings::default();
+    settings.convention = if is_misere { Convention::Misere } else { Convention::Normal };
+    Solver::new(settings)
+}
+
+pub fn solve_with(solver: &mut Solver, text: &str) -> Solution {
+    let mut detail = Detail::default();
+    detail.moves = 1000;
+    let position = solver.position(text).unwrap_or_else(|error| panic!("{error}"));
+    solver.solve(&position, detail).unwrap()
+}
