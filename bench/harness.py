@@ -56,12 +56,19 @@ def build_grundy() -> Path:
 def run_once(command: Command, stdin: Path | None = None) -> Run:
     # Output goes to a file, so that reading it is not part of the time.
     output = WORK / "output.txt"
-    with open(stdin or os.devnull, "rb") as source, output.open("wb") as sink:
+    messages = WORK / "messages.txt"
+    with (
+        open(stdin or os.devnull, "rb") as source,
+        output.open("wb") as sink,
+        messages.open("wb") as notes,
+    ):
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdin=source, stdout=sink)
+        process = subprocess.Popen(command, stdin=source, stdout=sink, stderr=notes)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != 0:
+        sys.stderr.write(messages.read_text(encoding="utf-8"))
     require_success(command, process.returncode)
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Run(output.read_text(encoding="utf-8"), seconds, peak_bytes)

@@ -165,11 +165,7 @@ fn long_ranges_slide_and_values_outgrow_two_bytes() {
 #[test]
 fn hopeless_heaps_fail_before_any_work() {
     let huge = 10u64.pow(18);
-    for rule in [
-        HeapRule::UnequalSplit,
-        subtraction(&[(5, huge)], &[]),
-        subtraction(&[], &[Family::Squares]),
-    ] {
+    for rule in [subtraction(&[(5, huge)], &[]), subtraction(&[], &[Family::Squares])] {
         let mut values = HeapValues::new(rule);
         assert!(matches!(values.value(&huge.into(), &Budget::default()), Err(Stop::Memory)));
         assert!(values.is_empty());

@@ -155,7 +155,9 @@ impl Ruleset for TabulatedHeaps {
             }
             Err(stop) => answer.stop = Some(stop),
         }
-        answer.checked_to = values.len().checked_sub(1);
+        // The engine works in blocks, so it may be a little past the limit.
+        let last = values.len().checked_sub(1);
+        answer.checked_to = last.map(|last| if answer.found { last } else { last.min(limit) });
         Some(answer)
     }
 
