@@ -99,6 +99,11 @@ impl Budget {
         self
     }
 
+    /// Whether there is a time limit.
+    pub fn has_deadline(&self) -> bool {
+        self.deadline.is_some()
+    }
+
     /// The memory limit in bytes.
     pub fn memory(&self) -> usize {
         self.memory

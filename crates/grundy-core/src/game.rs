@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use crate::{Budget, Nimber, Stop};
+use crate::{Budget, Nimber, Outcome, Stop};
 
 /// Why a visit to a position's options ended before the last one.
 #[derive(Clone, Debug)]
@@ -43,6 +43,16 @@ pub trait Game: Sync {
         budget: &Budget,
         visit: &mut impl FnMut(&[Self::Position]) -> Flow,
     ) -> Flow;
+
+    /// The outcome, if the rules end the game here by decree, whatever the convention. Such a
+    /// position has no options, and a game that has any joins no sum.
+    fn verdict(
+        &self,
+        _position: &Self::Position,
+        _budget: &Budget,
+    ) -> Result<Option<Outcome>, Stop> {
+        Ok(None)
+    }
 
     /// The bytes that a position holds outside itself, for the memory limit.
     fn footprint(&self, _position: &Self::Position) -> usize {

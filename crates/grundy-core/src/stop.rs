@@ -22,6 +22,9 @@ pub enum Stop {
     /// No budget would be enough. The text says what is too large.
     #[error("{0}")]
     TooLarge(&'static str),
+    /// The rules seem never to end. The text shows where, and names the limit that was reached.
+    #[error("{0}")]
+    Endless(Arc<str>),
     /// The game's own rules failed.
     #[error(transparent)]
     Fault(Arc<dyn Error + Send + Sync>),

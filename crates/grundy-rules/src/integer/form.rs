@@ -1,0 +1,149 @@
+//! The IR specialised to integers: helpers inlined, tuples flattened and constants folded.
+//!
+//! Every step means what it does on Python's unbounded integers. Where a result does not fit 64
+//! bits, or Python would raise an error or give a float, the run *bails*: it is void, and the
+//! interpreter must answer instead.
+
+use num_integer::Integer;
+
+/// A variable. It may be set many times, and is always set before it is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Var(pub usize);
+
+/// Names a [`Step::Labelled`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label(pub usize);
+
+/// What a step reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    /// A number.
+    Constant(i64),
+    /// A variable.
+    Var(Var),
+}
+
+/// Steps in order.
+pub type Block = Vec<Step>;
+
+/// One step of the rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Sets a variable.
+    Copy(Var, Operand),
+    /// Sets a variable to a function of one operand.
+    Unary(Var, Unary, Operand),
+    /// Sets a variable to a function of two.
+    Binary(Var, Binary, Operand, Operand),
+    /// Sets a variable to an element of [`IntegerRules::data`]. Bails if there is none.
+    Load(Var, Operand),
+    /// Runs the first block if the operand is not 0, and otherwise the second.
+    If(Operand, Block, Block),
+    /// Runs a block that [`Step::Exit`] can leave.
+    Labelled(Label, Block),
+    /// Goes on after the enclosing block with this label.
+    Exit(Label),
+    /// Runs a block again and again.
+    Loop(Block),
+    /// Python's `for counter in range(start, end, stride)`. The bounds are read once, the stride is
+    /// not 0, and the counter is neither set in the body nor read after it.
+    #[allow(missing_docs)]
+    For { counter: Var, start: Operand, end: Operand, stride: i64, body: Block },
+    /// One option, as its independent components, each with [`IntegerRules::arity`] coordinates.
+    Yield(Vec<Vec<Operand>>),
+    /// Ends `legal` or `terminal` with its answer, or `moves` with an operand that is ignored.
+    Return(Operand),
+    /// Leaves this position to the interpreter.
+    Bail,
+}
+
+/// A game's three functions. Each starts with the position in the first `arity` variables, which
+/// are never set, and returns 0 if it reaches its end.
+#[derive(Clone, Debug, Default)]
+pub struct IntegerRules {
+    /// How many integers make a position. At least 1.
+    pub arity: usize,
+    /// One more than the highest variable.
+    pub variables: usize,
+    /// The constant tables, end to end.
+    pub data: Vec<i64>,
+    /// Yields the options. One with a component that is not legal is to be dropped.
+    pub moves: Block,
+    /// Returns 0 if the position is not legal.
+    pub legal: Option<Block>,
+    /// Returns 0 if the game goes on, 1 if the player to move has won, and 2 if they have lost.
+    /// It bails for a draw.
+    pub terminal: Option<Block>,
+}
+
+/// A function of one integer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Unary {
+    Isqrt,
+    BitLength,
+    BitCount,
+}
+
+/// A function of two integers. A comparison gives 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    FloorDivide,
+    Modulo,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+    Min,
+    Max,
+    Gcd,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+}
+
+impl Unary {
+    /// The result, or `None` where the run bails.
+    pub fn apply(self, a: i64) -> Option<i64> {
+        match self {
+            Self::Isqrt => a.checked_isqrt(),
+            Self::BitLength => Some((64 - a.unsigned_abs().leading_zeros()).into()),
+            Self::BitCount => Some(a.unsigned_abs().count_ones().into()),
+        }
+    }
+}
+
+impl Binary {
+    /// The result, or `None` where the run bails.
+    pub fn apply(self, a: i64, b: i64) -> Option<i64> {
+        match self {
+            Self::Add => a.checked_add(b),
+            Self::Subtract => a.checked_sub(b),
+            Self::Multiply => a.checked_mul(b),
+            Self::FloorDivide => a.checked_div(b).map(|_| Integer::div_floor(&a, &b)),
+            Self::Modulo => a.checked_rem(b).map(|_| a.mod_floor(&b)),
+            Self::Power => a.checked_pow(b.try_into().ok()?),
+            Self::ShiftLeft => {
+                (0..64).contains(&b).then(|| a << b).filter(|shifted| shifted >> b == a)
+            }
+            Self::ShiftRight => (b >= 0).then(|| a >> b.min(63)),
+            Self::And => Some(a & b),
+            Self::Or => Some(a | b),
+            Self::Xor => Some(a ^ b),
+            Self::Min => Some(a.min(b)),
+            Self::Max => Some(a.max(b)),
+            Self::Gcd => a.unsigned_abs().gcd(&b.unsigned_abs()).try_into().ok(),
+            Self::Equal => Some((a == b).into()),
+            Self::NotEqual => Some((a != b).into()),
+            Self::Less => Some((a < b).into()),
+            Self::LessOrEqual => Some((a <= b).into()),
+        }
+    }
+}
