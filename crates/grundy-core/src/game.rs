@@ -54,6 +54,16 @@ pub trait Game: Sync {
         Ok(None)
     }
 
+    /// For rules that may never end: how many moves from `root` a search may go.
+    fn depth_limit(&self, _root: &Self::Position, _budget: &Budget) -> Option<usize> {
+        None
+    }
+
+    /// The position as text, to show a chain that passes the depth limit.
+    fn describe(&self, _position: &Self::Position) -> String {
+        String::new()
+    }
+
     /// The bytes that a position holds outside itself, for the memory limit.
     fn footprint(&self, _position: &Self::Position) -> usize {
         0

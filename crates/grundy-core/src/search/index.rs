@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use crate::{Budget, Lease, Stop};
+use crate::{Budget, Game, Lease, Stop};
 
 /// Numbers items from 0 in the order first seen, each with a note of type `N`.
 pub(crate) struct Index<T, N> {
@@ -31,6 +31,16 @@ impl<T: Clone + Eq + Hash, N> Index<T, N> {
 
     pub fn find(&self, item: &T) -> Option<u32> {
         self.table.find(self.hasher.hash_one(item), |&id| self.item(id) == item).copied()
+    }
+
+    pub fn len(&self) -> u32 {
+        self.entries.len() as u32
+    }
+
+    /// The number of a position, which is added with `note` if it is new.
+    #[inline]
+    pub fn number(&mut self, position: &T, note: N, game: &impl Game<Position = T>, budget: &Budget) -> Result<u32, Stop> {
+        self.find(position).map_or_else(|| self.insert(position.clone(), note, game.footprint(position), budget), Ok)
     }
 
     /// Adds an item that is not here yet, and that holds `footprint` bytes outside itself.

@@ -1,8 +1,41 @@
 //! Exhaustive search that works for any [`Game`](crate::Game). Nothing here recurses.
 
 mod index;
+mod loopy;
+mod outcomes;
+mod runaway;
 mod sums;
 mod values;
 
+pub use loopy::LoopySearch;
+pub use outcomes::OutcomeSearch;
+pub use runaway::runaway;
 pub use sums::{SumSearch, Verdict};
-pub use values::{Unsolved, ValueSearch};
+pub use values::ValueSearch;
+
+use crate::Stop;
+
+/// Why a search gave no answer.
+#[derive(Clone, Debug)]
+pub enum Unsolved {
+    /// Play can return to an earlier position.
+    Cycle,
+    /// A move leaves other than one component, which this search does not handle.
+    Splits,
+    /// The search needs more steps than it was allowed.
+    TooLong,
+    /// The budget or the rules ended the search.
+    Stop(Stop),
+}
+
+impl From<Stop> for Unsolved {
+    fn from(stop: Stop) -> Self {
+        Self::Stop(stop)
+    }
+}
+
+impl Unsolved {
+    fn map_stop(self, change: impl FnOnce(Stop) -> Stop) -> Self {
+        if let Self::Stop(stop) = self { Self::Stop(change(stop)) } else { self }
+    }
+}

@@ -7,6 +7,7 @@
 use smallvec::SmallVec;
 
 use super::index::Index;
+use super::runaway::DepthGuard;
 use crate::graph::{Digraph, retrograde};
 use crate::{Budget, Convention, Game, Halt, Meter, Outcome, Stop, finished};
 
@@ -30,6 +31,8 @@ enum Status {
 
 enum Moves {
     None,
+    /// The rules have ended the game here.
+    Decreed(Outcome),
     Unlisted,
     Listed(Box<[Sum]>),
 }
@@ -79,7 +82,13 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
         let root = self.number(sum, budget)?;
         let mut meter = budget.meter("moves");
         let mut path = Vec::new();
-        let result = self.descend(game, root, &mut path, &mut meter, budget);
+        let guard = DepthGuard::new(game, parts, budget);
+        let describe = |search: &Self, id| {
+            let parts = search.sums.item(id).iter().map(|&part| game.describe(search.components.item(part)));
+            parts.collect::<Vec<_>>().join(" + ")
+        };
+        let result = self.descend(game, root, &mut path, &guard, &mut meter, budget);
+        let result = result.map_err(|stop| guard.blame(stop, &path, |frame| describe(self, frame.id)));
         for frame in path {
             *self.sums.note_mut(frame.id) = Status::Unseen;
         }
@@ -96,6 +105,7 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
         game: &impl Game<Position = P>,
         root: u32,
         path: &mut Vec<Frame>,
+guard: &DepthGuard,
         meter: &mut Meter,
         budget: &Budget,
     ) -> Result<(), Stop> {
@@ -103,7 +113,8 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
         let mut next = self.verdict(root).is_none().then_some(root);
         loop {
             if let Some(id) = next.take() {
-                lease.resize(size_of_val(&path[..]))?;
+                guard.check(path.len())?;
+lease.resize(size_of_val(&path[..]))?;
                 match self.verdict_at_a_glance(game, id, meter, budget)? {
                     Some(outcome) => self.settle(id, outcome),
                     None => {
@@ -145,8 +156,8 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
         meter: &mut Meter,
         budget: &Budget,
     ) -> Result<Option<Outcome>, Stop> {
-        if self.sums.item(id).is_empty() {
-            return Ok(Some(self.convention.ending()));
+        if let Some(outcome) = self.ending(id) {
+            return Ok(Some(outcome));
         }
         let mut cursor = Cursor::default();
         while let Some(option) = self.option_at(game, id, &mut cursor, meter, budget)? {
@@ -159,6 +170,15 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
         Ok(None)
     }
 
+    /// The outcome of a sum in which the game is over.
+    fn ending(&self, id: u32) -> Option<Outcome> {
+        match self.sums.item(id)[..] {
+            [] => Some(self.convention.ending()),
+            [only] if let Moves::Decreed(outcome) = self.components.note(only) => Some(*outcome),
+            _ => None,
+        }
+    }
+
     fn work_backwards(
         &mut self,
         game: &impl Game<Position = P>,
@@ -167,10 +187,10 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
         budget: &Budget,
     ) -> Result<Verdict, Stop> {
         let mut vertices: Index<u32, ()> = Index::default();
-        let mut count = vertices.insert(root, (), 0, budget)? + 1;
+        vertices.insert(root, (), 0, budget)?;
         let mut edges = Vec::new();
         let mut vertex = 0;
-        while vertex < count {
+        while vertex < vertices.len() {
             let (id, mut cursor) = (*vertices.item(vertex), Cursor::default());
             while self.verdict(id).is_none()
                 && let Some(option) = self.option_at(game, id, &mut cursor, meter, budget)?
@@ -180,17 +200,17 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
                     Some(target) => target,
                     None => vertices.insert(option, (), 0, budget)?,
                 };
-                count = count.max(target + 1);
                 vertices.charge(size_of::<(u32, u32)>(), budget)?;
                 edges.push((vertex, target));
                 cursor.option += 1;
             }
             vertex += 1;
         }
+        let count = vertices.len();
         let graph = Digraph::from_edges(count as usize, &edges, budget)?;
         let ending = |vertex| {
-            self.verdict(*vertices.item(vertex))
-                .map_or(self.convention.ending(), |known| known.outcome)
+            let id = *vertices.item(vertex);
+            self.verdict(id).map(|known| known.outcome).or(self.ending(id)).unwrap_or(Outcome::Draw)
         };
         let outcomes = retrograde(&graph, ending, budget)?;
         let first_rank = self.next_rank;
@@ -272,9 +292,11 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
             let id = match self.components.find(part) {
                 Some(id) => id,
                 None => {
-                    let has_ended =
-                        finished(game.options(part, budget, &mut |_| Err(Halt::Enough)))?;
-                    let moves = if has_ended { Moves::None } else { Moves::Unlisted };
+                    let moves = match game.verdict(part, budget)? {
+                        Some(outcome) => Moves::Decreed(outcome),
+                        None if finished(game.options(part, budget, &mut |_| Err(Halt::Enough)))? => Moves::None,
+                        None => Moves::Unlisted,
+                    };
                     self.components.insert(part.clone(), moves, game.footprint(part), budget)?
                 }
             };

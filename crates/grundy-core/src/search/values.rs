@@ -1,6 +1,8 @@
 //! Grundy values by the definition: the mex of the options, each the xor of its components.
 
+use super::Unsolved;
 use super::index::Index;
+use super::runaway::DepthGuard;
 use crate::{Budget, Game, Meter, Mex, Stop, finished};
 
 const UNSEEN: u32 = u32::MAX;
@@ -10,23 +12,6 @@ const END_OF_OPTION: u32 = u32::MAX;
 /// Past this many waiting options, a position forgets its own and lists them again later. A deep
 /// game with many moves would otherwise take quadratic memory.
 const MOST_WAITING: usize = 1 << 24;
-
-/// Why a position got no Grundy value.
-#[derive(Clone, Debug)]
-pub enum Unsolved {
-    /// Play can return to an earlier position.
-    Cycle,
-    /// The search needs more steps than it was allowed.
-    TooLong,
-    /// The budget or the rules ended the search.
-    Stop(Stop),
-}
-
-impl From<Stop> for Unsolved {
-    fn from(stop: Stop) -> Self {
-        Self::Stop(stop)
-    }
-}
 
 /// A memoised depth-first search. Give every call the same game.
 ///
@@ -81,10 +66,13 @@ impl<P: Clone + Eq + std::hash::Hash> ValueSearch<P> {
         steps: u64,
         budget: &Budget,
     ) -> Result<u32, Unsolved> {
-        let root = self.number(game, position, budget)?;
+        let root = self.index.number(position, UNSEEN, game, budget)?;
         if *self.index.note(root) == UNSEEN {
             self.open(root);
-            let result = self.run(game, steps, budget);
+            let guard = DepthGuard::new(game, std::slice::from_ref(position), budget);
+            let result = self.run(game, steps, &guard, budget).map_err(|unsolved| {
+                unsolved.map_stop(|stop| guard.blame(stop, &self.stack, |frame| game.describe(self.index.item(frame.id))))
+            });
             for frame in self.stack.drain(..) {
                 *self.index.note_mut(frame.id) = UNSEEN;
             }
@@ -97,13 +85,14 @@ impl<P: Clone + Eq + std::hash::Hash> ValueSearch<P> {
     fn run(
         &mut self,
         game: &impl Game<Position = P>,
-        mut steps: u64,
+        mut steps: u64, guard: &DepthGuard,
         budget: &Budget,
     ) -> Result<(), Unsolved> {
         let mut meter = budget.meter("moves");
         let mut lease = budget.lease();
         while let Some(&Frame { id, start, cursor }) = self.stack.last() {
             if cursor.is_none() {
+guard.check(self.stack.len())?;
                 lease.resize(size_of_val(&self.stack[..]) + size_of_val(&self.waiting[..]))?;
                 self.list_options(game, id, &mut meter, budget)?;
                 steps = steps
@@ -158,7 +147,7 @@ impl<P: Clone + Eq + std::hash::Hash> ValueSearch<P> {
         let position = self.index.item(id).clone();
         let flow = game.options(&position, budget, &mut |parts| {
             for part in parts {
-                let part = self.number(game, part, budget)?;
+                let part = self.index.number(part, UNSEEN, game, budget)?;
                 self.waiting.push(part);
             }
             self.waiting.push(END_OF_OPTION);
@@ -168,17 +157,5 @@ impl<P: Clone + Eq + std::hash::Hash> ValueSearch<P> {
             Ok(meter.advance(1)?)
         });
         finished(flow).map(drop)
-    }
-
-    fn number(
-        &mut self,
-        game: &impl Game<Position = P>,
-        position: &P,
-        budget: &Budget,
-    ) -> Result<u32, Stop> {
-        match self.index.find(position) {
-            Some(id) => Ok(id),
-            None => self.index.insert(position.clone(), UNSEEN, game.footprint(position), budget),
-        }
     }
 }
