@@ -5,11 +5,13 @@ from pathlib import Path
 
 from harness import Row
 
-from . import batch, graph, heap, startup
+from . import batch, graph, heap, rules, sample, startup
 
 SUITES: dict[str, Callable[[Path], Iterator[Row]]] = {
     "heap": heap.measure,
     "batch": batch.measure,
     "graph": graph.measure,
     "startup": startup.measure,
+    "rules": rules.measure,
+    "sample": sample.measure,
 }

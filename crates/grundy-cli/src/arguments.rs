@@ -45,12 +45,25 @@ pub struct Shared {
     /// How many threads to use [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
+    /// How rule files run. Every choice gives the same answers
+    #[arg(long, global = true, value_enum, default_value = "auto")]
+    pub engine: Engine,
     /// An edge list's first line is `n m`: the numbers of vertices and edges
     #[arg(long, global = true, conflicts_with = "no_header")]
     pub header: bool,
     /// An edge list's first line is an edge
     #[arg(long, global = true)]
     pub no_header: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Engine {
+    /// Recognise heap games and runs of moves, and compile integer rules
+    Auto,
+    /// Compile integer rules, but recognise nothing
+    Native,
+    /// Interpret everything
+    Interpreter,
 }
 
 #[derive(Subcommand)]
@@ -75,6 +88,9 @@ pub struct Solve {
     /// A game and its position, or several joined by +
     #[arg(required = true, value_name = "GAME POSITION")]
     pub words: Vec<String>,
+    /// Only who wins and how, without the Grundy value
+    #[arg(long)]
+    pub outcome: bool,
     /// Say why
     #[arg(long)]
     pub explain: bool,

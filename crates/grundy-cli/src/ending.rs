@@ -37,7 +37,7 @@ impl From<InputError> for Shortfall {
 impl From<Error> for Shortfall {
     fn from(error: Error) -> Self {
         match error {
-            Error::Stopped(stop) => Self::Stopped(stop),
+            Error::Stopped(ref stop) if error.is_limit() => Self::Stopped(stop.clone()),
             other => Self::BadInput(other.to_string()),
         }
     }
@@ -52,9 +52,6 @@ pub fn report(result: Result<(), Shortfall>, flags: &Shared, terminal: &mut Term
         }
         Err(Shortfall::Stopped(Stop::Interrupted) | Shortfall::Partial(Stop::Interrupted)) => {
             ("stopped", "interrupted".to_owned(), INTERRUPTED)
-        }
-        Err(Shortfall::Stopped(Stop::Fault(fault)) | Shortfall::Partial(Stop::Fault(fault))) => {
-            ("error", fault.to_string(), BAD_INPUT)
         }
         Err(Shortfall::Stopped(stop)) => ("stopped", limit(&stop, flags), NO_ANSWER),
         Err(Shortfall::Partial(stop)) => {
@@ -78,6 +75,7 @@ fn limit(stop: &Stop, flags: &Shared) -> String {
                 BinaryBytes(flags.memory as u64)
             )
         }
+        (Stop::Endless(text), _) => text.to_string(),
         (Stop::NoPeriod(_), _) => format!("{stop}; --limit raises that"),
         _ => format!("{stop}; no --time, --memory or --limit would be enough"),
     }

@@ -1,16 +1,20 @@
 //! Flags and Ctrl-C, turned into a budget.
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use grundy::{Budget, Convention, Header, Settings};
 
-use crate::arguments::Shared;
+use crate::arguments::{Engine, Shared};
 use crate::ending::INTERRUPTED;
 use crate::terminal::Terminal;
 
-/// How long the work has to print what it knows after Ctrl-C. A wait for input never does.
+/// Set while everything is printed and the program waits for input, so Ctrl-C can end it at once.
+pub static IS_WAITING: AtomicBool = AtomicBool::new(false);
+
+/// How long the work has to print what it knows after Ctrl-C.
 const GRACE: Duration = Duration::from_secs(2);
 
 pub fn settings(flags: &Shared, terminal: &Terminal) -> Settings {
@@ -32,6 +36,11 @@ pub fn settings(flags: &Shared, terminal: &Terminal) -> Settings {
     let mut settings = Settings::default();
     settings.budget = budget;
     settings.convention = if flags.misere { Convention::Misere } else { Convention::Normal };
+    settings.engine = match flags.engine {
+        Engine::Auto => grundy::Engine::Auto,
+        Engine::Native => grundy::Engine::Native,
+        Engine::Interpreter => grundy::Engine::Interpreter,
+    };
     settings.header = match (flags.header, flags.no_header) {
         (true, _) => Header::Present,
         (_, true) => Header::Absent,
@@ -44,7 +53,9 @@ fn cancel_on_interrupt(budget: Budget) {
     // Where no handler can be set, Ctrl-C still ends the program, only without a partial answer.
     let _ = ctrlc::set_handler(move || {
         budget.cancel();
-        thread::sleep(GRACE);
+        if !IS_WAITING.load(Relaxed) {
+thread::sleep(GRACE);
+}
         std::process::exit(INTERRUPTED.into());
     });
 }

@@ -163,18 +163,21 @@ impl Case<'_> {
     }
 
     /// Reads the case as a position of `game`.
-    pub fn position(&self, game: &Game) -> Result<Position, InputError> {
-        game.position(self.text.clone()?).map_err(|error| error.on_line(SOURCE, self.line))
+    pub fn position(&self, game: &Game) -> Result<Position, Error> {
+        game.position(self.text.clone()?).map_err(|error| match error {
+            Error::Input(error) => error.on_line(SOURCE, self.line).into(),
+            other => other,
+        })
     }
 
     /// Who wins the case as a position of `game`.
     pub fn outcome(&self, game: &Game, solver: &mut Solver) -> Result<Outcome, Error> {
-        if let (Ok(text), Convention::Normal) = (&self.text, solver.settings.convention)
+        if let (Ok(text), Convention::Normal) = (&self.text, solver.convention_of(game))
             && let Some(total) = nim_sum_of_plain_heaps(game, text)
         {
             return Ok(Outcome::win_if(total != 0));
         }
-        let value = solver.value(&self.position(game)?, Target::Outcome)?;
+        let (value, _) = solver.value(&self.position(game)?, Target::Outcome)?;
         Ok(value.outcome().expect("`value` fails unless it knows the outcome"))
     }
 }

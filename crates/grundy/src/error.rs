@@ -13,9 +13,16 @@ pub enum Error {
     /// The question cannot be read, or makes no sense.
     #[error(transparent)]
     Input(#[from] InputError),
-    /// The budget ended the work.
+    /// The budget ended the work, or a rule file failed.
     #[error(transparent)]
     Stopped(#[from] Stop),
+}
+
+impl Error {
+    /// Whether a limit ended the work, and not a fault in the input or in a rule file.
+    pub fn is_limit(&self) -> bool {
+        matches!(self, Self::Stopped(stop) if !matches!(stop, Stop::Fault(_)))
+    }
 }
 
 /// A fault in what the user wrote. It prints with the place marked.

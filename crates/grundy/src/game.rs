@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::input::Text;
 use crate::ruleset::Ruleset;
-use crate::{InputError, Position};
+use crate::{Error, Position};
 
 /// A game such as `bash:3`, from [`Solver::game`](crate::Solver::game). It remembers what was
 /// computed about it, and clones share that.
@@ -29,7 +29,7 @@ impl Game {
     }
 
     /// Reads a position of this game.
-    pub fn position(&self, text: &str) -> Result<Position, InputError> {
+    pub fn position(&self, text: &str) -> Result<Position, Error> {
         Ok(Position::of(self, self.rules().notation().read(Text::new(text))?))
     }
 }

@@ -43,7 +43,7 @@ pub use input::edge_list::Header;
 pub use input::parse_count;
 pub use period::Periodicity;
 pub use position::Position;
-pub use settings::Settings;
+pub use settings::{Engine, Settings};
 pub use solution::{Line, Move, Solution, Turn};
 pub use solver::{Detail, Solver};
 pub use table::{Row, Summary, Table, Target};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grundy_core::{Convention, Stop};
+use grundy_core::Stop;
 use num_bigint::BigUint;
 use serde::Serialize;
 
@@ -75,10 +75,10 @@ impl Solver {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn period(&self, game: &Game, limit: u64) -> Result<Periodicity, Error> {
-        if self.settings.convention == Convention::Misere {
+        if !self.has_values(game) {
             let error =
-                InputError::new("a period is one of Grundy values, and misère play has none");
-            return Err(error.help("`table --misere` lists the outcomes").into());
+                InputError::new("a period is one of Grundy values, and there are none under misère play or with `terminal`");
+            return Err(error.help("`table` lists the outcomes").into());
         }
         game.rules().period(limit, &self.settings.budget).ok_or_else(|| {
             let error = InputError::new(format!(

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grundy_core::{Budget, Flow, Halt, Stop, finished};
+use grundy_core::{Budget, Flow, Halt, Outcome, Stop, finished};
 use smallvec::SmallVec;
 
 use crate::ruleset::Ruleset;
@@ -54,13 +54,25 @@ impl grundy_core::Game for AnyGame {
         })
     }
 
+    fn verdict(&self, component: &Component, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        component.rules().verdict(&component.state, budget)
+    }
+
+    fn depth_limit(&self, root: &Component, budget: &Budget) -> Option<usize> {
+        root.rules().depth_limit(&root.state, budget)
+    }
+
+    fn describe(&self, component: &Component) -> String {
+        component.rules().notation().write(&component.state)
+    }
+
     fn footprint(&self, component: &Component) -> usize {
-        component.rules().footprint(&component.state)
+        component.rules().notation().footprint(&component.state)
     }
 }
 
 /// A move: one component becomes these parts.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Step {
     pub index: usize,
     pub parts: Vec<State>,
@@ -86,8 +98,20 @@ impl Position {
             .extend(states.into_iter().map(|state| Component { game: game.clone(), state }));
     }
 
-    pub(crate) fn always_ends(&self) -> bool {
-        self.components.iter().all(|component| component.rules().always_ends())
+    /// The games of the sum, with repeats.
+    pub(crate) fn games(&self) -> impl Iterator<Item = &Game> {
+        [&self.first_game].into_iter().chain(self.components.iter().map(|component| &component.game))
+    }
+
+    /// The component to which all play is confined, if there is one.
+    pub(crate) fn only_live_component(&self, budget: &Budget) -> Result<Option<usize>, Stop> {
+        let mut live = None;
+        for (index, component) in self.components.iter().enumerate() {
+            if (self.components.len() == 1 || component.has_move(budget)?) && live.replace(index).is_some() {
+                return Ok(None);
+            }
+        }
+        Ok(live)
     }
 
     /// What the components are called, if they are all heaps or tokens of one game.

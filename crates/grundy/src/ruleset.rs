@@ -4,11 +4,12 @@ use std::ops::RangeInclusive;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use grundy_core::{Budget, Convention, Flow, Halt, Nimber, Outcome, Stop, Value};
+use grundy_rules::integer::Goal;
 use num_bigint::BigInt;
 
 use crate::input::Text;
 use crate::state::{State, Visit};
-use crate::{Basis, InputError, Periodicity};
+use crate::{Basis, Error, Periodicity};
 
 /// How much work an answer is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,15 +43,32 @@ impl Evaluation {
         Self { value, basis: Basis::Theorem }
     }
 
+    /// What an answer made from all of these rests on.
+    pub fn basis_of(all: &[Self]) -> Basis {
+        all.iter().map(|known| known.basis).max().unwrap_or(Basis::Theorem)
+    }
+
     pub fn computed(value: u32) -> Self {
         Self { value: Value::Nimber(value.into()), basis: Basis::Computed }
     }
 }
 
+/// Whether play can return to a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cycles {
+    Never,
+    Possible,
+    /// Winning moves are worth ranking, so that the first makes progress.
+    Likely,
+}
+
+/// In a run of a table's values, a point that is no position.
+pub(crate) const SKIPPED: u32 = u32::MAX;
+
 /// How a game's positions are written.
 pub(crate) trait Notation {
     /// The components that `text` describes.
-    fn read(&self, text: Text) -> Result<Vec<State>, InputError>;
+    fn read(&self, text: Text) -> Result<Vec<State>, Error>;
 
     /// The text that `read` takes back.
     fn write(&self, state: &State) -> String;
@@ -58,6 +76,11 @@ pub(crate) trait Notation {
     /// What one component is called, if several can follow the game's name, as heaps do.
     fn listed_as(&self) -> Option<&'static str> {
         None
+    }
+
+    /// Whether a position may hold negative numbers.
+    fn is_signed(&self) -> bool {
+        false
     }
 
     /// The names of a table's arguments given `count` ranges, or else what the game expects.
@@ -69,6 +92,11 @@ pub(crate) trait Notation {
     /// Visits the positions of a table that has no ranges.
     fn listing(&self, _visit: Visit) -> Flow {
         Ok(())
+    }
+
+    /// The bytes that a state holds, for the memory limit.
+    fn footprint(&self, _state: &State) -> usize {
+        64
     }
 
     /// A rough lower bound on the positions within reach, to refuse a hopeless search at once.
@@ -87,17 +115,32 @@ pub(crate) trait Ruleset: Send + Sync {
         &[]
     }
 
+    /// Whether the rules themselves ask for misère play.
+    fn is_misere(&self) -> bool {
+        false
+    }
+
+    /// Whether any position may have a [`verdict`](Self::verdict).
+    fn has_verdicts(&self) -> bool {
+        false
+    }
+
+    /// See [`grundy_core::Game::verdict`].
+    fn verdict(&self, _state: &State, _budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        Ok(None)
+    }
+
+    /// See [`grundy_core::Game::depth_limit`].
+    fn depth_limit(&self, _state: &State, _budget: &Budget) -> Option<usize> {
+        None
+    }
+
     fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow;
 
     /// A move in words.
     fn label(&self, from: &State, to: &[State]) -> String;
 
-    /// The bytes that a state holds, for the memory limit.
-    fn footprint(&self, _state: &State) -> usize {
-        96
-    }
-
-    /// The value under normal play. [`Effort::Full`] gives a complete one or fails.
+    /// The value under normal play. [`Effort::Full`] gives a complete one, if there is any, or fails.
     fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop>;
 
     /// Visits the options of value `target`. [`Halt::Enough`] says that there may be others.
@@ -112,38 +155,28 @@ pub(crate) trait Ruleset: Send + Sync {
         moves_by_value(self, state, target, effort, budget, visit)
     }
 
-    /// Whether, in misère sums of such games, each position plays as the Nim heap of its value.
-    fn is_misere_nim(&self) -> bool {
+    /// Whether, in misère sums of such positions, this one plays as the Nim heap of its value.
+    fn is_misere_nim(&self, _state: &State) -> bool {
         false
     }
 
-    /// The misère outcome of a position alone, if the game knows a better way than search.
-    fn misere_outcome(
-        &self,
-        _state: &State,
-        _budget: &Budget,
-    ) -> Result<Option<(Outcome, Basis)>, Stop> {
+    /// Who wins a position alone, if the game has a better way than its value or a general search.
+    fn outcome_alone(&self, _state: &State, _convention: Convention, _budget: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
         Ok(None)
     }
 
-    /// Visits the winning moves of a position that `misere_outcome` solves.
-    fn misere_moves(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
-        self.options(state, budget, &mut |parts| match parts {
-            [next] if matches!(self.misere_outcome(next, budget)?, Some((Outcome::Loss, _))) => {
-                visit(parts)
-            }
-            _ => Ok(()),
-        })
+    /// Visits the winning moves of a position alone, if the game has a better way than trying all.
+    fn winning_moves_alone(&self, _state: &State, _convention: Convention, _budget: &Budget, _visit: Visit) -> Option<Flow> {
+        None
     }
 
-    /// Whether play is known to end from every position.
-    fn always_ends(&self) -> bool {
-        true
+    fn cycles(&self) -> Cycles {
+        Cycles::Never
     }
 
-    /// Where play can cycle: a winner who keeps the total of this least ends the game.
-    fn rank(&self, _state: &State, _convention: Convention) -> u64 {
-        0
+    /// If known: a number such that a winner who keeps the total of it least ends the game.
+    fn rank(&self, _state: &State, _convention: Convention) -> Option<u64> {
+        (self.cycles() == Cycles::Never).then_some(0)
     }
 
     /// The theorem that decides this position, applied to it.
@@ -161,14 +194,10 @@ pub(crate) trait Ruleset: Send + Sync {
         None
     }
 
-    /// A shortcut past `at` and `evaluate`: the values of a whole table, in runs.
-    fn tabulate(
-        &self,
-        _ranges: &[RangeInclusive<u64>],
-        _budget: &Budget,
-        _sink: &mut dyn FnMut(&[u32]) -> Flow,
-    ) -> Option<Flow> {
-        None
+    /// A shortcut past `at` and `evaluate`: a table's values in runs, from its start and as far as
+    /// the game can give them. For outcomes, 0 is a loss and any other value a win.
+    fn tabulate(&self, _ranges: &[RangeInclusive<i64>], _goal: Goal, _budget: &Budget, _sink: &mut dyn FnMut(&[u32]) -> Flow) -> Flow {
+        Ok(())
     }
 }
 

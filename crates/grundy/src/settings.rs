@@ -20,10 +20,24 @@ pub struct Settings {
     pub budget: Budget,
     /// Whether an edge list starts with an `n m` line.
     pub header: Header,
+    /// How rule files run.
+    pub engine: Engine,
+}
+
+/// How a rule file runs. Every choice gives the same answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The fastest way: heap games and runs of moves are recognised, and integer rules compiled.
+    Auto,
+    /// Integer rules are compiled, but nothing is recognised.
+    Native,
+    /// Everything is interpreted.
+    Interpreter,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { convention: Convention::Normal, budget: Budget::default(), header: Header::Detect }
+        Self { convention: Convention::Normal, budget: Budget::default(), header: Header::Detect, engine: Engine::Auto }
     }
 }

@@ -3,14 +3,17 @@
 use std::fmt;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use grundy_core::{Convention, Flow, Halt, Nimber, Outcome, Stop, Value, finished};
+use grundy_core::{Flow, Halt, Nimber, Outcome, Stop, Value, finished};
+use grundy_rules::integer::Goal;
 use num_bigint::BigInt;
-use num_traits::{Signed, ToPrimitive};
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive, Zero};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use crate::input::{Text, ranges};
 use crate::json::{self, AsText};
+use crate::ruleset::SKIPPED;
 use crate::state::State;
 use crate::{Error, Game, Position, Solver};
 
@@ -83,8 +86,17 @@ impl Table {
         &self.ranges
     }
 
-    fn first_point(&self) -> Vec<BigInt> {
-        self.ranges.iter().map(|range| range.start().clone()).collect()
+    /// The point that follows `count` others, if there is one.
+    fn point_after(&self, count: u64) -> Option<Vec<BigInt>> {
+        let mut rest = BigInt::from(count);
+        let coordinate = |range: &RangeInclusive<BigInt>| {
+            let (outer, offset) = rest.div_rem(&(range.end() - range.start() + 1u32));
+            rest = outer;
+            range.start() + offset
+        };
+        let mut point: Vec<_> = self.ranges.iter().rev().map(coordinate).collect();
+        point.reverse();
+        rest.is_zero().then_some(point)
     }
 
     /// Steps to the next point, last range fastest. False after the last one.
@@ -188,7 +200,7 @@ impl Solver {
                 .error(format!("a table of {game} needs {expected}"))
                 .help("a range is written 0..20")
         })?;
-        if let Some((_, place)) = ranges.iter().find(|(range, _)| range.start().is_negative()) {
+        if let Some((_, place)) = ranges.iter().find(|(range, _)| range.start().is_negative() && !game.rules().notation().is_signed()) {
             return Err(place
                 .error(format!("{game} has no negative positions"))
                 .help("a range is written 0..20")
@@ -204,6 +216,7 @@ impl Solver {
         target: Target,
         mut visit: impl FnMut(&Row) -> ControlFlow<()>,
     ) -> Result<(), Error> {
+        let target = self.attainable(table, target);
         let mut visit = |point: &[BigInt], states: Option<&[State]>, value: Value| {
             let value = match (target, value.outcome()) {
                 (Target::Outcome, Some(outcome)) => Value::Outcome(outcome),
@@ -215,97 +228,85 @@ impl Solver {
                 Ok(())
             }
         };
-        let mut point = table.first_point();
-        let shortcut = self.runs(table, target, &mut |values| {
+        let mut point = table.point_after(0).unwrap_or_default();
+        let done = self.runs(table, target, &mut |values| {
             values.iter().try_for_each(|&value| {
-                visit(&point, None, Value::Nimber(value.into()))?;
+                if value != SKIPPED {
+                    visit(&point, None, Value::Nimber(value.into()))?;
+                }
                 table.advance(&mut point);
                 Ok(())
             })
         });
-        finished(shortcut.unwrap_or_else(|| self.one_by_one(table, target, &mut visit)))?;
+        finished(done.and_then(|done| self.one_by_one(table, target, done, &mut visit)))?;
         Ok(())
     }
 
     /// Sums a table up. A limit ends it with the positions solved so far.
     pub fn summary(&mut self, table: &Table, target: Target) -> Result<Summary, Error> {
         let mut summary = Summary::default();
+        let target = self.attainable(table, target);
         let wanted = |value: Option<Nimber>| value.filter(|_| target == Target::Grundy);
-        let shortcut = self.runs(table, target, &mut |values| {
-            let losses = values.iter().filter(|&&value| value == 0).count() as u64;
-            let [last, max] = [values.last(), values.iter().max()]
-                .map(|value| wanted(value.map(|&value| value.into())));
-            summary.add(values.len() as u64, losses, last, max);
+        let done = self.runs(table, target, &mut |values| {
+            let mut values = values.iter().copied().filter(|&value| value != SKIPPED);
+            let (count, losses, max) = values.clone().fold((0, 0, 0), |(count, losses, max), value| (count + 1, losses + u64::from(value == 0), value.max(max)));
+            if let Some(last) = values.next_back() {
+                summary.add(count, losses, wanted(Some(last.into())), wanted(Some(max.into())));
+            }
             Ok(())
         });
-        let flow = shortcut.unwrap_or_else(|| {
-            self.one_by_one(table, target, &mut |_, _, value| {
+        let flow = done.and_then(|done| {
+            self.one_by_one(table, target, done, &mut |_, _, value| {
                 let nimber = wanted(value.nimber().cloned());
-                summary.add(
-                    1,
-                    u64::from(value.outcome() == Some(Outcome::Loss)),
-                    nimber.clone(),
-                    nimber,
-                );
+                summary.add(1, u64::from(value.outcome() == Some(Outcome::Loss)), nimber.clone(), nimber);
                 Ok(())
             })
         });
-        summary.stop = finished(flow).err();
-        Ok(summary)
-    }
-
-    /// The game's own way to fill a table, if it has one.
-    fn runs(
-        &self,
-        table: &Table,
-        target: Target,
-        sink: &mut dyn FnMut(&[u32]) -> Flow,
-    ) -> Option<Flow> {
-        // On one heap, values cost no more than outcomes.
-        let needs_values =
-            target == Target::Grundy || table.game.rules().notation().listed_as().is_some();
-        if self.settings.convention == Convention::Misere || !needs_values {
-            return None;
+        match finished(flow) {
+            Err(fault @ Stop::Fault(_)) => Err(fault.into()),
+            ended => Ok(Summary { stop: ended.err(), ..summary }),
         }
-        let small =
-            |range: &RangeInclusive<BigInt>| Some(range.start().to_u64()?..=range.end().to_u64()?);
-        let ranges = table.ranges.iter().map(small).collect::<Option<Vec<_>>>()?;
-        let mut meter = self.settings.budget.meter("positions");
-        table.game.rules().tabulate(&ranges, &self.settings.budget, &mut |values| {
-            if !values.is_empty() {
-                sink(values)?;
-            }
-            Ok(meter.advance(values.len() as u64)?)
-        })
     }
 
-    fn one_by_one(
-        &mut self,
-        table: &Table,
-        target: Target,
-        visit: &mut impl FnMut(&[BigInt], Option<&[State]>, Value) -> Flow,
-    ) -> Flow {
+    fn attainable(&self, table: &Table, target: Target) -> Target {
+        if self.has_values(&table.game) { target } else { Target::Outcome }
+    }
+
+    /// Lets the game fill the start of the table its own way, and says how many points that was.
+    fn runs(&self, table: &Table, target: Target, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Result<u64, Halt> {
+        let small = |range: &RangeInclusive<BigInt>| Some(range.start().to_i64()?..=range.end().to_i64()?);
+        let Some(ranges) = table.ranges.iter().map(small).collect::<Option<Vec<_>>>() else { return Ok(0) };
+        let goal = if target == Target::Grundy { Goal::Grundy } else { Goal::Outcome(self.convention_of(&table.game)) };
+        let (mut meter, mut done) = (self.settings.budget.meter("positions"), 0);
+        table.game.rules().tabulate(&ranges, goal, &self.settings.budget, &mut |values| {
+            sink(values)?;
+            done += values.len() as u64;
+            Ok(meter.advance(values.len() as u64)?)
+        })?;
+        Ok(done)
+    }
+
+    /// Solves the points after the first `done`. One whose value is out of reach still gets its
+    /// outcome, and the table then ends with that limit.
+    fn one_by_one(&mut self, table: &Table, target: Target, done: u64, visit: &mut impl FnMut(&[BigInt], Option<&[State]>, Value) -> Flow) -> Flow {
         let budget = self.settings.budget.clone();
-        let mut meter = budget.meter("positions");
+        let (mut meter, mut shortfall) = (budget.meter("positions"), None);
         let notation = table.game.rules().notation();
         let mut row = |point: &[BigInt], states: Option<&[State]>| {
             meter.advance(1)?;
             let Some(states) = states else { return Ok(()) };
-            visit(
-                point,
-                Some(states),
-                self.value(&Position::of(&table.game, states.to_vec()), target)?,
-            )
+            let (value, stop) = self.value(&Position::of(&table.game, states.to_vec()), target)?;
+            shortfall = shortfall.take().or(stop);
+            visit(point, Some(states), value)
         };
         if table.ranges.is_empty() {
-            return notation.listing(&mut |states| row(&[], Some(states)));
-        }
-        let mut point = table.first_point();
-        loop {
+            notation.listing(&mut |states| row(&[], Some(states)))?;
+        } else if let Some(mut point) = table.point_after(done) {
             row(&point, notation.at(&point)?.as_deref())?;
-            if !table.advance(&mut point) {
-                return Ok(());
+            while table.advance(&mut point) {
+                row(&point, notation.at(&point)?.as_deref())?;
             }
         }
+        shortfall.map_or(Ok(()), |stop| Err(stop.into()))
     }
 }

@@ -1,12 +1,14 @@
 //! `grundy solve --batch`.
 
 use std::io::{self, Write};
+use std::sync::atomic::Ordering::Relaxed;
 
 use grundy::{Batch, BatchForm, Case, Detail, Game, Solver};
 
 use super::solve::{KEYS, detail};
 use crate::arguments::Solve;
 use crate::ending::Shortfall;
+use crate::limits::IS_WAITING;
 use crate::terminal::Terminal;
 
 pub fn run(
@@ -26,9 +28,12 @@ pub fn run(
         if batch.may_wait() {
             terminal.flush()?;
             budget.check()?;
+            IS_WAITING.store(true, Relaxed);
         }
         meter.advance(1)?;
-        let Some(case) = batch.next_case()? else { break };
+        let next = batch.next_case();
+        IS_WAITING.store(false, Relaxed);
+        let Some(case) = next? else { break };
         match answer(&case, &game, detail, solver, terminal) {
             Ok(()) => {}
             Err(Shortfall::BadInput(message)) => {
@@ -62,7 +67,7 @@ fn answer(
         let outcome = case.outcome(game, solver);
         let word = match &outcome {
             Ok(outcome) => outcome.as_str(),
-            Err(grundy::Error::Stopped(_)) => "unknown",
+            Err(error) if error.is_limit() => "unknown",
             Err(_) => "error",
         };
         terminal.write_all(word.as_bytes())?;
@@ -71,7 +76,6 @@ fn answer(
     };
     match case
         .position(game)
-        .map_err(Into::into)
         .and_then(|position| solver.solve(&position, detail))
     {
         Ok(solution) => {

@@ -49,7 +49,7 @@ fn read<T>(
 ) -> Result<T, Shortfall> {
     let parsed = parse(solver, &words.join(" "));
     solver.notes().for_each(|note| terminal.remark("note", note));
-    if terminal.json && !keys.is_empty() && matches!(parsed, Err(Error::Stopped(_))) {
+    if terminal.json && parsed.as_ref().is_err_and(Error::is_limit) {
         terminal.json_line(&nulls(keys))?;
     }
     Ok(parsed?)

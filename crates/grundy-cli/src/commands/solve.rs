@@ -1,6 +1,6 @@
 //! `grundy solve`.
 
-use grundy::{Detail, Outcome, Solver};
+use grundy::{Detail, Outcome, Solver, Target};
 
 use crate::arguments::Solve;
 use crate::ending::Shortfall;
@@ -39,6 +39,9 @@ pub fn detail(arguments: &Solve) -> Detail {
     let mut detail = Detail::default();
     if arguments.all_moves {
         detail.moves = Detail::ALL_MOVES;
+    }
+    if arguments.outcome {
+        detail.target = Target::Outcome;
     }
     detail.search = arguments.search;
     detail.explain = arguments.explain;

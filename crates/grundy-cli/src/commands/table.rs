@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use grundy::{Solver, Target};
+use grundy::{Error, Solver, Target};
 
 use super::table_formats;
 use crate::arguments::Table;
@@ -14,7 +14,7 @@ pub fn run(
     solver: &mut Solver,
     terminal: &mut Terminal,
 ) -> Result<(), Shortfall> {
-    let keys: &[&str] = if arguments.summary { &["count", "last", "max", "losses"] } else { &[] };
+    let keys: &[&str] = if arguments.summary { &["count", "last", "max", "losses"] } else { &["position", "outcome", "grundy"] };
     let table = super::read(&arguments.words, keys, solver, terminal, Solver::table)?;
     let target = if arguments.outcome || !solver.has_values(table.game()) {
         Target::Outcome
@@ -27,12 +27,16 @@ pub fn run(
         return summary.stop.map_or(Ok(()), |stop| Err(stop.into()));
     }
     let mut format = table_formats::choose(arguments.format, &table, target, terminal)?;
-    let mut written = Ok(());
+    let (mut written, mut is_empty) = (Ok(()), true);
     let solved = solver.rows(&table, target, |row| {
-        written = format.row(row);
+        (written, is_empty) = (format.row(row), false);
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     written?;
     format.finish()?;
+    drop(format);
+    if terminal.json && is_empty && solved.as_ref().is_err_and(Error::is_limit) {
+        terminal.json_line(&super::nulls(keys))?;
+    }
     Ok(solved?)
 }

@@ -197,12 +197,8 @@ impl RowFormat for BFile<'_> {
             (Target::Outcome, _, outcome @ (Outcome::Win | Outcome::Loss)) => {
                 u8::from(outcome == Outcome::Win).to_string()
             }
-            _ => {
-                return Err(Shortfall::BadInput(format!(
-                    "{} has no number to put in a b-file",
-                    row.position()
-                )));
-            }
+            (Target::Grundy, _, Outcome::Win) => return Ok(()),
+            _ => return Err(Shortfall::BadInput(format!("{} is a draw, which a b-file cannot hold", row.position()))),
         };
         Ok(writeln!(self.1, "{} {term}", row.point()[0])?)
     }

@@ -27,7 +27,7 @@ fn a_file_saved_any_way_gives_the_same_answers() {
 
 #[test]
 fn a_bad_line_keeps_its_place() {
-    let input = b"1 1\n\n1 x\n\xff\n2\n";
+    let input = b"1 1\n\n1,#N/A\n\xff\n2\n";
     let answer = run_with_input("solve nim --batch", input);
     assert_eq!((answer.status, answer.stdout.as_str()), (2, "loss\nerror\nerror\nwin\n"));
     assert!(

@@ -4,36 +4,36 @@ mod columns;
 mod mex;
 mod sums;
 
-use grundy_core::Outcome;
+use grundy_core::{Budget, Convention, Outcome};
 
 use crate::position::Step;
 use crate::solver::{Analysis, Method};
-use crate::{Position, Settings};
+use crate::Position;
 
 /// Explains an analysis, and the first of its winning `steps`.
 pub(crate) fn explain(
     position: &Position,
     analysis: &Analysis,
     steps: &[Step],
-    settings: &Settings,
+    convention: Convention, budget: &Budget,
 ) -> String {
     let theorem = |index: usize| {
         let component = &position.components[index];
-        component.rules().explain(&component.state, settings.convention, &settings.budget)
+        component.rules().explain(&component.state, convention, budget)
     };
     let paragraphs = match (&analysis.method, &position.components[..]) {
         (_, []) => vec![Some("There is no move, so the game is over.".to_owned())],
         (Method::Sum(_), [only]) => {
-            vec![theorem(0), mex::explain(only, &analysis.value, &settings.budget)]
+            vec![theorem(0), mex::explain(only, &analysis.value, budget)]
         }
         (Method::Sum(evaluations), _) => {
             sums::normal(position, evaluations, &analysis.value, steps.first())
         }
         (Method::MisereNim(evaluations), _) => sums::misere(position, evaluations),
-        (Method::MisereAlone(index), _) => vec![theorem(*index).or_else(|| by_search(analysis))],
+        (Method::Alone(index), _) => vec![theorem(*index).or_else(|| by_search(analysis))],
         (Method::Search, _) => {
             let reason =
-                "Under misère play values do not add, so the position was searched as a whole.";
+                "No Grundy values decide this position, so it was searched as a whole.";
             vec![Some(reason.to_owned()), by_search(analysis)]
         }
     };

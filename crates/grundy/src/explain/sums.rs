@@ -41,7 +41,7 @@ pub(super) fn normal(
     let lead = if is_nim(position) {
         "Write the heaps in binary. The nim-sum has a 1 under each column with an odd number of 1s."
     } else {
-        "Each component equals the Nim heap of its Grundy value (the Sprague-Grundy theorem). Write those\n\
+        "A component with a Grundy value equals that Nim heap (the Sprague-Grundy theorem). Write those\n\
          in binary. The nim-sum has a 1 under each column with an odd number of 1s."
     };
     let (table, total) = heap_columns(position, evaluations);
@@ -50,9 +50,7 @@ pub(super) fn normal(
             "The nim-sum is 0. Every move changes some column's parity, and the opponent can then restore it.".to_owned()
         }
         Value::Nimber(_) => winning_change(position, evaluations, &total, step),
-        Value::Loopy(_) => "A component that can cycle equals no Nim heap. The sum is won only if there is just one such\n\
-                            component, and it can move to the nim-sum of the rest. Otherwise it is a draw."
-            .to_owned(),
+        Value::Loopy(_) => loopy(position, evaluations, &total),
         Value::Outcome(_) => "The other components add up to 0, so the one whose value is not known decides alone.".to_owned(),
         Value::Unknown => "A component's value is not known, and its winner alone does not decide a sum.".to_owned(),
     };
@@ -87,9 +85,23 @@ fn winning_change(
     )
 }
 
+fn loopy(position: &Position, evaluations: &[Evaluation], total: &Nimber) -> String {
+    let mut loopy = position.components.iter().zip(evaluations).filter(|(_, known)| known.value.nimber().is_none());
+    let (Some((component, Evaluation { value: Value::Loopy(exits), .. })), None) = (loopy.next(), loopy.next()) else {
+        return "Two components can cycle and equal no Nim heap. One move cannot settle both, so this is a draw.".to_owned();
+    };
+    let listed: Vec<_> = exits.iter().take(20).map(Nimber::to_string).collect();
+    format!(
+        "Play can cycle in {component}, which equals no Nim heap. It can move to the values {{{}}}.\n\
+         The nim-sum of the rest is {total}, {}.",
+        listed.join(", "),
+        if exits.contains(total) { "and moving to that value wins" } else { "which is not among them, so this is a draw" }
+    )
+}
+
 pub(super) fn misere(position: &Position, evaluations: &[Evaluation]) -> Paragraphs {
     let lead = "Even under misère play, each of these games plays as the Nim heap of its normal Grundy value\n\
-                (Ferguson's theorem for subtraction games).";
+                (Ferguson's theorem for subtraction games). Below, \"heap\" means that Nim heap.";
     let game = as_nim(evaluations);
     let (table, total) = heap_columns(position, evaluations);
     let conclusion = match (game.large_heaps(), game.outcome()) {

@@ -10,6 +10,7 @@ use num_traits::{One, ToPrimitive};
 use super::heaps::saturated;
 use super::{Build, GameInfo};
 use crate::input::{Commas, Text, items, natural};
+use crate::Error;
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked, moves_by_value};
 use crate::state::{State, Visit, typed};
 use crate::{Game, InputError};
@@ -68,7 +69,7 @@ fn block(text: &mut Text) -> Result<Pair, InputError> {
 }
 
 impl Notation for Rules {
-    fn read(&self, text: Text) -> Result<Vec<State>, InputError> {
+    fn read(&self, text: Text) -> Result<Vec<State>, Error> {
         let blocks = items(text, Commas::MayGroupDigits, block)?;
         let bar = Bar::new(blocks.into_iter().map(|(block, _)| block)).ok_or_else(|| {
             text.error("expected a bar with at least one cell, and no row longer than the one before")
@@ -101,6 +102,10 @@ impl Notation for Rules {
             .map(|bar| vec![State::new(bar)]))
     }
 
+    fn footprint(&self, state: &State) -> usize {
+        64 + Chomp.footprint(state.get())
+    }
+
     fn magnitude(&self, state: &State) -> u64 {
         saturated(
             &state
@@ -129,10 +134,6 @@ impl Ruleset for Rules {
     fn label(&self, from: &State, to: &[State]) -> String {
         let [row, column] = from.get::<Bar>().bite_to(to[0].get());
         format!("bite at row {}, column {}", row + 1u32, column + 1u32)
-    }
-
-    fn footprint(&self, state: &State) -> usize {
-        64 + Chomp.footprint(state.get())
     }
 
     fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop> {

@@ -63,7 +63,7 @@ impl<G: HeapTheory> Ruleset for ClosedHeaps<G> {
         self.game.moves_to(state.get(), target, &mut typed(visit))
     }
 
-    fn is_misere_nim(&self) -> bool {
+    fn is_misere_nim(&self, _: &State) -> bool {
         G::IS_MISERE_NIM
     }
 

@@ -8,9 +8,10 @@ use super::heaps::saturated;
 use super::interval::{parameters, up_to};
 use super::{Build, GameInfo};
 use crate::input::{Commas, Text, naturals};
+use crate::Error;
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset};
 use crate::state::{State, Visit, typed};
-use crate::{Game, InputError};
+use crate::{Game};
 
 pub(super) const COUNT_TO: GameInfo = GameInfo {
     name: "count-to:N,M",
@@ -42,13 +43,13 @@ impl CountTo {
 }
 
 impl Notation for CountTo {
-    fn read(&self, text: Text) -> Result<Vec<State>, InputError> {
+    fn read(&self, text: Text) -> Result<Vec<State>, Error> {
         let states = match &naturals(text, Commas::MayGroupDigits)?[..] {
             [] => self.state(&BigUint::ZERO),
             [(total, _)] => self.state(total),
             _ => return Err(text.error("expected one number: the total so far")),
         };
-        states.ok_or_else(|| text.error(format!("expected a total of at most {}", self.goal)))
+        Ok(states.ok_or_else(|| text.error(format!("expected a total of at most {}", self.goal)))?)
     }
 
     fn write(&self, state: &State) -> String {
@@ -108,7 +109,7 @@ impl Ruleset for CountTo {
         self.game.moves_to(state.get(), target, &mut typed(visit))
     }
 
-    fn is_misere_nim(&self) -> bool {
+    fn is_misere_nim(&self, _: &State) -> bool {
         true
     }
 

@@ -11,9 +11,10 @@ use num_traits::Zero;
 use super::heaps::saturated;
 use super::{Build, GameInfo};
 use crate::input::{Commas, Text, naturals};
+use crate::Error;
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked, moves_by_value};
 use crate::state::{State, Visit, typed};
-use crate::{Game, InputError};
+use crate::{Game};
 
 pub(super) const DIVISORS: GameInfo = GameInfo {
     name: "divisors",
@@ -79,7 +80,7 @@ impl Rules {
 }
 
 impl Notation for Rules {
-    fn read(&self, mut text: Text) -> Result<Vec<State>, InputError> {
+    fn read(&self, mut text: Text) -> Result<Vec<State>, Error> {
         let whole = text;
         text.skip_spaces();
         let is_set = ["set", "Set", "SET"].iter().any(|word| text.eat(word));
@@ -88,16 +89,16 @@ impl Notation for Rules {
             let [(n, _)] = &numbers[..] else {
                 return Err(whole
                     .error("expected one number n, for 1 to n")
-                    .help("list other numbers as `set 2 3 6`"));
+                    .help("list other numbers as `set 2 3 6`").into());
             };
             return Ok(vec![State::new(NumberSet::UpTo(n.clone()))]);
         }
         numbers.sort_by(|a, b| a.0.cmp(&b.0));
         if let Some((_, place)) = numbers.first().filter(|(least, _)| least.is_zero()) {
-            return Err(place.expected("a number of at least 1"));
+            return Err(place.expected("a number of at least 1").into());
         }
         if let Some(pair) = numbers.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            return Err(pair[1].1.error("this number is in the set twice"));
+            return Err(pair[1].1.error("this number is in the set twice").into());
         }
         Ok(vec![State::new(NumberSet::Listed(
             numbers.into_iter().map(|(number, _)| number).collect(),
@@ -119,6 +120,10 @@ impl Notation for Rules {
 
     fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop> {
         Ok(Some(vec![State::new(NumberSet::UpTo(point[0].magnitude().clone()))]))
+    }
+
+    fn footprint(&self, state: &State) -> usize {
+        64 + Divisors.footprint(state.get())
     }
 
     fn magnitude(&self, state: &State) -> u64 {
@@ -148,10 +153,6 @@ impl Ruleset for Rules {
             .map(|set| set.get::<NumberSet>().numbers(Divisors::MOST_LISTED).unwrap_or_default());
         let taken = before.into_iter().rev().find(|number| after.binary_search(number).is_err());
         format!("take {}", taken.unwrap_or(BigUint::ZERO))
-    }
-
-    fn footprint(&self, state: &State) -> usize {
-        64 + Divisors.footprint(state.get())
     }
 
     fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop> {

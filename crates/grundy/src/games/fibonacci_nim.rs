@@ -90,17 +90,15 @@ impl Ruleset for Rules {
         moves_by_value(self, state, target, effort, budget, visit)
     }
 
-    fn misere_outcome(
-        &self,
-        state: &State,
+    fn outcome_alone(&self, state: &State, convention: Convention,
         budget: &Budget,
     ) -> Result<Option<(Outcome, Basis)>, Stop> {
-        Ok(Some((FibonacciNim.outcome(state.get(), Convention::Misere, budget)?, Basis::Theorem)))
+        Ok(Some((FibonacciNim.outcome(state.get(), convention, budget)?, Basis::Theorem)))
     }
 
-    fn misere_moves(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
-        FibonacciNim.winning_moves(state.get(), Convention::Misere, budget, &mut typed(visit))
-    }
+    fn winning_moves_alone(&self, state: &State, convention: Convention, budget: &Budget, visit: Visit) -> Option<Flow> {
+Some(        FibonacciNim.winning_moves(state.get(), convention, budget, &mut typed(visit)))
+}
 
     fn explain(&self, state: &State, convention: Convention, budget: &Budget) -> Option<String> {
         let [_, cap] = state.get::<Pair>();
@@ -122,7 +120,7 @@ impl Ruleset for Rules {
         };
         Some(format!(
             "{lead}As a sum of Fibonacci numbers, no two consecutive (its Zeckendorf terms), {stones} = {}.\n\
-             Taking the smallest term, {smallest}, wins. The cap of {cap}\n{conclusion}",
+             The way to win is to take the smallest term, {smallest}. The cap of {cap}\n{conclusion}",
             sum.join(" + ")
         ))
     }

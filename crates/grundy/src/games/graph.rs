@@ -10,7 +10,7 @@ use num_bigint::BigInt;
 use super::{Build, GameInfo};
 use crate::input::edge_list::{self, EdgeList, EdgeListError};
 use crate::input::{Commas, Text, fields, integer, items, quoted};
-use crate::ruleset::{Effort, Evaluation, Notation, Ruleset};
+use crate::ruleset::{Cycles, Effort, Evaluation, Notation, Ruleset};
 use crate::state::{State, Visit, typed};
 use crate::{Basis, Error, Game, InputError, Settings};
 
@@ -128,11 +128,11 @@ impl Rules {
 }
 
 impl Notation for Rules {
-    fn read(&self, text: Text) -> Result<Vec<State>, InputError> {
+    fn read(&self, text: Text) -> Result<Vec<State>, Error> {
         if text.trimmed().is_empty() {
             return Err(text
                 .error("expected the vertices that hold tokens")
-                .help("`table` solves every vertex"));
+                .help("`table` solves every vertex").into());
         }
         match items(text, Commas::MayGroupDigits, |text| self.vertex(text)) {
             Ok(tokens) => Ok(tokens.into_iter().map(|(vertex, _)| State::new(vertex)).collect()),
@@ -219,25 +219,20 @@ impl Ruleset for Rules {
         Ok(Evaluation { value, basis: Basis::Computed })
     }
 
-    fn misere_outcome(
-        &self,
-        state: &State,
+    fn outcome_alone(&self, state: &State, convention: Convention,
         budget: &Budget,
     ) -> Result<Option<(Outcome, Basis)>, Stop> {
-        Ok(Some((self.outcome(state, Convention::Misere, budget)?, Basis::Computed)))
+        Ok(Some((self.outcome(state, convention, budget)?, Basis::Computed)))
     }
 
-    fn always_ends(&self) -> bool {
-        false
+    fn cycles(&self) -> Cycles {
+        Cycles::Likely
     }
 
-    fn rank(&self, state: &State, convention: Convention) -> u64 {
+    fn rank(&self, state: &State, convention: Convention) -> Option<u64> {
         match (self.known_values(), convention) {
-            (Some(values), Convention::Normal) => values.rank(*state.get()),
-            _ => self
-                .outcomes(convention)
-                .get()
-                .map_or(0, |outcomes| outcomes.remoteness(*state.get()).into()),
+            (Some(values), Convention::Normal) => Some(values.rank(*state.get())),
+            _ => Some(self.outcomes(convention).get()?.remoteness(*state.get()).into()),
         }
     }
 }

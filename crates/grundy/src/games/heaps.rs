@@ -4,8 +4,8 @@ use grundy_core::{Flow, Stop};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use crate::InputError;
 use crate::input::{Commas, Text, naturals};
+use crate::Error;
 use crate::ruleset::Notation;
 use crate::state::{State, Visit, typed};
 
@@ -13,7 +13,7 @@ use crate::state::{State, Visit, typed};
 pub(super) struct Heaps;
 
 impl Notation for Heaps {
-    fn read(&self, text: Text) -> Result<Vec<State>, InputError> {
+    fn read(&self, text: Text) -> Result<Vec<State>, Error> {
         Ok(naturals(text, Commas::MayGroupDigits)?
             .into_iter()
             .map(|(heap, _)| State::new(heap))
@@ -39,6 +39,10 @@ impl Notation for Heaps {
     fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop> {
         Ok(point.iter().map(|heap| heap.to_biguint().map(State::new)).collect())
     }
+
+    fn footprint(&self, state: &State) -> usize {
+64 + state.get::<BigUint>().bits() as usize / 8
+}
 
     fn magnitude(&self, state: &State) -> u64 {
         saturated(state.get())

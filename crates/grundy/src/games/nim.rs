@@ -13,8 +13,12 @@ pub(super) const NIM: GameInfo = GameInfo {
     position: "heaps",
     rule: "Take any number of stones from one heap.",
     example: "nim 3 4 5",
-    build: Build::Plain(|| Game::new(ClosedHeaps { name: "nim".to_owned(), game: Nim })),
+    build: Build::Plain(game),
 };
+
+pub(super) fn game() -> Game {
+Game::new(ClosedHeaps { name: NIM.name.to_owned(), game: Nim })
+}
 
 impl HeapTheory for Nim {
     const IS_MISERE_NIM: bool = true;

@@ -5,8 +5,8 @@ use grundy_core::classics::Pair;
 use num_bigint::{BigInt, BigUint};
 
 use super::heaps::saturated;
-use crate::InputError;
 use crate::input::{Commas, Text, naturals};
+use crate::Error;
 use crate::ruleset::Notation;
 use crate::state::State;
 
@@ -39,7 +39,7 @@ impl Pairs {
 }
 
 impl Notation for Pairs {
-    fn read(&self, text: Text) -> Result<Vec<State>, InputError> {
+    fn read(&self, text: Text) -> Result<Vec<State>, Error> {
         // Where two numbers are needed, 123,456 has only one reading.
         let is_plain_pair =
             self.default.is_none() && text.chars().filter(|&next| next == ',').count() == 1;
@@ -50,11 +50,11 @@ impl Notation for Pairs {
             if has_one_reading { Commas::AlwaysSeparate } else { Commas::MayGroupDigits },
         )?;
         if let Some((_, place)) = numbers.iter().find(|(number, _)| *number < self.least.into()) {
-            return Err(place.expected(&format!("a number of at least {}", self.least)));
+            return Err(place.expected(&format!("a number of at least {}", self.least)).into());
         }
         let numbers: Vec<_> = numbers.into_iter().map(|(number, _)| number).collect();
-        self.state(&numbers)
-            .ok_or_else(|| text.error(format!("expected {}", self.expected("numbers"))))
+        Ok(self.state(&numbers)
+            .ok_or_else(|| text.error(format!("expected {}", self.expected("numbers"))))?)
     }
 
     fn write(&self, state: &State) -> String {
@@ -72,6 +72,10 @@ impl Notation for Pairs {
     fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop> {
         Ok(self.state(&point.iter().map(|number| number.magnitude().clone()).collect::<Vec<_>>()))
     }
+
+    fn footprint(&self, state: &State) -> usize {
+state.get::<Pair>().iter().map(|number| 48 + number.bits() as usize / 8).sum()
+}
 
     fn magnitude(&self, state: &State) -> u64 {
         let [first, second] = state.get::<Pair>();

@@ -73,10 +73,12 @@ fn build(text: Text) -> Result<Game, InputError> {
     if names.is_empty() {
         return Err(text.expected(EXPECTED));
     }
-    let name = format!("subtract:{}", names.join(","));
-    let set = SubtractionSet::new(ranges, families);
-    Ok(match set.as_interval().and_then(|(least, most)| Interval::new(least.into(), most.into())) {
+    Ok(game(format!("subtract:{}", names.join(",")), SubtractionSet::new(ranges, families)))
+}
+
+pub(super) fn game(name: String, set: SubtractionSet) -> Game {
+    match set.as_interval().and_then(|(least, most)| Interval::new(least.into(), most.into())) {
         Some(game) => Game::new(ClosedHeaps { name, game }),
         None => Game::new(TabulatedHeaps::new(name, HeapRule::Subtraction(set))),
-    })
+    }
 }

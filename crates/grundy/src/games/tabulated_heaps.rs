@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use grundy_core::heap::{HeapRule, HeapValues};
 use grundy_core::{Budget, Convention, Flow, Game as _, Nimber, Stop, Value};
+use grundy_rules::integer::Goal;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -114,7 +115,7 @@ impl Ruleset for TabulatedHeaps {
         locked(&self.values).moves_to(state.get(), target, budget, &mut keeping_place(visit))
     }
 
-    fn is_misere_nim(&self) -> bool {
+    fn is_misere_nim(&self, _: &State) -> bool {
         matches!(self.rule, HeapRule::Subtraction(_))
     }
 
@@ -165,13 +166,12 @@ impl Ruleset for TabulatedHeaps {
         locked(&self.values).get(heap).map(u64::from)
     }
 
-    fn tabulate(
-        &self,
-        ranges: &[RangeInclusive<u64>],
-        budget: &Budget,
-        sink: &mut dyn FnMut(&[u32]) -> Flow,
-    ) -> Option<Flow> {
-        let [heaps] = ranges else { return None };
-        Some(self.runs(heaps, budget, sink))
+    fn tabulate(&self, ranges: &[RangeInclusive<i64>], goal: Goal, budget: &Budget, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Flow {
+        match ranges {
+            [heaps] if *heaps.start() >= 0 && goal != Goal::Outcome(Convention::Misere) => {
+                self.runs(&(*heaps.start() as u64..=*heaps.end() as u64), budget, sink)
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use grundy_core::classics::{Pair, Wythoff, WythoffTable};
 use grundy_core::{Budget, Convention, Flow, Game as _, Halt, Nimber, Outcome, Stop, Value};
+use grundy_rules::integer::Goal;
 
 use super::heaps::saturated;
 use super::pairs::Pairs;
@@ -109,13 +110,13 @@ impl Ruleset for Rules {
         moves_by_value(self, state, target, effort, budget, visit)
     }
 
-    fn misere_outcome(&self, state: &State, _: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
-        Ok(Some((Wythoff.outcome(state.get(), Convention::Misere), Basis::Theorem)))
+    fn outcome_alone(&self, state: &State, convention: Convention, _: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
+        Ok(Some((Wythoff.outcome(state.get(), convention), Basis::Theorem)))
     }
 
-    fn misere_moves(&self, state: &State, _: &Budget, visit: Visit) -> Flow {
-        Self::winning_moves(state, Convention::Misere, visit)
-    }
+    fn winning_moves_alone(&self, state: &State, convention: Convention, _: &Budget, visit: Visit) -> Option<Flow> {
+Some(        Self::winning_moves(state, convention, visit))
+}
 
     fn explain(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
         let [a, b] = state.get::<Pair>();
@@ -138,20 +139,12 @@ impl Ruleset for Rules {
         ))
     }
 
-    fn tabulate(
-        &self,
-        ranges: &[RangeInclusive<u64>],
-        budget: &Budget,
-        sink: &mut dyn FnMut(&[u32]) -> Flow,
-    ) -> Option<Flow> {
-        let [rows, columns] = ranges else { return None };
-        let table = match WythoffTable::new(*rows.end(), *columns.end(), budget) {
-            Err(Stop::Memory) => return None,
-            Err(stop) => return Some(Err(stop.into())),
-            Ok(table) => table,
+    fn tabulate(&self, ranges: &[RangeInclusive<i64>], goal: Goal, budget: &Budget, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Flow {
+        let ([rows, columns], Goal::Grundy) = (ranges, goal) else { return Ok(()) };
+        let table = match WythoffTable::new(*rows.end() as u64, *columns.end() as u64, budget) {
+            Err(Stop::Memory) => return Ok(()),
+            built => built?,
         };
-        Some(rows.clone().try_for_each(|a| {
-            sink(&columns.clone().filter_map(|b| table.get(a, b)).collect::<Vec<_>>())
-        }))
+        rows.clone().try_for_each(|a| sink(&columns.clone().filter_map(|b| table.get(a as u64, b as u64)).collect::<Vec<_>>()))
     }
 }

@@ -25,6 +25,9 @@ fn adds_game(mut text: Text) -> bool {
         return false;
     }
     text.skip_spaces();
+    if rule_file(text).is_some_and(|(path, _)| !path.contains('+') || is_file(&path)) {
+        return true;
+    }
     let name = name(&mut text);
     let is_word = name.peek().is_some_and(char::is_alphabetic);
     (is_spaced && is_word)
@@ -79,13 +82,31 @@ pub(crate) fn path(text: &mut Text) -> Result<String, InputError> {
         (!rest.eat_while(|character| !character.is_whitespace()).is_empty()).then_some(rest)
     });
     let word_ends: Vec<_> = word_ends.skip(1).take(MOST_WORDS).collect();
-    let is_file = |end: &&Text| {
-        Path::new(start.until(**end).raw()).metadata().is_ok_and(|file| !file.is_dir())
-    };
+    let is_file = |end: &&Text| is_file(start.until(**end).raw());
     *text = *word_ends
         .iter()
         .find(is_file)
         .or(word_ends.first())
         .ok_or_else(|| start.expected("a file's path"))?;
     Ok(start.until(*text).raw().to_owned())
+}
+
+fn is_file(path: &str) -> bool {
+    Path::new(path).metadata().is_ok_and(|file| !file.is_dir())
+}
+
+/// The path of a rule file and what follows it, if `text` starts with one.
+pub(crate) fn rule_file(text: Text) -> Option<(String, Text)> {
+    const LONGEST_PATH: usize = 1024;
+    let is_python = |path: &str| path.to_ascii_lowercase().ends_with(".py");
+    let mut rest = text;
+    if let Some(path) = rest.eat_quoted() {
+        return is_python(&path).then_some((path, rest));
+    }
+    let near = &text.raw()[..text.raw().floor_char_boundary(LONGEST_PATH)];
+    let ends = near.match_indices('.').map(|(dot, _)| dot + 3).filter(|&end| near.get(..end).is_some_and(is_python));
+    let mut candidates = ends.map(|end| (&near[..end], text.after(end)));
+    let is_whole = |rest: &Text| rest.peek().is_none_or(|next| next.is_whitespace() || ":+([{".contains(next));
+    let (path, rest) = candidates.find(|(path, rest)| is_whole(rest) && (!path.contains(char::is_whitespace) || is_file(path)))?;
+    Some((path.to_owned(), rest))
 }

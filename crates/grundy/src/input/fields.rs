@@ -12,13 +12,19 @@ pub(crate) fn is_blank(line: &str) -> bool {
     Text::new(line).chars().all(is_separator)
 }
 
+/// Whether `text` starts with a `#` that is not a spreadsheet's mark of a failed cell.
+fn starts_comment(text: &str) -> bool {
+    const FAILED_CELLS: [&str; 9] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!", "SPILL!", "ERROR!"];
+    text.strip_prefix('#').is_some_and(|rest| !FAILED_CELLS.iter().any(|mark| rest.starts_with(mark)))
+}
+
 /// The line up to a `#` that is not in quotes.
 pub(crate) fn without_comment(line: &str) -> &str {
     if !line.contains('#') {
         return line;
     }
     let mut rest = Text::new(line);
-    while !rest.is_empty() && !rest.raw().starts_with('#') {
+    while !rest.is_empty() && !starts_comment(rest.raw()) {
         if rest.eat_quoted().is_none() {
             rest.bump();
         }

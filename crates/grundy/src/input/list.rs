@@ -9,7 +9,7 @@ use super::{Text, integer, natural};
 use crate::InputError;
 
 const SPACED_OPERATOR: &str =
-    "a number has no spaces inside (10^18+7), and `+` between spaces adds a game (nim 3 + nim 4)";
+    "a number holds no spaces and starts with no bracket (10^18+7); on the command line, `+` also adds a game (nim 3 + nim 4)";
 
 /// Whether commas outside brackets could be grouping the digits of one number.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,8 +38,8 @@ pub(crate) fn items<'a, T>(
                     .error(format!("this `{next}` closes no bracket of its kind")));
             }
             text.bump();
-        } else if gap.chars().filter(|character| !character.is_whitespace()).count() > 1 {
-            return Err(gap.error("there is nothing between these separators"));
+        } else if gap.chars().filter(|character| !character.is_whitespace()).count() > usize::from(!items.is_empty()) {
+            return Err(gap.error("a number is missing at this separator"));
         } else if matches!(next, '+' | '*' | '^')
             || (next == '-' && text.chars().nth(1).is_none_or(is_separator))
         {

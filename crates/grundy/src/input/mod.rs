@@ -5,10 +5,12 @@ pub(crate) mod expression;
 pub(crate) mod fields;
 pub(crate) mod lines;
 mod list;
+mod literal;
 mod number;
 mod text;
 
 pub(crate) use list::{Commas, items, naturals, range, ranges};
+pub(crate) use literal::literals;
 pub use number::parse_count;
 pub(crate) use number::{integer, natural};
 pub(crate) use text::{Text, quoted};

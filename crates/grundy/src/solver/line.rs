@@ -2,7 +2,7 @@
 
 use grundy_core::{Halt, Outcome, Stop, finished};
 
-use super::{Analysis, Solver};
+use super::{Analysis, Solver, Wanted};
 use crate::position::Step;
 use crate::ruleset::Effort;
 use crate::{Line, Position, Turn};
@@ -26,6 +26,7 @@ impl Solver {
     fn play_out(&mut self, start: &Position, effort: Effort, line: &mut Line) -> Result<(), Stop> {
         let mut position = start.clone();
         let mut analysis = self.analyse(&position, effort);
+        let mut wanted = Wanted { most: 1, effort, must_progress: false };
         let mut lease = self.settings.budget.lease();
         loop {
             self.settings.budget.check()?;
@@ -35,7 +36,7 @@ impl Solver {
             if line.complete || line.turns.len() == MOST_TURNS {
                 return Ok(());
             }
-            let Some(step) = self.best_step(&position, &mut analysis, effort)? else {
+            let Some(step) = self.best_step(&position, &mut analysis, wanted)? else {
                 return analysis.stop.map_or(Ok(()), Err);
             };
             let played = position.describe(&step);
@@ -44,6 +45,7 @@ impl Solver {
             let is_repeat =
                 position == *start || line.turns.iter().any(|turn| turn.played.to == position);
             line.turns.push(Turn { played, grundy: analysis.value.nimber().cloned() });
+            wanted.must_progress |= is_repeat;
             if is_repeat && analysis.value.outcome() == Some(Outcome::Draw) {
                 return Ok(());
             }
@@ -54,20 +56,19 @@ impl Solver {
     fn best_step(
         &mut self,
         position: &Position,
-        analysis: &mut Analysis,
-        effort: Effort,
+        analysis: &mut Analysis, wanted: Wanted,
     ) -> Result<Option<Step>, Stop> {
         let outcome = match analysis.value.outcome() {
             None => return Ok(None),
             Some(Outcome::Win) => {
-                return Ok(self.winning_steps(position, analysis, effort, 1).0.pop());
+                return Ok(self.winning_steps(position, analysis, wanted).0.pop());
             }
             Some(outcome) => outcome,
         };
         let mut chosen = None;
         finished(position.steps(&self.settings.budget.clone(), &mut |step| {
             if outcome == Outcome::Draw
-                && self.analyse(&position.after(&step), effort).value.outcome() != Some(outcome)
+                && self.analyse(&position.after(&step), Effort::None).value.outcome() != Some(outcome)
             {
                 return Ok(());
             }

@@ -1,19 +1,25 @@
 //! From a position to its answer, by the best means that its games offer.
 
+mod analysis;
 mod line;
 mod misere;
+mod moves;
 mod normal;
 
 use grundy_core::search::SumSearch;
-use grundy_core::{Convention, Flow, Halt, Outcome, Stop, Value, finished};
+use grundy_core::{Convention, Outcome, Stop, Value};
+use hashbrown::HashMap;
 
-pub(crate) use misere::as_nim;
-pub(crate) use normal::mirrored;
-
+pub(crate) use self::analysis::{Analysis, Method};
+pub(crate) use self::misere::as_nim;
+pub(crate) use self::moves::Wanted;
+pub(crate) use self::normal::mirrored;
 use crate::input::{Text, expression};
 use crate::position::{Component, Step};
-use crate::ruleset::{Effort, Evaluation};
-use crate::{Basis, Error, Game, Position, Settings, Solution, Target, explain, games};
+use crate::ruleset::Effort;
+use crate::{Error, Game, Move, Position, Settings, Solution, Target, explain, games};
+
+const FEW_MOVES: usize = 20;
 
 /// How much [`Solver::solve`] should find out.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +27,8 @@ use crate::{Basis, Error, Game, Position, Settings, Solution, Target, explain, g
 pub struct Detail {
     /// How many winning moves to list: 20 by default, and never more than [`Detail::ALL_MOVES`].
     pub moves: usize,
+    /// Whether the Grundy value is wanted, as it is by default, or the winner alone.
+    pub target: Target,
     /// Search for the value and the moves even where a theorem gives the winner and it is slow.
     pub search: bool,
     /// Explain the answer.
@@ -36,7 +44,7 @@ impl Detail {
 
 impl Default for Detail {
     fn default() -> Self {
-        Self { moves: 20, search: false, explain: false, line: false }
+        Self { moves: FEW_MOVES, target: Target::Grundy, search: false, explain: false, line: false }
     }
 }
 
@@ -44,27 +52,7 @@ impl Default for Detail {
 pub struct Solver {
     pub(crate) settings: Settings,
     games: Vec<Game>,
-    misere_search: SumSearch<Component>,
-}
-
-/// What was found out about a position, and how.
-pub(crate) struct Analysis {
-    pub value: Value,
-    pub basis: Basis,
-    pub method: Method,
-    /// Why the value is not complete, if a limit is the reason.
-    pub stop: Option<Stop>,
-}
-
-pub(crate) enum Method {
-    /// Normal play: these values of the components were added.
-    Sum(Vec<Evaluation>),
-    /// Misère Nim, on heaps of the components' values.
-    MisereNim(Vec<Evaluation>),
-    /// Misère play in which only this component has a move, and its game knows the answer.
-    MisereAlone(usize),
-    /// Search over the whole sum.
-    Search,
+    searches: HashMap<Convention, SumSearch<Component>>,
 }
 
 impl Default for Solver {
@@ -76,7 +64,7 @@ impl Default for Solver {
 impl Solver {
     /// A solver that knows nothing yet.
     pub fn new(settings: Settings) -> Self {
-        Self { settings, games: Vec::new(), misere_search: SumSearch::new(Convention::Misere) }
+        Self { settings, games: Vec::new(), searches: HashMap::new() }
     }
 
     /// The settings it was made with.
@@ -84,9 +72,19 @@ impl Solver {
         &self.settings
     }
 
-    /// Whether the game has Grundy values as it is played here. Misère play has none.
-    pub fn has_values(&self, _game: &Game) -> bool {
-        self.settings.convention == Convention::Normal
+    /// Whether the game has Grundy values as it is played here. Misère play has none, and nor has a
+    /// rule file with a `terminal` function.
+    pub fn has_values(&self, game: &Game) -> bool {
+        self.convention_of(game) == Convention::Normal && !game.rules().has_verdicts()
+    }
+
+    pub(crate) fn convention_of(&self, game: &Game) -> Convention {
+        if game.rules().is_misere() { Convention::Misere } else { self.settings.convention }
+    }
+
+    /// Misère play, if the settings or any game of the sum ask for it.
+    pub(crate) fn convention(&self, position: &Position) -> Convention {
+        if position.games().any(|game| game.rules().is_misere()) { Convention::Misere } else { self.settings.convention }
     }
 
     /// Reads a game: `NAME[:PARAMS]`.
@@ -103,15 +101,20 @@ impl Solver {
 
     /// Reads a position, or a sum of them: `nim 3 4 + wythoff 2 7`.
     pub fn position(&mut self, text: &str) -> Result<Position, Error> {
-        let mut text = Text::new(text);
+        let whole = Text::new(text);
+        let mut text = whole;
         let mut sum: Option<Position> = None;
         loop {
             let game = self.read_game(&mut text)?;
             let states = game.rules().notation().read(expression::position(&mut text))?;
-            let position = sum.get_or_insert_with(|| Position::of(&game, Vec::new()));
+            let mut position = sum.take().unwrap_or_else(|| Position::of(&game, Vec::new()));
             position.add(&game, states);
-            if !text.eat("+") {
-                return Ok(position.clone());
+            if text.eat("+") {
+                sum = Some(position);
+            } else if position.components.len() > 1 && let Some(game) = position.games().find(|game| game.rules().has_verdicts()) {
+                return Err(whole.error(format!("{game} has a `terminal` function, so it joins no sum")).into());
+            } else {
+                return Ok(position);
             }
         }
     }
@@ -124,38 +127,59 @@ impl Solver {
     /// Finds the winner, the Grundy value and the winning moves. A limit is no error: the solution
     /// then holds what is known, and the reason.
     pub fn solve(&mut self, position: &Position, detail: Detail) -> Result<Solution, Error> {
-        let effort = if detail.search { Effort::Full } else { Effort::Slight };
+        let effort = match (detail.search, detail.target) {
+            (true, _) => Effort::Full,
+            (false, Target::Grundy) => Effort::Slight,
+            (false, Target::Outcome) => Effort::None,
+        };
         let mut analysis = self.analyse(position, effort);
-        let outcome = analysis.value.outcome();
-        let (steps, moves_complete) = match outcome {
-            Some(Outcome::Win) => self.winning_steps(position, &mut analysis, effort, detail.moves),
+        let (outcome, convention) = (analysis.value.outcome(), self.convention(position));
+        let wanted = Wanted { most: detail.moves, effort, must_progress: false };
+        let (steps, is_complete) = match outcome {
+            Some(Outcome::Win) => self.winning_steps(position, &mut analysis, wanted),
             _ => (Vec::new(), outcome.is_some()),
         };
-        let explanation =
-            detail.explain.then(|| explain::explain(position, &analysis, &steps, &self.settings));
-        let line = (detail.line && outcome.is_some())
-            .then(|| self.line(position, effort, &mut analysis.stop));
+        let moves = self.described(position, &steps, &mut analysis.stop);
+        let explanation = detail.explain.then(|| explain::explain(position, &analysis, &steps, convention, &self.settings.budget));
+        let line = (detail.line && outcome.is_some()).then(|| self.line(position, effort, &mut analysis.stop));
+        if let Some(fault @ Stop::Fault(_)) = analysis.stop {
+            return Err(fault.into());
+        }
         Ok(Solution {
             position: position.clone(),
-            convention: self.settings.convention,
+            convention,
             outcome,
-            grundy: analysis.value.nimber().cloned(),
+            grundy: analysis.value.nimber().filter(|_| detail.target == Target::Grundy).cloned(),
             basis: outcome.map(|_| analysis.basis),
-            moves: steps.iter().map(|step| position.describe(step)).collect(),
-            moves_complete,
+            moves_complete: is_complete && moves.len() == steps.len(),
+            moves,
             explanation,
             line,
             stop: analysis.stop,
         })
     }
 
-    /// The position's outcome at least, and its Grundy value if that is wanted and within reach.
-    pub(crate) fn value(&mut self, position: &Position, target: Target) -> Result<Value, Stop> {
+    /// The moves in words. Once time is up only a few are kept, since printing takes as long again.
+    fn described(&self, position: &Position, steps: &[Step], stop: &mut Option<Stop>) -> Vec<Move> {
+        let mut moves = Vec::new();
+        for step in steps {
+            if let (Err(reason), FEW_MOVES..) = (self.settings.budget.check(), moves.len()) {
+                *stop = Some(reason);
+                moves.truncate(FEW_MOVES);
+                break;
+            }
+            moves.push(position.describe(step));
+        }
+        moves
+    }
+
+    /// The position's outcome at least. If its Grundy value is wanted and out of reach, why.
+    pub(crate) fn value(&mut self, position: &Position, target: Target) -> Result<(Value, Option<Stop>), Stop> {
         let effort = if target == Target::Grundy { Effort::Full } else { Effort::None };
         let Analysis { value, stop, .. } = self.analyse(position, effort);
         match stop {
             Some(stop) if value.outcome().is_none() || !stop.is_local() => Err(stop),
-            _ => Ok(value),
+            stop => Ok((value, stop)),
         }
     }
 
@@ -167,84 +191,5 @@ impl Solver {
             self.games.push(game.clone());
             game
         }))
-    }
-
-    fn analyse(&mut self, position: &Position, effort: Effort) -> Analysis {
-        match self.settings.convention {
-            Convention::Normal => normal::analyse(position, effort, &self.settings.budget),
-            Convention::Misere => self.analyse_misere(position).unwrap_or_else(|stop| Analysis {
-                value: Value::Unknown,
-                basis: Basis::Computed,
-                method: Method::Search,
-                stop: Some(stop),
-            }),
-        }
-    }
-
-    /// Up to `most` winning moves of a won position, and whether those are all.
-    fn winning_steps(
-        &mut self,
-        position: &Position,
-        analysis: &mut Analysis,
-        effort: Effort,
-        most: usize,
-    ) -> (Vec<Step>, bool) {
-        let most = most.min(Detail::ALL_MOVES);
-        // Among cycles, the move that makes progress could be any of them.
-        let sought = if position.always_ends() { most } else { Detail::ALL_MOVES };
-        let mut lease = self.settings.budget.lease();
-        let mut steps = Vec::new();
-        let flow = self.visit_winning_steps(position, &analysis.method, effort, &mut |step| {
-            lease.grow(size_of::<Component>() * (position.components.len() + 16))?;
-            steps.push(step);
-            if steps.len() > sought { Err(Halt::Enough) } else { Ok(()) }
-        });
-        let is_complete = finished(flow).unwrap_or_else(|stop| {
-            analysis.stop = Some(stop);
-            false
-        });
-        if !position.always_ends() {
-            steps.sort_by_cached_key(|step| self.rank(&position.after(step), &analysis.method));
-        }
-        let fits = steps.len() <= most;
-        steps.truncate(most);
-        (steps, is_complete && fits)
-    }
-
-    fn visit_winning_steps(
-        &mut self,
-        position: &Position,
-        method: &Method,
-        effort: Effort,
-        visit: &mut dyn FnMut(Step) -> Flow,
-    ) -> Flow {
-        let budget = &self.settings.budget;
-        match method {
-            Method::Sum(evaluations) => {
-                normal::winning_steps(position, evaluations, effort, budget, visit)
-            }
-            Method::MisereNim(evaluations) => {
-                misere::nim_steps(position, evaluations, budget, visit)
-            }
-            Method::MisereAlone(index) => {
-                let Component { game, state } = &position.components[*index];
-                game.rules().misere_moves(state, budget, &mut |parts| {
-                    visit(Step { index: *index, parts: parts.to_vec() })
-                })
-            }
-            Method::Search => self.searched_steps(position, visit),
-        }
-    }
-
-    /// Among winning moves, the one that leaves the least rank makes progress.
-    fn rank(&mut self, position: &Position, method: &Method) -> u64 {
-        match method {
-            Method::Search => self.search(position).map_or(u64::MAX, |verdict| verdict.rank),
-            _ => {
-                let rank =
-                    |part: &Component| part.rules().rank(&part.state, self.settings.convention);
-                position.components.iter().map(rank).fold(0, u64::saturating_add)
-            }
-        }
     }
 }

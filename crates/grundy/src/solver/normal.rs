@@ -5,8 +5,8 @@ use hashbrown::HashMap;
 
 use super::{Analysis, Method};
 use crate::position::Step;
-use crate::ruleset::{Effort, Evaluation};
-use crate::{Basis, Position};
+use crate::ruleset::{Cycles, Effort, Evaluation};
+use crate::Position;
 
 struct Evaluator<'a> {
     position: &'a Position,
@@ -55,7 +55,7 @@ pub(crate) fn mirrored(position: &Position, evaluations: &[Evaluation]) -> Vec<b
     for (index, component) in position.components.iter().enumerate() {
         if evaluations.len() > 1
             && !evaluations[index].value.is_complete()
-            && component.rules().always_ends()
+            && component.rules().cycles() == Cycles::Never
         {
             match single.remove(component) {
                 Some(twin) => (mirrored[twin], mirrored[index]) = (true, true),
@@ -91,7 +91,7 @@ pub(super) fn analyse(position: &Position, effort: Effort, budget: &Budget) -> A
         }
     }
     let Evaluator { evaluations, stop, .. } = evaluator;
-    let basis = evaluations.iter().map(|known| known.basis).max().unwrap_or(Basis::Theorem);
+    let basis = Evaluation::basis_of(&evaluations);
     Analysis { value: total, basis, method: Method::Sum(evaluations), stop }
 }
 

@@ -1,0 +1,134 @@
+//! `rules.py[:M=5]`: a game that the user wrote.
+
+mod engines;
+mod load;
+mod notation;
+
+use std::ops::RangeInclusive;
+use std::sync::Mutex;
+
+use grundy_core::{Budget, Convention, Flow, Game as _, Nimber, Outcome, Stop};
+use grundy_rules::integer::Goal;
+use grundy_rules::{Datum, Position, RuleFile};
+use num_bigint::BigUint;
+
+use self::engines::{Engines, Guarded};
+pub(super) use self::load::read;
+use crate::ruleset::{Cycles, Effort, Evaluation, Notation, Ruleset, locked, moves_by_value};
+use crate::state::{State, Visit, typed};
+use crate::{Basis, Game, Periodicity};
+
+struct Rules {
+    name: String,
+    file: RuleFile,
+    /// For `start` and `legal`, which run while a position is read.
+    budget: Budget,
+    /// The built-in game that these rules were shown to be, on heaps from 0 up.
+    heap_game: Option<Game>,
+    engines: Mutex<Engines>,
+}
+
+impl Rules {
+    /// The built-in game and its own form of the position, if that game covers it.
+    fn as_heap(&self, state: &State) -> Option<(&dyn Ruleset, State)> {
+        let game = self.heap_game.as_ref()?;
+        let [Datum::Int(heap)] = &state.get::<Position>().arguments()[..] else { return None };
+        Some((game.rules(), State::new(heap.to_biguint()?)))
+    }
+}
+
+impl Ruleset for Rules {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn notation(&self) -> &dyn Notation {
+        self
+    }
+
+    fn is_misere(&self) -> bool {
+        self.file.is_misere()
+    }
+
+    fn has_verdicts(&self) -> bool {
+        self.file.has_terminal()
+    }
+
+    fn verdict(&self, state: &State, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        self.file.verdict(state.get(), budget)
+    }
+
+    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
+        self.file.options(state.get(), budget, &mut typed(visit))
+    }
+
+    fn label(&self, from: &State, to: &[State]) -> String {
+        let parts: Vec<_> = to.iter().map(|part| self.bracketed(part)).collect();
+        match &parts[..] {
+            [] => format!("remove {}", self.bracketed(from)),
+            [only] => format!("move to {only}"),
+            _ => format!("split into {}", parts.join(" and ")),
+        }
+    }
+
+    fn depth_limit(&self, state: &State, budget: &Budget) -> Option<usize> {
+        Guarded(&self.file).depth_limit(state.get(), budget)
+    }
+
+    fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop> {
+        match self.as_heap(state) {
+            Some((game, heap)) => game.evaluate(&heap, effort, budget),
+            None if effort == Effort::None => Ok(Evaluation::UNKNOWN),
+            None => Ok(Evaluation { value: locked(&self.engines).value(&self.file, state.get(), budget)?, basis: Basis::Computed }),
+        }
+    }
+
+    fn moves_to(&self, state: &State, target: &Nimber, effort: Effort, budget: &Budget, visit: Visit) -> Flow {
+        let Some((game, heap)) = self.as_heap(state) else { return moves_by_value(self, state, target, effort, budget, visit) };
+        let position = |heap: &State| State::new(Position::from_arguments(&[Datum::Int(heap.get::<BigUint>().clone().into())]));
+        game.moves_to(&heap, target, effort, budget, &mut |parts| visit(&parts.iter().map(position).collect::<Vec<_>>()))
+    }
+
+    fn is_misere_nim(&self, state: &State) -> bool {
+        self.as_heap(state).is_some_and(|(game, heap)| game.is_misere_nim(&heap))
+    }
+
+    fn outcome_alone(&self, state: &State, convention: Convention, budget: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
+        if self.as_heap(state).is_some() {
+            return Ok(None);
+        }
+        Ok(locked(&self.engines).outcome(&self.file, state.get(), convention, budget)?.map(|outcome| (outcome, Basis::Computed)))
+    }
+
+    fn cycles(&self) -> Cycles {
+        if locked(&self.engines).has_met_cycle() { Cycles::Likely } else { Cycles::Possible }
+    }
+
+    fn explain(&self, state: &State, convention: Convention, budget: &Budget) -> Option<String> {
+        let (game, heap) = self.as_heap(state)?;
+        let reason = game.explain(&heap, convention, budget).map_or(String::new(), |reason| format!("\n{reason}"));
+        Some(format!("These rules are those of {}.{reason}", game.name()))
+    }
+
+    fn period(&self, limit: u64, budget: &Budget) -> Option<Periodicity> {
+        let mut answer = Periodicity::not_found(&self.name);
+        match &self.heap_game {
+            Some(game) => answer = Periodicity { game: answer.game, ..game.rules().period(limit, budget)? },
+            None if self.listed_as().is_none() => return None,
+            None => answer.stop = Some(Stop::TooLarge("a period is proved only for rules that read as a subtraction or octal game")),
+        }
+        Some(answer)
+    }
+
+    fn heap_value(&self, heap: u64) -> Option<u64> {
+        self.heap_game.as_ref()?.rules().heap_value(heap)
+    }
+
+    fn tabulate(&self, ranges: &[RangeInclusive<i64>], goal: Goal, budget: &Budget, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Flow {
+        match &self.heap_game {
+            Some(game) => game.rules().tabulate(ranges, goal, budget, sink),
+            None if ranges.len() != self.file.arguments().len() => Ok(()),
+            None => locked(&self.engines).fill(&self.file, ranges, goal, budget, sink),
+        }
+    }
+}
