@@ -1,0 +1,336 @@
+//! Solves games in the integer form by memoised search, in native code where it can.
+
+mod account;
+mod cell;
+mod dense;
+mod evaluate;
+mod expansion;
+mod fuel;
+mod host;
+mod lines;
+mod listing;
+mod lookup;
+#[cfg(feature = "native")]
+mod native;
+mod plan;
+mod point_map;
+mod program;
+mod runs;
+mod seen;
+mod stack;
+mod table;
+#[cfg(test)]
+mod tests;
+mod value_set;
+
+use std::ops::RangeInclusive;
+
+use grundy_core::{Budget, Convention, Flow, Stop, finished};
+
+use self::cell::{Cell, LOSS, WIN};
+use self::dense::{Bounds, Dense, advance};
+use self::expansion::Expansion;
+use self::fuel::Fuel;
+use self::host::{Break, Point};
+use self::lines::Lines;
+use self::listing::Listing;
+use self::lookup::Lookup;
+use self::plan::{Function, Plan};
+use self::program::Program;
+use self::seen::Seen;
+use self::stack::Stack;
+use self::table::Table;
+use super::IntegerRules;
+
+/// What to find for each position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Its Grundy value. A position that `terminal` decides has none, and bails.
+    Grundy,
+    /// 1 if the player to move wins, and 0 if they lose.
+    Outcome(Convention),
+}
+
+/// Optimisations that can be switched off to compare. None changes a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tuning {
+    /// Compile the rules, if this build and this machine can.
+    pub native: bool,
+    /// Take a loop of moves along a line as one set of values.
+    pub runs: bool,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { native: true, runs: true }
+    }
+}
+
+/// Why there is no answer. The solver keeps what it has solved, and can be asked again.
+#[derive(Clone, Debug)]
+pub enum Unfinished {
+    /// The rules bailed, split a position under [`Goal::Outcome`], or looped 2 * 10^8 times on one
+    /// position with no time limit.
+    Bail,
+    /// Play can return to a position.
+    Cycle,
+    /// A line of play is longer than the depth limit.
+    TooDeep {
+        /// Its first four positions.
+        first: Vec<Vec<i64>>,
+        /// Its last four.
+        last: Vec<Vec<i64>>,
+        /// How many it has.
+        depth: usize,
+    },
+    /// The budget ran out.
+    Stop(Stop),
+}
+
+impl From<Stop> for Unfinished {
+    fn from(stop: Stop) -> Self {
+        Self::Stop(stop)
+    }
+}
+
+fn unfinished(reason: Break) -> Unfinished {
+    match reason {
+        Break::Bail | Break::Enough => Unfinished::Bail,
+        Break::Stop(stop) => Unfinished::Stop(stop),
+    }
+}
+
+/// The values of one game, found on demand and kept.
+///
+/// ```
+/// use grundy_core::Budget;
+/// use grundy_rules::integer::{Goal, IntegerRules, IntegerSolver, Operand, Step, Tuning, Var};
+///
+/// // Nim: for left in range(n): yield left
+/// let (n, left) = (Var(0), Var(1));
+/// let body = vec![Step::Yield(vec![vec![Operand::Var(left)]])];
+/// let (start, end) = (Operand::Constant(0), Operand::Var(n));
+/// let moves = vec![Step::For { counter: left, start, end, stride: 1, body }];
+/// let rules = IntegerRules { arity: 1, variables: 2, moves, ..IntegerRules::default() };
+/// let mut solver = IntegerSolver::new(&rules, Goal::Grundy, Tuning::default());
+/// assert_eq!(solver.solve(&[100_000], &Budget::default()).unwrap(), Some(100_000));
+/// ```
+pub struct IntegerSolver {
+    goal: Goal,
+    depth_limit: usize,
+    program: Program,
+    table: Table,
+    seen: Seen,
+    lines: Lines,
+    stack: Stack,
+    fuel: Fuel,
+    /// The fuel to burn in the evaluator before compiling, until that is done.
+    #[cfg(feature = "native")]
+    compile_after: Option<u64>,
+}
+
+impl IntegerSolver {
+    /// The depth limit until [`set_depth_limit`](Self::set_depth_limit) changes it.
+    pub const DEFAULT_DEPTH_LIMIT: usize = 1 << 24;
+
+    /// What [`fill`](Self::fill) gives for a point that is not legal.
+    pub const NOT_LEGAL: u32 = u32::MAX;
+
+    /// A solver that knows no values yet.
+    pub fn new(rules: &IntegerRules, goal: Goal, tuning: Tuning) -> Self {
+        let plan = Plan::new(rules, tuning.runs);
+        Self {
+            goal,
+            depth_limit: Self::DEFAULT_DEPTH_LIMIT,
+            #[cfg(feature = "native")]
+            compile_after: native::delay(&plan).filter(|_| tuning.native),
+            program: Program::new(plan),
+            table: Table::new(rules.arity),
+            seen: Seen::new(),
+            lines: Lines::new(rules.arity),
+            stack: Stack::new(rules.arity),
+            fuel: Fuel::new(),
+        }
+    }
+
+    /// Limits how many unsolved positions may wait on one another in a chain.
+    pub fn set_depth_limit(&mut self, limit: usize) {
+        self.depth_limit = limit;
+    }
+
+    /// The position's value under the [`Goal`], or `None` if it is not legal.
+    ///
+    /// # Panics
+    /// If the position does not have the rules' arity.
+    pub fn solve(&mut self, position: &[i64], budget: &Budget) -> Result<Option<u32>, Unfinished> {
+        assert_eq!(position.len(), self.program.plan.arity);
+        self.fuel.progress.total = None;
+        self.value(position, budget)
+    }
+
+    /// Passes the values of a whole box to `sink`, last range fastest, a batch at a time as they
+    /// are found. A point that is not legal gives [`NOT_LEGAL`](Self::NOT_LEGAL).
+    ///
+    /// # Panics
+    /// If there is not one range for each coordinate.
+    pub fn fill(
+        &mut self,
+        ranges: &[RangeInclusive<i64>],
+        budget: &Budget,
+        sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Result<(), Unfinished> {
+        const LARGEST_BATCH: usize = 4096;
+        const FUEL_PER_BATCH: u64 = 1 << 20;
+        assert_eq!(ranges.len(), self.program.plan.arity);
+        if ranges.iter().any(RangeInclusive::is_empty) {
+            return Ok(());
+        }
+        let bounds: Bounds = ranges.iter().map(|range| (*range.start(), *range.end())).collect();
+        self.table.expect(&bounds);
+        self.fuel.progress.total = Some(Dense::volume(&bounds));
+        self.fuel.progress.done = 0;
+        let mut point: Point = bounds.iter().map(|&(low, _)| low).collect();
+        let (mut batch, mut batch_size) = (Vec::new(), 1);
+        loop {
+            let due = self.fuel.burnt() + FUEL_PER_BATCH;
+            let ending = loop {
+                match self.value(&point, budget) {
+                    Ok(value) => batch.push(value.unwrap_or(Self::NOT_LEGAL)),
+                    Err(reason) => break Some(Err(reason)),
+                }
+                self.fuel.progress.done += 1;
+                if !advance(&mut point, &bounds) {
+                    break Some(Ok(()));
+                }
+                if batch.len() == batch_size || self.fuel.burnt() > due {
+                    break None;
+                }
+            };
+            if !batch.is_empty() && !finished(sink(&batch))? {
+                return Ok(());
+            }
+            if let Some(ending) = ending {
+                return ending;
+            }
+            batch.clear();
+            batch_size = LARGEST_BATCH.min(2 * batch_size);
+        }
+    }
+
+    /// The legal options that `moves` yields, in order, each as its components. Neither `legal` nor
+    /// `terminal` is asked about the position itself.
+    ///
+    /// # Panics
+    /// If the position does not have the rules' arity.
+    pub fn options(
+        &mut self,
+        position: &[i64],
+        budget: &Budget,
+    ) -> Result<Vec<Vec<Vec<i64>>>, Unfinished> {
+        assert_eq!(position.len(), self.program.plan.arity);
+        self.compile_if_due(u64::MAX);
+        self.fuel.begin_position(budget).map_err(unfinished)?;
+        let mut listing = Listing::new(&self.program, &mut self.fuel, budget);
+        self.program.call(Function::Moves, position, &mut listing).map_err(unfinished)?;
+        Ok(listing.options)
+    }
+
+    #[inline]
+    fn value(&mut self, position: &[i64], budget: &Budget) -> Result<Option<u32>, Unfinished> {
+        // A panic in the budget's listener would have left positions open.
+        self.abandon_search();
+        self.fuel.begin_position(budget).map_err(unfinished)?;
+        let Self { program, table, fuel, .. } = self;
+        match (Lookup { program, table, fuel, budget }).cell(position).map_err(unfinished)? {
+            Cell::UNKNOWN => loop {
+                let result = self.search(position, budget);
+                self.abandon_search();
+                // The lines only save time, so they are the first to go.
+                if !(matches!(result, Err(Unfinished::Stop(Stop::Memory))) && self.lines.close()) {
+                    return result.map(Some);
+                }
+            },
+            cell => Ok(cell.value()),
+        }
+    }
+
+    fn search(&mut self, root: &[i64], budget: &Budget) -> Result<u32, Unfinished> {
+        self.stack.push(root, budget)?;
+        let (mut position, mut value) = (Point::from_slice(root), 0);
+        while let Some(top) = self.stack.top() {
+            position.iter_mut().zip(top).for_each(|(to, &from)| *to = from);
+            let (height, cell) = (self.stack.height(), self.table.get(&position));
+            if cell == Cell::OPEN && !self.stack.top_is_open() {
+                return Err(Unfinished::Cycle);
+            }
+            value = if let Some(known) = cell.value() {
+                known
+            } else if let Some(found) = self.expand(&position, budget).map_err(unfinished)? {
+                self.seen.admit(found, budget)?;
+                self.table.set(&position, Cell::solved(found), budget)?;
+                found
+            } else {
+                self.stack.wait(height, budget)?;
+                if cell != Cell::OPEN {
+                    self.check_depth()?;
+                    self.table.set(&position, Cell::OPEN, budget)?;
+                }
+                continue;
+            };
+            self.stack.finish(height);
+            if value == LOSS
+                && self.goal != Goal::Grundy
+                && let Some(parent) = self.stack.back_to_parent()
+            {
+                self.table.set(parent, Cell::solved(WIN), budget)?;
+            }
+        }
+        Ok(value)
+    }
+
+    #[inline]
+    fn expand(&mut self, position: &[i64], budget: &Budget) -> Result<Option<u32>, Break> {
+        self.compile_if_due(self.fuel.burnt());
+        let Self { program, table, fuel, seen, lines, stack, .. } = self;
+        if fuel.progress.total.is_none() {
+            fuel.progress.done = table.solved();
+        }
+        let (lookup, quota) = (Lookup { program, table, fuel, budget }, stack.quota());
+        Expansion { goal: self.goal, lookup, seen, lines, stack, quota, unsolved: 0 }
+            .value(position)
+    }
+
+    fn check_depth(&self) -> Result<(), Unfinished> {
+        let depth = self.stack.chain().len();
+        if depth <= self.depth_limit {
+            return Ok(());
+        }
+        let four_from = |start| self.stack.chain().skip(start).take(4).map(<[_]>::to_vec).collect();
+        Err(Unfinished::TooDeep {
+            first: four_from(0),
+            last: four_from(depth.saturating_sub(4)),
+            depth,
+        })
+    }
+
+    #[inline]
+    fn abandon_search(&mut self) {
+        for position in self.stack.chain() {
+            if self.table.get(position) == Cell::OPEN {
+                self.table.overwrite(position, Cell::UNKNOWN);
+            }
+        }
+        self.stack.clear();
+    }
+
+    #[cfg(feature = "native")]
+    #[inline]
+    fn compile_if_due(&mut self, burnt: u64) {
+        if self.compile_after.take_if(|delay| burnt >= *delay).is_some() {
+            self.program.native = native::Native::compile(&self.program.plan, self.goal);
+        }
+    }
+
+    #[cfg(not(feature = "native"))]
+    fn compile_if_due(&mut self, _burnt: u64) {}
+}

@@ -1,0 +1,449 @@
+//! Turns a function of the plan into Cranelift's IR.
+//!
+//! A yield whose components are solved and inside the box is a bounds check, a load and a stamp.
+//! Anything else goes to the host, from a cold block.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{
+    self, AbiParam, Block, InstBuilder, MemFlagsData, Signature, StackSlot, StackSlotData,
+    StackSlotKind, Type, Value,
+};
+use cranelift_codegen::isa::{CallConv, TargetIsa};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
+use hashbrown::HashMap;
+
+use super::boundary::{self, BAILED, DONE, Frame, HALTED};
+use crate::integer::solver::Goal;
+use crate::integer::solver::cell::{Cell, WIN};
+use crate::integer::solver::dense::Axis;
+use crate::integer::solver::plan::{For, Function, Op, Plan, RunPlan, walk};
+use crate::integer::{Label, Operand, Var};
+
+/// How many iterations of a loop are paid for at once.
+const CHUNK: i64 = 1024;
+
+const TRUSTED: MemFlagsData = MemFlagsData::trusted();
+
+pub struct Translator<'a> {
+    pub code: FunctionBuilder<'a>,
+    plan: &'a Plan,
+    goal: Goal,
+    convention: CallConv,
+    frame: Value,
+    window: Window,
+    variables: HashMap<Var, Variable>,
+    /// By the number of integers they hold.
+    slots: HashMap<usize, StackSlot>,
+    labels: Vec<(Label, Block)>,
+    bail: Block,
+    halt: Block,
+}
+
+/// What a yield needs, loaded once on entry.
+#[derive(Clone)]
+struct Window {
+    /// The low end, extent and stride.
+    axes: Vec<[Value; 3]>,
+    cells: Value,
+    stamps: Value,
+    round: Value,
+}
+
+pub fn function(
+    plan: &Plan,
+    goal: Goal,
+    ops: &[Op],
+    isa: &dyn TargetIsa,
+    function: &mut ir::Function,
+    scratch: &mut FunctionBuilderContext,
+) {
+    let convention = isa.default_call_conv();
+    function.signature = signature(convention, 2);
+    let mut code = FunctionBuilder::new(function, scratch);
+    let [entry, bail, halt] = [(); 3].map(|()| code.create_block());
+    code.append_block_params_for_function_params(entry);
+    code.switch_to_block(entry);
+    let (frame, position) = (code.block_params(entry)[0], code.block_params(entry)[1]);
+
+    let mut load =
+        |of: Type, from, offset: usize| code.ins().load(of, TRUSTED, from, offset as i32);
+    let coordinates: Vec<Value> =
+        (0..plan.arity).map(|axis| load(I64, position, 8 * axis)).collect();
+    let axes = load(I64, frame, offset_of!(Frame, axes));
+    let fields = [offset_of!(Axis, low), offset_of!(Axis, extent), offset_of!(Axis, stride)];
+    let axis = |axis| fields.map(|field| load(I64, axes, axis * size_of::<Axis>() + field));
+    let window = Window {
+        axes: (0..plan.arity).map(axis).collect(),
+        cells: load(I64, frame, offset_of!(Frame, cells)),
+        stamps: load(I64, frame, offset_of!(Frame, stamps)),
+        round: load(I32, frame, offset_of!(Frame, round)),
+    };
+
+    let (variables, slots, labels) = Default::default();
+    let mut translator = Translator {
+        code,
+        plan,
+        goal,
+        convention,
+        frame,
+        window,
+        variables,
+        slots,
+        labels,
+        bail,
+        halt,
+    };
+    for (axis, coordinate) in coordinates.into_iter().enumerate() {
+        translator.write(Var(axis), coordinate);
+    }
+    translator.block(ops);
+    translator.finish(DONE);
+    for (block, status) in [(bail, BAILED), (halt, HALTED)] {
+        translator.code.set_cold_block(block);
+        translator.code.switch_to_block(block);
+        translator.finish(status);
+    }
+    translator.code.seal_all_blocks();
+    translator.code.finalize(isa.frontend_config());
+}
+
+fn signature(convention: CallConv, parameters: usize) -> Signature {
+    let mut signature = Signature::new(convention);
+    signature.params = vec![AbiParam::new(I64); parameters];
+    signature.returns = vec![AbiParam::new(I64)];
+    signature
+}
+
+impl Translator<'_> {
+    fn block(&mut self, ops: &[Op]) {
+        ops.iter().for_each(|op| self.op(op));
+    }
+
+    fn op(&mut self, op: &Op) {
+        match *op {
+            Op::Copy(to, a) => {
+                let value = self.read(a);
+                self.write(to, value);
+            }
+            Op::Unary(to, op, a) => {
+                let a = self.read(a);
+                let value = self.unary(op, a);
+                self.write(to, value);
+            }
+            Op::Binary(to, op, a, b) => {
+                let value = self.binary(op, a, b);
+                self.write(to, value);
+            }
+            Op::Load(to, index) => {
+                let index = self.read(index);
+                let length = self.plan.data.len() as i64;
+                let outside = self.compare(IntCC::UnsignedGreaterThanOrEqual, index, length);
+                self.bail_if(outside);
+                let data =
+                    self.code.ins().load(I64, TRUSTED, self.frame, offset_of!(Frame, data) as i32);
+                let address = self.element(data, index, 3);
+                let value = self.code.ins().load(I64, TRUSTED, address, 0);
+                self.write(to, value);
+            }
+            Op::If(test, ref then, ref otherwise) => {
+                let (test, [other, after]) = (self.read(test), self.new_blocks());
+                self.leave_unless(test, other);
+                self.block(then);
+                self.jump_then_write(after, other);
+                self.block(otherwise);
+                self.enter(after);
+            }
+            Op::Labelled(label, ref body) => {
+                let [after] = self.new_blocks();
+                self.labels.push((label, after));
+                self.block(body);
+                self.labels.pop();
+                self.enter(after);
+            }
+            Op::Exit(label) => {
+                let enclosing = self.labels.iter().rfind(|(known, _)| *known == label);
+                self.leave(enclosing.map_or(self.bail, |&(_, after)| after));
+            }
+            Op::Loop(ref body) => {
+                let [again] = self.new_blocks();
+                self.enter(again);
+                let one = self.number(1);
+                self.burn(one);
+                self.block(body);
+                self.leave(again);
+            }
+            Op::For(ref header) => self.count(header),
+            Op::Yield(ref coordinates) => self.option(coordinates),
+            Op::Return(answer) => {
+                let (answer, [unreachable]) = (self.read(answer), self.new_blocks());
+                self.code.ins().store(
+                    TRUSTED,
+                    answer,
+                    self.frame,
+                    offset_of!(Frame, answer) as i32,
+                );
+                self.finish(DONE);
+                self.code.switch_to_block(unreachable);
+            }
+            Op::Bail => self.leave(self.bail),
+            Op::Run(ref run, ref as_written) => self.run(run, as_written),
+        }
+    }
+
+    /// A `for` loop, in chunks whose fuel is paid in advance.
+    fn count(&mut self, header: &For) {
+        let (start, end) = (self.read(header.start), self.read(header.end));
+        let [next_chunk, body, after] = self.new_blocks();
+        let (from, to) = if header.stride > 0 { (start, end) } else { (end, start) };
+        let runs = self.code.ins().icmp(IntCC::SignedLessThan, from, to);
+        self.leave_unless(runs, after);
+        let mut trips = self.code.ins().isub(to, from);
+        if header.stride.unsigned_abs() > 1 {
+            let (span, size) =
+                (self.code.ins().iadd_imm_s(trips, -1), self.number(header.stride.wrapping_abs()));
+            let gaps = self.code.ins().udiv(span, size);
+            trips = self.code.ins().iadd_imm_s(gaps, 1);
+        }
+        let remaining = self.code.declare_var(I64);
+        self.code.def_var(remaining, trips);
+        self.write(header.counter, start);
+
+        self.enter(next_chunk);
+        // Paying ahead for iterations that are never run would make a finite loop look endless.
+        let most = self.number(if may_leave(&header.body) { 1 } else { CHUNK });
+        let trips = self.code.use_var(remaining);
+        let chunk = self.code.ins().umin(trips, most);
+        let left = self.code.ins().isub(trips, chunk);
+        self.code.def_var(remaining, left);
+        self.burn(chunk);
+        // This may wrap, but the counter then wraps to it in the same number of steps.
+        let distance = self.code.ins().imul_imm_s(chunk, header.stride);
+        let counter = self.read(Operand::Var(header.counter));
+        let stop = self.code.ins().iadd(counter, distance);
+
+        self.enter(body);
+        let counter = self.read(Operand::Var(header.counter));
+        self.block(&header.body);
+        let next = self.code.ins().iadd_imm_s(counter, header.stride);
+        self.write(header.counter, next);
+        let goes_on = self.code.ins().icmp(IntCC::NotEqual, next, stop);
+        self.leave_if(goes_on, body);
+        self.code.ins().brif(left, next_chunk, &[], after, &[]);
+        self.code.switch_to_block(after);
+    }
+
+    fn burn(&mut self, iterations: Value) {
+        let offset = offset_of!(Frame, fuel) as i32;
+        let fuel = self.code.ins().load(I64, TRUSTED, self.frame, offset);
+        let fuel = self.code.ins().isub(fuel, iterations);
+        self.code.ins().store(TRUSTED, fuel, self.frame, offset);
+        let (is_empty, [refill, after]) =
+            (self.compare(IntCC::SignedLessThan, fuel, 0), self.new_blocks());
+        self.code.ins().brif(is_empty, refill, &[], after, &[]);
+        self.write_cold(refill);
+        self.ask_host(boundary::refill as *const (), &[], after);
+        self.code.switch_to_block(after);
+    }
+
+    fn option(&mut self, coordinates: &[Operand]) {
+        let coordinates: Vec<Value> = coordinates.iter().map(|&x| self.read(x)).collect();
+        let [slow, after] = self.new_blocks();
+        if coordinates.len() == self.plan.arity {
+            self.note_single(&coordinates, slow, after);
+        } else if self.goal == Goal::Grundy && !coordinates.is_empty() {
+            let mut sum = self.number(0);
+            for part in coordinates.chunks(self.plan.arity) {
+                let cell = self.cell(part, slow);
+                let value = self.code.ins().iadd_imm_s(cell, -i64::from(Cell::solved(0).0));
+                let is_unsolved = self.compare(IntCC::SignedLessThan, value, 0);
+                self.leave_if(is_unsolved, slow);
+                sum = self.code.ins().bxor(sum, value);
+            }
+            self.stamp(sum, 0);
+            self.code.ins().jump(after, &[]);
+        } else {
+            self.code.ins().jump(slow, &[]);
+        }
+        self.write_cold(slow);
+        let arguments = [self.on_stack(&coordinates), self.number(coordinates.len() as i64)];
+        self.ask_host(boundary::option as *const (), &arguments, after);
+        self.code.switch_to_block(after);
+    }
+
+    fn note_single(&mut self, point: &[Value], slow: Block, after: Block) {
+        let cell = self.cell(point, slow);
+        // A winning move ends the expansion, which is for the host to do.
+        let least = Cell::solved(if self.goal == Goal::Grundy { 0 } else { WIN });
+        let is_special = self.compare(IntCC::UnsignedLessThan, cell, least.0.into());
+        let has_legal = self.plan.has(Function::Legal);
+        let special = if has_legal { self.code.create_block() } else { slow };
+        self.leave_if(is_special, special);
+        self.stamp(cell, Cell::solved(0).0 as i32);
+        self.code.ins().jump(after, &[]);
+        if has_legal {
+            self.write_cold(special);
+            let is_illegal = self.compare(IntCC::Equal, cell, Cell::ILLEGAL.0.into());
+            self.code.ins().brif(is_illegal, after, &[], slow, &[]);
+        }
+    }
+
+    fn cell(&mut self, point: &[Value], outside: Block) -> Value {
+        let mut index = self.number(0);
+        for (axis, &coordinate) in point.iter().enumerate() {
+            let [low, extent, stride] = self.window.axes[axis];
+            let mut offset = self.code.ins().isub(coordinate, low);
+            let is_inside = self.code.ins().icmp(IntCC::UnsignedLessThan, offset, extent);
+            self.leave_unless(is_inside, outside);
+            if axis + 1 < point.len() {
+                offset = self.code.ins().imul(offset, stride);
+            }
+            index = self.code.ins().iadd(index, offset);
+        }
+        let address = self.element(self.window.cells, index, 2);
+        self.code.ins().uload32(TRUSTED, address, 0)
+    }
+
+    /// Stamps the value `biased - bias`.
+    fn stamp(&mut self, biased: Value, bias: i32) {
+        let address = self.element(self.window.stamps, biased, 2);
+        self.code.ins().store(TRUSTED, self.window.round, address, -4 * bias);
+    }
+
+    fn run(&mut self, run: &RunPlan, as_written: &For) {
+        let [fallback, after] = self.new_blocks();
+        let bail = std::mem::replace(&mut self.bail, fallback);
+        self.block(&run.setup);
+        self.bail = bail;
+        let count = self.read(run.count);
+        let has_options = self.compare(IntCC::SignedGreaterThan, count, 0);
+        self.leave_unless(has_options, after);
+        let direction = run.direction.iter().map(|&step| Operand::Constant(step));
+        let line: Vec<Value> =
+            run.first.iter().copied().chain(direction).map(|x| self.read(x)).collect();
+        let (arity, site) = (self.number(self.plan.arity as i64), self.number(run.site as i64));
+        let arguments = [self.on_stack(&line), arity, site, count];
+        self.ask_host(boundary::run as *const (), &arguments, after);
+        self.code.switch_to_block(fallback);
+        self.count(as_written);
+        self.enter(after);
+    }
+
+    /// Ends the block with a callback.
+    fn ask_host(&mut self, address: *const (), arguments: &[Value], after: Block) {
+        let status = self.call(address, &[&[self.frame], arguments].concat());
+        self.code.ins().brif(status, self.halt, &[], after, &[]);
+    }
+
+    pub fn call(&mut self, address: *const (), arguments: &[Value]) -> Value {
+        let signature = self.code.import_signature(signature(self.convention, arguments.len()));
+        let callee = self.number(address as i64);
+        let call = self.code.ins().call_indirect(signature, callee, arguments);
+        self.code.inst_results(call)[0]
+    }
+
+    /// The address of a copy of the values, good until the next such copy.
+    pub fn on_stack(&mut self, values: &[Value]) -> Value {
+        let size = values.len().max(1);
+        let data = StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * size as u32, 3);
+        let slot =
+            *self.slots.entry(size).or_insert_with(|| self.code.create_sized_stack_slot(data));
+        let address = self.code.ins().stack_addr(I64, slot, 0);
+        for (index, &value) in values.iter().enumerate() {
+            self.code.ins().store(TRUSTED, value, address, 8 * index as i32);
+        }
+        address
+    }
+
+    fn element(&mut self, base: Value, index: Value, log_size: i64) -> Value {
+        let offset = self.code.ins().ishl_imm_u(index, log_size);
+        self.code.ins().iadd(base, offset)
+    }
+
+    pub fn number(&mut self, number: i64) -> Value {
+        self.code.ins().iconst(I64, number)
+    }
+
+    pub fn compare(&mut self, condition: IntCC, value: Value, with: i64) -> Value {
+        self.code.ins().icmp_imm_s(condition, value, with)
+    }
+
+    pub fn read(&mut self, operand: Operand) -> Value {
+        match operand {
+            Operand::Constant(number) => self.number(number),
+            Operand::Var(var) => {
+                let variable = self.variable(var);
+                self.code.use_var(variable)
+            }
+        }
+    }
+
+    fn write(&mut self, var: Var, value: Value) {
+        let variable = self.variable(var);
+        self.code.def_var(variable, value);
+    }
+
+    fn variable(&mut self, var: Var) -> Variable {
+        *self.variables.entry(var).or_insert_with(|| self.code.declare_var(I64))
+    }
+
+    fn new_blocks<const N: usize>(&mut self) -> [Block; N] {
+        std::array::from_fn(|_| self.code.create_block())
+    }
+
+    fn write_cold(&mut self, block: Block) {
+        self.code.set_cold_block(block);
+        self.code.switch_to_block(block);
+    }
+
+    fn jump_then_write(&mut self, target: Block, next: Block) {
+        self.code.ins().jump(target, &[]);
+        self.code.switch_to_block(next);
+    }
+
+    fn enter(&mut self, block: Block) {
+        self.jump_then_write(block, block);
+    }
+
+    fn leave(&mut self, target: Block) {
+        let [unreachable] = self.new_blocks();
+        self.jump_then_write(target, unreachable);
+    }
+
+    pub fn bail_if(&mut self, test: Value) {
+        self.leave_if(test, self.bail);
+    }
+
+    fn leave_if(&mut self, test: Value, target: Block) {
+        let [next] = self.new_blocks();
+        self.code.ins().brif(test, target, &[], next, &[]);
+        self.code.seal_block(next);
+        self.code.switch_to_block(next);
+    }
+
+    fn leave_unless(&mut self, test: Value, target: Block) {
+        let [next] = self.new_blocks();
+        self.code.ins().brif(test, next, &[], target, &[]);
+        self.code.seal_block(next);
+        self.code.switch_to_block(next);
+    }
+
+    fn finish(&mut self, status: u64) {
+        let status = self.number(status as i64);
+        self.code.ins().return_(&[status]);
+    }
+}
+
+/// Whether a loop's body can end the loop early without ending the expansion.
+fn may_leave(body: &[Op]) -> bool {
+    let (mut inner_labels, mut leaves) = (Vec::new(), false);
+    walk(body, &mut |op| match op {
+        Op::Labelled(label, _) => inner_labels.push(*label),
+        Op::Exit(label) => leaves |= !inner_labels.contains(label),
+        Op::Return(_) => leaves = true,
+        _ => {}
+    });
+    leaves
+}
