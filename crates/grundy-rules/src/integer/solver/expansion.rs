@@ -81,7 +81,6 @@ impl Expansion<'_> {
     fn scan(&mut self, run: Run, Range { mut start, end }: Range<i64>) -> Result<(), Break> {
         while start < end {
             let chunk_end = end.min(start.saturating_add(SCAN_CHUNK));
-            self.burn(chunk_end - start)?;
             let dense = &self.lookup.table.dense;
             // A box is convex, so it holds all that lies between two of its points.
             let ends = dense.index(run.point(start)).zip(dense.index(run.point(chunk_end - 1)));
@@ -101,6 +100,7 @@ impl Expansion<'_> {
                     i += 1;
                 }
             }
+            self.burn(chunk_end - start)?;
             start = chunk_end;
         }
         Ok(())
