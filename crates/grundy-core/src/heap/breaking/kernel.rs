@@ -64,7 +64,7 @@ pub(super) struct Targets {
 }
 
 impl Targets {
-    const MOST: usize = 16;
+    const MOST: usize = 8;
 
     /// As many of `values` as fit.
     pub fn take_from(values: &mut impl Iterator<Item = usize>) -> Self {
@@ -82,15 +82,14 @@ impl Targets {
 
     #[inline(always)]
     pub fn retain<T: Cell>(&mut self, mut keep: impl FnMut(T) -> bool) {
-        let mut at = 0;
-        while let Some(&value) = self.values[..self.len].get(at) {
-            if keep(T::narrow(value)) {
-                at += 1;
-            } else {
-                self.values.copy_within(at + 1..self.len, at);
-                self.len -= 1;
-            }
+        // With no branch and no call here, the caller's vectors stay in registers.
+        let mut kept = 0;
+        for at in 0..self.len.min(Self::MOST) {
+            let value = self.values[at];
+            self.values[kept % Self::MOST] = value;
+            kept += usize::from(keep(T::narrow(value)));
         }
+        self.len = kept;
     }
 }
 
