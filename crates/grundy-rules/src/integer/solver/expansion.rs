@@ -30,35 +30,54 @@ pub struct Expansion<'a> {
     /// How many unsolved options may go on the stack.
     pub quota: usize,
     pub unsolved: usize,
+    pub has_unsolved_sum: bool,
+}
+
+pub enum Finding {
+    Solved(u32),
+    /// The position needs the options that are now on the stack. If they are all it needs,
+    /// `provisional` is its value unless one of them has the same.
+    Waiting {
+        provisional: Option<u32>,
+    },
 }
 
 impl Expansion<'_> {
-    /// The value, or `None` if it needs the options that are now on the stack.
     #[inline]
-    pub fn value(mut self, position: &[i64]) -> Result<Option<u32>, Break> {
+    pub fn expand(mut self, position: &[i64]) -> Result<Finding, Break> {
         let Lookup { program, budget, .. } = self.lookup;
         self.lookup.fuel.begin_position(budget)?;
         let question = &mut Question(self.lookup.fuel, budget);
         match (program.call(Function::Terminal, position, question)?, self.goal) {
             (0, _) => {}
-            (1, Goal::Outcome(_)) => return Ok(Some(WIN)),
-            (2, Goal::Outcome(_)) => return Ok(Some(LOSS)),
+            (1, Goal::Outcome(_)) => return Ok(Finding::Solved(WIN)),
+            (2, Goal::Outcome(_)) => return Ok(Finding::Solved(LOSS)),
             _ => return Err(Break::Bail),
         }
         self.seen.clear();
         self.lines.begin_expansion();
-        match program.call(Function::Moves, position, &mut self) {
-            Ok(_) | Err(Break::Enough) => {}
+        let saw_all = match program.call(Function::Moves, position, &mut self) {
+            Ok(_) => true,
+            Err(Break::Enough) => false,
             // An option before the bail may yet turn out to win.
-            Err(Break::Bail) if self.unsolved > 0 && self.goal != Goal::Grundy => {}
+            Err(Break::Bail) if self.unsolved > 0 && self.goal != Goal::Grundy => false,
             Err(reason) => return Err(reason),
-        }
-        Ok(match self.goal {
-            Goal::Outcome(_) if self.seen.contains(LOSS) => Some(WIN),
-            _ if self.unsolved > 0 => None,
-            Goal::Grundy => Some(self.lines.mex(self.seen)),
-            Goal::Outcome(Convention::Misere) if !self.seen.contains(WIN) => Some(WIN),
-            Goal::Outcome(_) => Some(LOSS),
+        };
+        let value = || match self.goal {
+            Goal::Grundy => self.lines.mex(self.seen),
+            Goal::Outcome(Convention::Misere) if self.unsolved == 0 && !self.seen.contains(WIN) => {
+                WIN
+            }
+            Goal::Outcome(_) => LOSS,
+        };
+        Ok(if self.goal != Goal::Grundy && self.seen.contains(LOSS) {
+            Finding::Solved(WIN)
+        } else if self.unsolved == 0 {
+            Finding::Solved(value())
+        } else {
+            let stack_has_the_rest =
+                saw_all && self.unsolved <= self.quota && !self.has_unsolved_sum;
+            Finding::Waiting { provisional: stack_has_the_rest.then(value) }
         })
     }
 
@@ -74,7 +93,7 @@ impl Expansion<'_> {
         }
         self.unsolved += 1;
         let lookahead = if self.goal == Goal::Grundy { 0 } else { LOOKAHEAD };
-        if self.unsolved >= self.quota + lookahead { Err(Break::Enough) } else { Ok(()) }
+        if self.unsolved > self.quota + lookahead { Err(Break::Enough) } else { Ok(()) }
     }
 
     /// Takes part of a run, one option at a time.
@@ -155,6 +174,7 @@ impl Host for Expansion<'_> {
             _ if self.goal != Goal::Grundy => Err(Break::Bail),
             Some(value) => self.note(value),
             None => coordinates.chunks_exact(arity).try_for_each(|part| {
+                self.has_unsolved_sum = true;
                 let is_solved = self.lookup.table.get(part).value().is_some();
                 if is_solved { Ok(()) } else { self.postpone(part) }
             }),

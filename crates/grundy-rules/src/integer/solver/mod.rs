@@ -29,7 +29,7 @@ use grundy_core::{Budget, Convention, Flow, Stop, finished};
 
 use self::cell::{Cell, LOSS, WIN};
 use self::dense::{Bounds, Dense, advance};
-use self::expansion::Expansion;
+use self::expansion::{Expansion, Finding};
 use self::fuel::Fuel;
 use self::host::{Break, Point};
 use self::lines::Lines;
@@ -263,21 +263,25 @@ impl IntegerSolver {
             if cell == Cell::OPEN && !self.stack.top_is_open() {
                 return Err(Unfinished::Cycle);
             }
-            value = if let Some(known) = cell.value() {
-                known
-            } else if let Some(found) = self.expand(&position, budget).map_err(unfinished)? {
-                self.seen.admit(found, budget)?;
-                self.table.set(&position, Cell::solved(found), budget)?;
-                found
-            } else {
-                self.stack.wait(height, budget)?;
-                if cell != Cell::OPEN {
-                    self.check_depth()?;
-                    self.table.set(&position, Cell::OPEN, budget)?;
-                }
-                continue;
+            value = match cell.value() {
+                Some(known) => known,
+                None => match self.expand(&position, budget).map_err(unfinished)? {
+                    Finding::Solved(found) => {
+                        self.seen.admit(found, budget)?;
+                        self.table.set(&position, Cell::solved(found), budget)?;
+                        found
+                    }
+                    Finding::Waiting { provisional } => {
+                        self.stack.wait(height, provisional, budget)?;
+                        if cell != Cell::OPEN {
+                            self.check_depth()?;
+                            self.table.set(&position, Cell::OPEN, budget)?;
+                        }
+                        continue;
+                    }
+                },
             };
-            self.stack.finish(height);
+            self.stack.finish(height, value);
             if value == LOSS
                 && self.goal != Goal::Grundy
                 && let Some(parent) = self.stack.back_to_parent()
@@ -289,15 +293,28 @@ impl IntegerSolver {
     }
 
     #[inline]
-    fn expand(&mut self, position: &[i64], budget: &Budget) -> Result<Option<u32>, Break> {
+    fn expand(&mut self, position: &[i64], budget: &Budget) -> Result<Finding, Break> {
+        if let Some(value) = self.stack.confirmed() {
+            self.fuel.begin_position(budget)?;
+            return Ok(Finding::Solved(value));
+        }
         self.compile_if_due(self.fuel.burnt());
         let Self { program, table, fuel, seen, lines, stack, .. } = self;
         if fuel.progress.total.is_none() {
             fuel.progress.done = table.solved();
         }
         let (lookup, quota) = (Lookup { program, table, fuel, budget }, stack.quota());
-        Expansion { goal: self.goal, lookup, seen, lines, stack, quota, unsolved: 0 }
-            .value(position)
+        Expansion {
+            goal: self.goal,
+            lookup,
+            seen,
+            lines,
+            stack,
+            quota,
+            unsolved: 0,
+            has_unsolved_sum: false,
+        }
+        .expand(position)
     }
 
     fn check_depth(&self) -> Result<(), Unfinished> {

@@ -7,7 +7,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::{ptr, slice};
 
 use cranelift_jit::JITModule;
-use cranelift_module::FuncId;
 
 use crate::integer::solver::dense::Axis;
 use crate::integer::solver::host::{Break, Host, Run};
@@ -22,15 +21,16 @@ pub const HALTED: u64 = 2;
 
 type Entry = unsafe extern "C" fn(*mut Frame, position: *const i64) -> u64;
 
-/// Compiled code reads the public fields, and writes only the first two.
+/// Compiled code reads the public fields, and writes only the first three.
 pub struct Frame<'a> {
     pub fuel: i64,
     pub answer: i64,
+    pub status: u64,
     pub data: *const i64,
     pub axes: *const Axis,
     pub cells: *const u32,
     pub stamps: *mut u32,
-    pub round: u32,
+    pub round: u64,
     host: &'a mut dyn Host,
     reason: Option<Break>,
     panic: Option<Box<dyn Any + Send>>,
@@ -55,8 +55,7 @@ impl Native {
         self.module.as_mut().expect("the module lives until the drop")
     }
 
-    pub(super) fn set_entry(&mut self, index: usize, id: FuncId) {
-        let address = self.module().get_finalized_function(id);
+    pub(super) fn set_entry(&mut self, index: usize, address: *const u8) {
         // SAFETY: the translator gives every function this signature, in the platform's convention.
         self.entries[index] = Some(unsafe { std::mem::transmute::<*const u8, Entry>(address) });
     }
@@ -75,9 +74,20 @@ impl Native {
         };
         assert!(position.len() == self.closed_axes.len() && axes.len() == position.len());
         let (axes, data, fuel) = (axes.as_ptr(), self.data.as_ptr(), host.meter().0.left);
-        let (reason, panic) = (None, None);
-        let mut frame =
-            Frame { fuel, answer: 0, data, axes, cells, stamps, round, host, reason, panic };
+        let (round, reason, panic) = (round.into(), None, None);
+        let mut frame = Frame {
+            fuel,
+            answer: 0,
+            status: DONE,
+            data,
+            axes,
+            cells,
+            stamps,
+            round,
+            host,
+            reason,
+            panic,
+        };
         // SAFETY: the code lives as long as `self`. It reads one coordinate and one axis for each
         // dimension, and checks each index into the data and the cells. It writes stamps only at
         // xors of values in the cells, which `Seen` has room for. The host moves none of these.
@@ -118,7 +128,8 @@ impl Frame<'_> {
     }
 }
 
-pub extern "C" fn refill(frame: &mut Frame) -> u64 {
+/// The relay passes two arguments to every callback.
+pub extern "C" fn refill(frame: &mut Frame, _: usize, _: usize) -> u64 {
     frame.ask_host(|host| host.burn(0))
 }
 

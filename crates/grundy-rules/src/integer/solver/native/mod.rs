@@ -6,7 +6,9 @@ mod translate;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use cranelift_codegen::ir::Function;
 use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::isa::TargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
 use cranelift_jit::{JITBuilder, JITModule};
@@ -40,21 +42,33 @@ impl Native {
     pub fn compile(plan: &Plan, goal: Goal) -> Option<Self> {
         let attempt = || {
             let mut native = Self::new(new_module()?, plan);
-            let mut scratch = FunctionBuilderContext::new();
+            let scratch = &mut FunctionBuilderContext::new();
+            let relay =
+                define(native.module(), |isa, function| translate::relay(isa, function, scratch))?;
             for (index, ops) in plan.functions.iter().enumerate() {
                 let Some(ops) = ops else { continue };
-                let module = native.module();
-                let mut context = module.make_context();
-                translate::function(plan, goal, ops, module.isa(), &mut context.func, &mut scratch);
-                let id = module.declare_anonymous_function(&context.func.signature).ok()?;
-                module.define_function(id, &mut context).ok()?;
-                module.finalize_definitions().ok()?;
-                native.set_entry(index, id);
+                let address = define(native.module(), |isa, function| {
+                    translate::function(plan, goal, ops, relay, isa, function, scratch);
+                })?;
+                native.set_entry(index, address);
             }
             Some(native)
         };
         catch_unwind(AssertUnwindSafe(attempt)).ok().flatten()
     }
+}
+
+/// Compiles one function, and gives its address.
+fn define(
+    module: &mut JITModule,
+    write: impl FnOnce(&dyn TargetIsa, &mut Function),
+) -> Option<*const u8> {
+    let mut context = module.make_context();
+    write(module.isa(), &mut context.func);
+    let id = module.declare_anonymous_function(&context.func.signature).ok()?;
+    module.define_function(id, &mut context).ok()?;
+    module.finalize_definitions().ok()?;
+    Some(module.get_finalized_function(id))
 }
 
 fn new_module() -> Option<JITModule> {

@@ -6,10 +6,10 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
     self, AbiParam, Block, InstBuilder, MemFlagsData, Signature, StackSlot, StackSlotData,
-    StackSlotKind, Type, Value,
+    StackSlotKind, Value,
 };
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
@@ -32,30 +32,36 @@ pub struct Translator<'a> {
     plan: &'a Plan,
     goal: Goal,
     convention: CallConv,
-    frame: Value,
-    window: Window,
+    relay: *const u8,
+    /// How many loops enclose the code being written.
+    depth: usize,
+    window: StackSlot,
     variables: HashMap<Var, Variable>,
-    /// By the number of integers they hold.
-    slots: HashMap<usize, StackSlot>,
+    /// The window, while it is in registers.
+    loaded: Vec<Value>,
+    /// Where integers are left for a callback.
+    outbox: StackSlot,
     labels: Vec<(Label, Block)>,
     bail: Block,
     halt: Block,
 }
 
-/// What a yield needs, loaded once on entry.
-#[derive(Clone)]
-struct Window {
-    /// The low end, extent and stride.
-    axes: Vec<[Value; 3]>,
-    cells: Value,
-    stamps: Value,
-    round: Value,
-}
+/// The words of the window, which is filled on entry and lies on the stack. Only an innermost loop
+/// loads it into registers: values that live through the whole function would be spilt there.
+const FRAME: usize = 0;
+const OUTBOX: usize = 1;
+/// Where the cell of the point 0 would be. It may lie far outside the box, or wrap.
+const ORIGIN: usize = 2;
+const STAMPS: usize = 3;
+const ROUND: usize = 4;
+/// From here, the low end, extent and stride of each axis.
+const AXES: usize = 5;
 
 pub fn function(
     plan: &Plan,
     goal: Goal,
     ops: &[Op],
+    relay: *const u8,
     isa: &dyn TargetIsa,
     function: &mut ir::Function,
     scratch: &mut FunctionBuilderContext,
@@ -68,30 +74,51 @@ pub fn function(
     code.switch_to_block(entry);
     let (frame, position) = (code.block_params(entry)[0], code.block_params(entry)[1]);
 
-    let mut load =
-        |of: Type, from, offset: usize| code.ins().load(of, TRUSTED, from, offset as i32);
-    let coordinates: Vec<Value> =
-        (0..plan.arity).map(|axis| load(I64, position, 8 * axis)).collect();
-    let axes = load(I64, frame, offset_of!(Frame, axes));
-    let fields = [offset_of!(Axis, low), offset_of!(Axis, extent), offset_of!(Axis, stride)];
-    let axis = |axis| fields.map(|field| load(I64, axes, axis * size_of::<Axis>() + field));
-    let window = Window {
-        axes: (0..plan.arity).map(axis).collect(),
-        cells: load(I64, frame, offset_of!(Frame, cells)),
-        stamps: load(I64, frame, offset_of!(Frame, stamps)),
-        round: load(I32, frame, offset_of!(Frame, round)),
-    };
+    let mut largest_message = 2 * plan.arity;
+    walk(ops, &mut |op| {
+        if let Op::Yield(coordinates) = op {
+            largest_message = largest_message.max(coordinates.len());
+        }
+    });
+    let outbox = code.create_sized_stack_slot(slot_for(largest_message));
+    let outbox_address = code.ins().stack_addr(I64, outbox, 0);
 
-    let (variables, slots, labels) = Default::default();
+    let mut load = |from, offset: usize| code.ins().load(I64, TRUSTED, from, offset as i32);
+    let coordinates: Vec<Value> = (0..plan.arity).map(|axis| load(position, 8 * axis)).collect();
+    let axes = load(frame, offset_of!(Frame, axes));
+    let fields = [offset_of!(Axis, low), offset_of!(Axis, extent), offset_of!(Axis, stride)];
+    let mut words = vec![
+        frame,
+        outbox_address,
+        load(frame, offset_of!(Frame, cells)),
+        load(frame, offset_of!(Frame, stamps)),
+        load(frame, offset_of!(Frame, round)),
+    ];
+    for axis in 0..plan.arity {
+        words.extend(fields.map(|field| load(axes, axis * size_of::<Axis>() + field)));
+    }
+    for axis in 0..plan.arity {
+        let cells = code.ins().imul(words[AXES + 3 * axis], words[AXES + 3 * axis + 2]);
+        let bytes = code.ins().ishl_imm_u(cells, 2);
+        words[ORIGIN] = code.ins().isub(words[ORIGIN], bytes);
+    }
+    let window = code.create_sized_stack_slot(slot_for(words.len()));
+    for (index, word) in words.into_iter().enumerate() {
+        code.ins().stack_store(I64, word, window, 8 * index as i32);
+    }
+
+    let (variables, labels) = Default::default();
     let mut translator = Translator {
         code,
         plan,
         goal,
         convention,
-        frame,
+        relay,
+        depth: 0,
         window,
+        loaded: Vec::new(),
+        outbox,
         variables,
-        slots,
         labels,
         bail,
         halt,
@@ -110,6 +137,38 @@ pub fn function(
     translator.code.finalize(isa.frontend_config());
 }
 
+/// Writes the function through which loops reach the host. It saves every register, so a loop need
+/// not keep its values on the stack for the sake of a call that it rarely makes.
+///
+/// It takes the frame, a callback and two arguments for it, and leaves the status in the frame.
+pub fn relay(
+    isa: &dyn TargetIsa,
+    function: &mut ir::Function,
+    scratch: &mut FunctionBuilderContext,
+) {
+    function.signature = relay_signature();
+    let mut code = FunctionBuilder::new(function, scratch);
+    let entry = code.create_block();
+    code.append_block_params_for_function_params(entry);
+    code.switch_to_block(entry);
+    let [frame, callee, a, b] = std::array::from_fn(|index| code.block_params(entry)[index]);
+    let signature = code.import_signature(signature(isa.default_call_conv(), 3));
+    let call = code.ins().call_indirect(signature, callee, &[frame, a, b]);
+    let status = code.inst_results(call)[0];
+    code.ins().store(TRUSTED, status, frame, offset_of!(Frame, status) as i32);
+    code.ins().return_(&[]);
+    code.seal_all_blocks();
+    code.finalize(isa.frontend_config());
+}
+
+fn slot_for(words: usize) -> StackSlotData {
+    StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * words as u32, 3)
+}
+
+fn relay_signature() -> Signature {
+    Signature { returns: Vec::new(), ..signature(CallConv::PreserveAll, 4) }
+}
+
 fn signature(convention: CallConv, parameters: usize) -> Signature {
     let mut signature = Signature::new(convention);
     signature.params = vec![AbiParam::new(I64); parameters];
@@ -120,6 +179,12 @@ fn signature(convention: CallConv, parameters: usize) -> Signature {
 impl Translator<'_> {
     fn block(&mut self, ops: &[Op]) {
         ops.iter().for_each(|op| self.op(op));
+    }
+
+    fn loop_body(&mut self, ops: &[Op]) {
+        self.depth += 1;
+        self.block(ops);
+        self.depth -= 1;
     }
 
     fn op(&mut self, op: &Op) {
@@ -142,8 +207,7 @@ impl Translator<'_> {
                 let length = self.plan.data.len() as i64;
                 let outside = self.compare(IntCC::UnsignedGreaterThanOrEqual, index, length);
                 self.bail_if(outside);
-                let data =
-                    self.code.ins().load(I64, TRUSTED, self.frame, offset_of!(Frame, data) as i32);
+                let data = self.load_field(offset_of!(Frame, data));
                 let address = self.element(data, index, 3);
                 let value = self.code.ins().load(I64, TRUSTED, address, 0);
                 self.write(to, value);
@@ -172,19 +236,14 @@ impl Translator<'_> {
                 self.enter(again);
                 let one = self.number(1);
                 self.burn(one);
-                self.block(body);
+                self.loop_body(body);
                 self.leave(again);
             }
             Op::For(ref header) => self.count(header),
             Op::Yield(ref coordinates) => self.option(coordinates),
             Op::Return(answer) => {
                 let (answer, [unreachable]) = (self.read(answer), self.new_blocks());
-                self.code.ins().store(
-                    TRUSTED,
-                    answer,
-                    self.frame,
-                    offset_of!(Frame, answer) as i32,
-                );
+                self.store_field(offset_of!(Frame, answer), answer);
                 self.finish(DONE);
                 self.code.switch_to_block(unreachable);
             }
@@ -224,9 +283,14 @@ impl Translator<'_> {
         let counter = self.read(Operand::Var(header.counter));
         let stop = self.code.ins().iadd(counter, distance);
 
+        if is_innermost(&header.body) {
+            self.loaded =
+                (0..AXES + 3 * self.plan.arity).map(|word| self.load_word(word)).collect();
+        }
         self.enter(body);
         let counter = self.read(Operand::Var(header.counter));
-        self.block(&header.body);
+        self.loop_body(&header.body);
+        self.loaded.clear();
         let next = self.code.ins().iadd_imm_s(counter, header.stride);
         self.write(header.counter, next);
         let goes_on = self.code.ins().icmp(IntCC::NotEqual, next, stop);
@@ -236,15 +300,15 @@ impl Translator<'_> {
     }
 
     fn burn(&mut self, iterations: Value) {
-        let offset = offset_of!(Frame, fuel) as i32;
-        let fuel = self.code.ins().load(I64, TRUSTED, self.frame, offset);
+        let fuel = self.load_field(offset_of!(Frame, fuel));
         let fuel = self.code.ins().isub(fuel, iterations);
-        self.code.ins().store(TRUSTED, fuel, self.frame, offset);
+        self.store_field(offset_of!(Frame, fuel), fuel);
         let (is_empty, [refill, after]) =
             (self.compare(IntCC::SignedLessThan, fuel, 0), self.new_blocks());
         self.code.ins().brif(is_empty, refill, &[], after, &[]);
         self.write_cold(refill);
-        self.ask_host(boundary::refill as *const (), &[], after);
+        let unused = self.number(0);
+        self.ask_host_rarely(boundary::refill as *const (), [unused; 2], after);
         self.code.switch_to_block(after);
     }
 
@@ -269,7 +333,11 @@ impl Translator<'_> {
         }
         self.write_cold(slow);
         let arguments = [self.on_stack(&coordinates), self.number(coordinates.len() as i64)];
-        self.ask_host(boundary::option as *const (), &arguments, after);
+        if self.depth > 0 {
+            self.ask_host_rarely(boundary::option as *const (), arguments, after);
+        } else {
+            self.ask_host(boundary::option as *const (), &arguments, after);
+        }
         self.code.switch_to_block(after);
     }
 
@@ -293,23 +361,46 @@ impl Translator<'_> {
     fn cell(&mut self, point: &[Value], outside: Block) -> Value {
         let mut index = self.number(0);
         for (axis, &coordinate) in point.iter().enumerate() {
-            let [low, extent, stride] = self.window.axes[axis];
-            let mut offset = self.code.ins().isub(coordinate, low);
+            let low = self.window(AXES + 3 * axis);
+            let offset = self.code.ins().isub(coordinate, low);
+            let extent = self.window(AXES + 3 * axis + 1);
             let is_inside = self.code.ins().icmp(IntCC::UnsignedLessThan, offset, extent);
             self.leave_unless(is_inside, outside);
+            let mut distance = coordinate;
             if axis + 1 < point.len() {
-                offset = self.code.ins().imul(offset, stride);
+                let stride = self.window(AXES + 3 * axis + 2);
+                distance = self.code.ins().imul(coordinate, stride);
             }
-            index = self.code.ins().iadd(index, offset);
+            index = self.code.ins().iadd(index, distance);
         }
-        let address = self.element(self.window.cells, index, 2);
+        let origin = self.window(ORIGIN);
+        let address = self.element(origin, index, 2);
         self.code.ins().uload32(TRUSTED, address, 0)
+    }
+
+    fn window(&mut self, word: usize) -> Value {
+        self.loaded.get(word).copied().unwrap_or_else(|| self.load_word(word))
+    }
+
+    fn load_field(&mut self, offset: usize) -> Value {
+        let frame = self.load_word(FRAME);
+        self.code.ins().load(I64, TRUSTED, frame, offset as i32)
+    }
+
+    fn store_field(&mut self, offset: usize, value: Value) {
+        let frame = self.load_word(FRAME);
+        self.code.ins().store(TRUSTED, value, frame, offset as i32);
+    }
+
+    fn load_word(&mut self, word: usize) -> Value {
+        self.code.ins().stack_load(I64, I64, self.window, 8 * word as i32)
     }
 
     /// Stamps the value `biased - bias`.
     fn stamp(&mut self, biased: Value, bias: i32) {
-        let address = self.element(self.window.stamps, biased, 2);
-        self.code.ins().store(TRUSTED, self.window.round, address, -4 * bias);
+        let (stamps, round) = (self.window(STAMPS), self.window(ROUND));
+        let address = self.element(stamps, biased, 2);
+        self.code.ins().istore32(TRUSTED, round, address, -4 * bias);
     }
 
     fn run(&mut self, run: &RunPlan, as_written: &For) {
@@ -333,7 +424,18 @@ impl Translator<'_> {
 
     /// Ends the block with a callback.
     fn ask_host(&mut self, address: *const (), arguments: &[Value], after: Block) {
-        let status = self.call(address, &[&[self.frame], arguments].concat());
+        let frame = self.load_word(FRAME);
+        let status = self.call(address, &[&[frame], arguments].concat());
+        self.code.ins().brif(status, self.halt, &[], after, &[]);
+    }
+
+    /// The same through the [`relay`].
+    fn ask_host_rarely(&mut self, address: *const (), [a, b]: [Value; 2], after: Block) {
+        let signature = self.code.import_signature(relay_signature());
+        let (relay, callee) = (self.number(self.relay as i64), self.number(address as i64));
+        let frame = self.load_word(FRAME);
+        self.code.ins().call_indirect(signature, relay, &[frame, callee, a, b]);
+        let status = self.load_field(offset_of!(Frame, status));
         self.code.ins().brif(status, self.halt, &[], after, &[]);
     }
 
@@ -346,15 +448,10 @@ impl Translator<'_> {
 
     /// The address of a copy of the values, good until the next such copy.
     pub fn on_stack(&mut self, values: &[Value]) -> Value {
-        let size = values.len().max(1);
-        let data = StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * size as u32, 3);
-        let slot =
-            *self.slots.entry(size).or_insert_with(|| self.code.create_sized_stack_slot(data));
-        let address = self.code.ins().stack_addr(I64, slot, 0);
         for (index, &value) in values.iter().enumerate() {
-            self.code.ins().store(TRUSTED, value, address, 8 * index as i32);
+            self.code.ins().stack_store(I64, value, self.outbox, 8 * index as i32);
         }
-        address
+        self.load_word(OUTBOX)
     }
 
     fn element(&mut self, base: Value, index: Value, log_size: i64) -> Value {
@@ -446,4 +543,10 @@ fn may_leave(body: &[Op]) -> bool {
         _ => {}
     });
     leaves
+}
+
+fn is_innermost(body: &[Op]) -> bool {
+    let mut has_loop = false;
+    walk(body, &mut |op| has_loop |= matches!(op, Op::Loop(_) | Op::For(_) | Op::Run(..)));
+    !has_loop
 }
