@@ -47,7 +47,7 @@ impl Notation for CountTo {
         let states = match &naturals(text, Commas::MayGroupDigits)?[..] {
             [] => self.state(&BigUint::ZERO),
             [(total, _)] => self.state(total),
-            _ => return Err(text.error("expected one number: the total so far")),
+            _ => return Err(text.error("expected one number: the total so far").into()),
         };
         Ok(states.ok_or_else(|| text.error(format!("expected a total of at most {}", self.goal)))?)
     }

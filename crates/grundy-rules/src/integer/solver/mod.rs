@@ -43,7 +43,7 @@ use self::table::Table;
 use super::IntegerRules;
 
 /// What to find for each position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Goal {
     /// Its Grundy value. A position that `terminal` decides has none, and bails.
     Grundy,
