@@ -8,6 +8,7 @@ mod game;
 pub mod graph;
 pub mod heap;
 mod mex;
+mod nim_product;
 mod nimber;
 pub mod numbers;
 mod outcome;

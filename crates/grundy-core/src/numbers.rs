@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use num_bigint::BigUint;
-use num_traits::{One, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 use crate::{Budget, Stop};
 
@@ -70,4 +70,29 @@ pub fn zeckendorf(
         std::mem::swap(&mut term, &mut next);
     }
     Ok(used.into_iter().zip(fibonacci()).filter_map(|(used, term)| used.then_some(term)))
+}
+
+/// The prime factors of `n` with repeats, ascending, by trial division. `step` is called before
+/// each trial, and can end the work.
+///
+/// ```
+/// let primes = grundy_core::numbers::factors(60u32.into(), || Ok::<_, ()>(()));
+/// assert_eq!(primes.unwrap(), [2u32, 2, 3, 5].map(Into::into));
+/// ```
+pub fn factors<E>(
+    mut n: BigUint,
+    mut step: impl FnMut() -> Result<(), E>,
+) -> Result<Vec<BigUint>, E> {
+    let (mut primes, mut trial) = (Vec::new(), 2u64);
+    while n.to_u128().is_none_or(|n| u128::from(trial).pow(2) <= n) {
+        step()?;
+        if n.to_u64().map_or_else(|| (&n % trial).is_zero(), |n| n.is_multiple_of(trial)) {
+            primes.push(trial.into());
+            n /= trial;
+        } else {
+            trial += 1 + trial % 2;
+        }
+    }
+    primes.extend((n.bits() > 1).then_some(n));
+    Ok(primes)
 }

@@ -4,6 +4,27 @@
 //! also specialised to an [`integer`] form, which compiles to native code and shows when a game is
 //! one that a faster engine knows.
 
+mod compile;
+mod constant;
+mod datum;
+mod error;
+mod fault;
 pub mod integer;
-
 pub mod ir;
+mod library;
+mod lower;
+mod machine;
+mod module;
+mod options;
+mod parameters;
+mod position;
+mod rule_file;
+mod stack;
+mod value;
+
+pub use constant::Constant;
+pub use datum::Datum;
+pub use fault::Fault;
+pub use module::Module;
+pub use position::Position;
+pub use rule_file::RuleFile;

@@ -1,0 +1,224 @@
+//! The methods of strings.
+
+use super::{ANY, Arguments, Builtin, builtin};
+use crate::error::{Error, Result, exception, raise};
+use crate::machine::Vm;
+use crate::value::iterate::collect;
+use crate::value::subscript::Picks;
+use crate::value::text::is_space;
+use crate::value::{Items, Value, format, integer};
+
+pub static TABLE: &[Builtin] = &[
+    builtin("chr", 1, 1, |_, given| {
+        let character = integer::clamped(&given[0])?.try_into().ok().and_then(char::from_u32);
+        let complaint =
+            || exception!(ValueError, "chr() arg not in range(0x110000), or a surrogate");
+        character.map(Value::from).ok_or_else(complaint)
+    }),
+    builtin("ord", 1, 1, |_, given| match given.text(0)?.parse::<char>() {
+        Ok(character) => Ok(Value::Int(u32::from(character).into())),
+        Err(_) => raise!(TypeError, "ord() expected a character"),
+    }),
+    builtin("str.join", 2, 2, join),
+    builtin("str.format", 1, ANY, |vm, given| {
+        format::braces(vm, given.text(0)?, &given[1..], given.keywords)
+    })
+    .with(&["*"]),
+    builtin("str.split", 1, 3, split).with(&["sep", "maxsplit"]),
+    builtin("str.splitlines", 1, 1, |vm, given| {
+        let text = owner(vm, given)?.replace("\r\n", "\n");
+        let is_break =
+            |c| matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
+        list(vm, text.split_terminator(is_break))
+    }),
+    builtin("str.partition", 2, 2, |vm, given| partition(vm, given, false)),
+    builtin("str.rpartition", 2, 2, |vm, given| partition(vm, given, true)),
+    builtin("str.strip", 1, 2, |vm, given| Ok(owner(vm, given)?.trim_matches(junk(given)?).into())),
+    builtin("str.lstrip", 1, 2, |vm, given| {
+        Ok(owner(vm, given)?.trim_start_matches(junk(given)?).into())
+    }),
+    builtin("str.rstrip", 1, 2, |vm, given| {
+        Ok(owner(vm, given)?.trim_end_matches(junk(given)?).into())
+    }),
+    builtin("str.removeprefix", 2, 2, |vm, given| {
+        Ok(owner(vm, given)?.strip_prefix(given.text(1)?).map_or(given[0].clone(), Value::from))
+    }),
+    builtin("str.removesuffix", 2, 2, |vm, given| {
+        Ok(owner(vm, given)?.strip_suffix(given.text(1)?).map_or(given[0].clone(), Value::from))
+    }),
+    builtin("str.replace", 3, 4, |vm, given| {
+        let (text, old, new) = (owner(vm, given)?, given.text(1)?, given.text(2)?);
+        let count = text.matches(old).take(limit(given.get(3))?).count();
+        vm.afford(count.saturating_mul(new.len()), 1)?;
+        Ok(text.replacen(old, new, count).into())
+    }),
+    builtin("str.find", 2, 4, |vm, given| Ok(find(vm, given, false)?.unwrap_or(Value::Int(-1)))),
+    builtin("str.rfind", 2, 4, |vm, given| Ok(find(vm, given, true)?.unwrap_or(Value::Int(-1)))),
+    builtin("str.index", 2, 4, |vm, given| find(vm, given, false)?.ok_or_else(not_found)),
+    builtin("str.rindex", 2, 4, |vm, given| find(vm, given, true)?.ok_or_else(not_found)),
+    builtin("str.count", 2, 4, |vm, given| {
+        let part = given.text(1)?;
+        Ok(window(vm, given)?.map_or(0, |(_, text)| text.matches(part).count()).into())
+    }),
+    builtin("str.startswith", 2, 4, |vm, given| {
+        has_end(vm, given, |all, end| all.starts_with(end))
+    }),
+    builtin("str.endswith", 2, 4, |vm, given| has_end(vm, given, |all, end| all.ends_with(end))),
+    builtin("str.upper", 1, 1, |vm, given| Ok(ascii(vm, given)?.to_ascii_uppercase().into())),
+    builtin("str.lower", 1, 1, |vm, given| Ok(ascii(vm, given)?.to_ascii_lowercase().into())),
+    builtin("str.swapcase", 1, 1, |vm, given| {
+        let swap = |byte: u8| char::from(if byte.is_ascii_alphabetic() { byte ^ 32 } else { byte });
+        Ok(ascii(vm, given)?.bytes().map(swap).collect::<String>().into())
+    }),
+    builtin("str.isdigit", 1, 1, |vm, given| consists_of(vm, given, |c| c.is_ascii_digit())),
+    builtin("str.isalpha", 1, 1, |vm, given| consists_of(vm, given, char::is_alphabetic)),
+    builtin("str.isalnum", 1, 1, |vm, given| consists_of(vm, given, char::is_alphanumeric)),
+    builtin("str.isspace", 1, 1, |vm, given| consists_of(vm, given, is_space)),
+    builtin("str.isupper", 1, 1, |vm, given| Ok((cases(vm, given)? == (true, false)).into())),
+    builtin("str.islower", 1, 1, |vm, given| Ok((cases(vm, given)? == (false, true)).into())),
+    builtin("str.ljust", 2, 3, |vm, given| justify(vm, given, '<')),
+    builtin("str.rjust", 2, 3, |vm, given| justify(vm, given, '>')),
+    builtin("str.zfill", 2, 2, |vm, given| {
+        let text = given.text(0)?;
+        let (sign, digits) = text.split_at(usize::from(text.starts_with(['+', '-'])));
+        Ok(format::pad(vm, sign, digits, '0', '=', integer::count(&given[1])?)?.into())
+    }),
+];
+
+/// Pays for one pass over the string, and for a copy.
+fn owner<'a>(vm: &Vm, given: Arguments<'a>) -> Result<&'a str> {
+    let text = given.text(0)?;
+    vm.afford(text.len(), 1)?;
+    vm.spend(text.len() / 8)?;
+    Ok(text)
+}
+
+/// For what depends on the version of Unicode.
+fn ascii<'a>(vm: &Vm, given: Arguments<'a>) -> Result<&'a str> {
+    let text = owner(vm, given)?;
+    if text.is_ascii() {
+        Ok(text)
+    } else {
+        Err(Error::unsupported("this method on text outside ASCII"))
+    }
+}
+
+fn consists_of(vm: &Vm, given: Arguments, class: fn(char) -> bool) -> Result<Value> {
+    Ok((ascii(vm, given)?.chars().all(class) && given[0].is_true()).into())
+}
+
+/// Whether there are capitals, and whether there are small letters.
+fn cases(vm: &Vm, given: Arguments) -> Result<(bool, bool)> {
+    let text = ascii(vm, given)?;
+    Ok((text.contains(char::is_uppercase), text.contains(char::is_lowercase)))
+}
+
+fn limit(count: Option<&Value>) -> Result<usize> {
+    Ok(count.map_or(Ok(-1), integer::clamped)?.try_into().unwrap_or(usize::MAX))
+}
+
+fn junk(given: Arguments<'_>) -> Result<impl Fn(char) -> bool> {
+    let characters = given.optional(1, "chars")?.map(|_| given.text(1)).transpose()?;
+    Ok(move |character| characters.map_or(is_space(character), |all| all.contains(character)))
+}
+
+fn list<'a>(vm: &Vm, pieces: impl Iterator<Item = &'a str>) -> Result<Value> {
+    let items = pieces.map(|piece| vm.spend(1).map(|()| Value::from(piece)));
+    Ok(Value::list(items.collect::<Result<Items>>()?))
+}
+
+fn join(vm: &Vm, given: Arguments) -> Result<Value> {
+    let (separator, mut joined) = (given.text(0)?, String::new());
+    for (index, item) in collect(vm, &given[1])?.iter().enumerate() {
+        let Value::Text(text) = item else {
+            raise!(
+                TypeError,
+                "sequence item {index}: expected str instance, {} found",
+                item.type_name()
+            );
+        };
+        vm.append(&mut joined, if index == 0 { "" } else { separator })?;
+        vm.append(&mut joined, text.as_str())?;
+    }
+    Ok(joined.into())
+}
+
+fn split(vm: &Vm, given: Arguments) -> Result<Value> {
+    let (mut rest, mut cuts) = (owner(vm, given)?, limit(given.either(2, "maxsplit")?)?);
+    match given.optional(1, "sep")? {
+        Some(Value::Text(separator)) if separator.length() == 0 => {
+            raise!(ValueError, "empty separator")
+        }
+        Some(Value::Text(separator)) => {
+            list(vm, rest.splitn(cuts.saturating_add(1), separator.as_str()))
+        }
+        Some(other) => raise!(TypeError, "must be str or None, not {}", other.type_name()),
+        None => {
+            let words = std::iter::from_fn(|| {
+                let text = rest.trim_start_matches(is_space);
+                let word;
+                (word, rest) = text.split_once(is_space).filter(|_| cuts > 0).unwrap_or((text, ""));
+                cuts = cuts.saturating_sub(1);
+                (!word.is_empty()).then_some(word)
+            });
+            list(vm, words)
+        }
+    }
+}
+
+fn partition(vm: &Vm, given: Arguments, from_end: bool) -> Result<Value> {
+    let (text, separator) = (owner(vm, given)?, given.text(1)?);
+    let parts =
+        match if from_end { text.rsplit_once(separator) } else { text.split_once(separator) } {
+            _ if separator.is_empty() => raise!(ValueError, "empty separator"),
+            Some((before, after)) => [before, separator, after],
+            None if from_end => ["", "", text],
+            None => [text, "", ""],
+        };
+    Ok(Value::tuple(parts.into_iter().map(Value::from).collect()))
+}
+
+/// The part between the optional start and end, after its offset. None if they are out of order.
+fn window<'a>(vm: &Vm, given: Arguments<'a>) -> Result<Option<(usize, &'a str)>> {
+    let Value::Text(text) = &given.values[0] else { return Err(given.mismatch(0, "str")) };
+    vm.spend(text.length() / 16)?;
+    let [start, end] = [2, 3].map(|index| given.get(index).unwrap_or(&Value::None));
+    let run = |start, end| -> Result<_> {
+        Ok(Picks::new([start, end, &Value::None], text.length())?.run().unwrap_or_default())
+    };
+    let is_past_end = start.is_integer() && integer::count(start)? > text.length();
+    let (start, end) = (run(start, &Value::None)?.start, run(&Value::None, end)?.end);
+    Ok((start <= end && !is_past_end).then(|| (start, text.between(start, end))))
+}
+
+fn find(vm: &Vm, given: Arguments, from_end: bool) -> Result<Option<Value>> {
+    let part = given.text(1)?;
+    Ok(window(vm, given)?.and_then(|(start, text)| {
+        let offset = if from_end { text.rfind(part) } else { text.find(part) }?;
+        Some((start + text[..offset].chars().count()).into())
+    }))
+}
+
+fn not_found() -> Error {
+    exception!(ValueError, "substring not found")
+}
+
+fn has_end(vm: &Vm, given: Arguments, has: fn(&str, &str) -> bool) -> Result<Value> {
+    let ends = if let Value::Tuple(ends) = &given[1] { &ends[..] } else { &given[1..2] };
+    let (ends, window) = (Arguments { values: ends, ..given }, window(vm, given)?);
+    for index in 0..ends.len() {
+        let end = ends.text(index)?;
+        vm.spend(1 + end.len() / 64)?;
+        if window.is_some_and(|(_, text)| has(text, end)) {
+            return Ok(Value::True);
+        }
+    }
+    Ok(Value::False)
+}
+
+fn justify(vm: &Vm, given: Arguments, align: char) -> Result<Value> {
+    let Ok(fill) = if given.len() == 3 { given.text(2)? } else { " " }.parse() else {
+        raise!(TypeError, "The fill character must be exactly one character long");
+    };
+    Ok(format::pad(vm, "", given.text(0)?, fill, align, integer::count(&given[1])?)?.into())
+}

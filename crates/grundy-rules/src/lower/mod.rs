@@ -1,0 +1,90 @@
+//! Python source to [`Program`]. Whatever the IR cannot say exactly is refused here.
+
+mod bindings;
+mod expressions;
+mod functions;
+mod imports;
+mod literals;
+mod nesting;
+mod scopes;
+mod statements;
+
+use std::collections::{HashMap, HashSet};
+
+use ruff_text_size::Ranged;
+
+use crate::error::{Error, Result};
+use crate::ir::{Expression, Function, Kind, Program, Span};
+use crate::stack;
+use scopes::Scope;
+
+const MOST_BYTES: usize = 1 << 20;
+
+/// Bounds the depth of the IR, so that its readers can recurse.
+const MOST_DEPTH: usize = 500;
+
+/// The program, and the globals that it assigns somewhere.
+pub fn lower(source: &str) -> Result<(Program, HashSet<String>)> {
+    if source.len() > MOST_BYTES {
+        return Err(Error::new("a rule file may hold at most 1 MiB"));
+    }
+    nesting::check(source)?;
+    // Dropping the syntax tree recurses, up to once for each byte.
+    stacker::grow((1 << 20) + 256 * source.len(), || {
+        let parsed = ruff_python_parser::parse_module(source)
+            .map_err(|fault| syntax_error(&fault.error, span(&fault.location)))?;
+        let mut lowering = Lowering { source, ..Lowering::default() };
+        lowering.module(parsed.suite())?;
+        let Lowering { functions, globals, assigned, .. } = lowering;
+        Ok((Program { functions, globals }, assigned))
+    })
+}
+
+#[derive(Default)]
+struct Lowering<'a> {
+    source: &'a str,
+    functions: Vec<Function>,
+    scopes: Vec<Scope>,
+    globals: Vec<String>,
+    global_indices: HashMap<String, usize>,
+    assigned: HashSet<String>,
+    /// Reads of globals, to check once every assignment is known.
+    reads: Vec<(usize, Span)>,
+    /// The names that `import` binds, with their modules.
+    modules: HashMap<String, String>,
+    depth: usize,
+}
+
+impl Lowering<'_> {
+    /// Runs `work` that many levels further down in the IR.
+    fn deeper<T>(
+        &mut self,
+        levels: usize,
+        place: &Span,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.depth += levels;
+        if self.depth > MOST_DEPTH {
+            return Err(nesting::too_deep(place.clone()));
+        }
+        let result = stack::with_room(|| work(self));
+        self.depth -= levels;
+        result
+    }
+}
+
+fn span(node: &impl Ranged) -> Span {
+    node.start().to_usize()..node.end().to_usize()
+}
+
+fn expression(kind: Kind, span: &Span) -> Expression {
+    Expression { kind: Box::new(kind), span: span.clone() }
+}
+
+fn refusal(construct: &str, place: Span) -> Error {
+    Error::unsupported(construct).at(place)
+}
+
+fn syntax_error(message: impl std::fmt::Display, place: Span) -> Error {
+    Error::new(format!("SyntaxError: {message}")).at(place)
+}

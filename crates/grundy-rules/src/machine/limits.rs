@@ -1,0 +1,136 @@
+//! One call into a machine, and the limits on its steps, depth and memory.
+
+use std::cell::{Cell, RefCell};
+
+use grundy_core::{Budget, Lease};
+
+use super::Machine;
+use crate::error::{Cause, Result, raise};
+use crate::stack;
+use crate::value::heap::live_bytes;
+
+/// For one call, unless there is a time limit. A step is a turn of a loop, a call, or as much
+/// work inside a builtin.
+pub const MOST_STEPS: u64 = 200_000_000;
+
+const MOST_DEPTH: usize = 100_000;
+const MOST_ELEMENTS: usize = 1 << 28;
+const STEPS_PER_CHECK: isize = 4096;
+
+thread_local! {
+    /// This thread's values, as claimed from the budget that was consulted last.
+    static CLAIM: RefCell<Option<Lease>> = const { RefCell::new(None) };
+}
+
+pub struct Vm<'a> {
+    pub machine: &'a Machine,
+    pub budget: &'a Budget,
+    /// Steps left until the next check.
+    fuel: Cell<isize>,
+    /// Steps up to the last check.
+    steps: Cell<u64>,
+    depth: Cell<usize>,
+}
+
+impl<'a> Vm<'a> {
+    pub fn new(machine: &'a Machine, budget: &'a Budget) -> Self {
+        let fuel = Cell::new(STEPS_PER_CHECK);
+        Self { machine, budget, fuel, steps: Cell::new(0), depth: Cell::new(0) }
+    }
+
+    /// The way in from outside. It sees that many short calls consult the budget too.
+    #[inline]
+    pub fn enter<T>(&self, work: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        if self.machine.unchecked_steps.get() > STEPS_PER_CHECK {
+            self.machine.unchecked_steps.set(0);
+            self.check()?;
+        }
+        stack::with_room(|| work(self))
+    }
+
+    /// Starts the count towards [`MOST_STEPS`] again.
+    pub fn restart(&self) {
+        self.steps.set(0);
+    }
+
+    #[inline(always)]
+    pub fn spend(&self, steps: usize) -> Result<()> {
+        self.fuel.set(self.fuel.get().saturating_sub_unsigned(steps));
+        if self.fuel.get() < 0 { self.check() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check(&self) -> Result<()> {
+        let spent = STEPS_PER_CHECK.abs_diff(self.fuel.replace(STEPS_PER_CHECK));
+        self.steps.set(self.steps.get().saturating_add(spent as u64));
+        self.budget.check()?;
+        if self.steps.get() > MOST_STEPS && !self.budget.has_deadline() {
+            return Err(Cause::Endless.into());
+        }
+        self.claim(0)
+    }
+
+    fn claim(&self, more_bytes: usize) -> Result<()> {
+        CLAIM.with_borrow_mut(|claim| {
+            *claim = None;
+            let claim = claim.insert(self.budget.lease());
+            let bytes = live_bytes().saturating_add(more_bytes);
+            claim.resize(bytes).or_else(|_| {
+                self.machine.cycles.borrow_mut().collect();
+                claim.resize(live_bytes().saturating_add(more_bytes))
+            })?;
+            Ok(())
+        })
+    }
+
+    /// Call this before making `count` elements of `size` bytes.
+    #[inline]
+    pub fn afford(&self, count: usize, size: usize) -> Result<()> {
+        let bytes = count.saturating_mul(size);
+        if bytes > 1 << 18 {
+            if count > MOST_ELEMENTS {
+                raise!(MemoryError, "a value may hold at most {MOST_ELEMENTS} elements");
+            }
+            self.claim(bytes)?;
+        }
+        self.spend(bytes / 128)
+    }
+
+    pub fn append(&self, text: &mut String, piece: &str) -> Result<()> {
+        if text.len() + piece.len() > text.capacity() {
+            self.afford(text.len() + piece.len(), 2)?;
+        }
+        text.push_str(piece);
+        self.spend(1)
+    }
+
+    /// Every recursion that rules can drive goes through here.
+    #[inline(always)]
+    pub fn nested<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.spend(1)?;
+        let depth = self.depth.get();
+        self.depth.set(depth + 1);
+        let result = if depth % 8 == 7 { Self::deep(depth, work) } else { work() };
+        self.depth.set(depth);
+        result
+    }
+
+    #[inline(never)]
+    fn deep<T>(depth: usize, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        if depth > MOST_DEPTH {
+            raise!(RecursionError, "maximum recursion depth exceeded ({MOST_DEPTH} levels)");
+        }
+        stack::with_room(work)
+    }
+}
+
+impl Drop for Vm<'_> {
+    fn drop(&mut self) {
+        let unchecked = &self.machine.unchecked_steps;
+        unchecked.set(unchecked.get().saturating_add(STEPS_PER_CHECK - self.fuel.get() + 1));
+        if self.steps.get() > 0 {
+            // Gives back what a long call needed only while it ran. Shrinking cannot fail.
+            CLAIM.with_borrow_mut(|claim| claim.as_mut().map(|claim| claim.resize(live_bytes())));
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! A Python file that has been loaded, and can be called from any thread.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::rc::Rc;
+use std::sync::{Arc, Weak};
+
+use grundy_core::{Budget, Stop};
+use num_bigint::BigInt;
+
+use crate::error::{Error, Result};
+use crate::fault::Source;
+use crate::ir::Program;
+use crate::machine::{Machine, Vm};
+use crate::value::{Items, Value, repr};
+use crate::{Constant, Datum, Position, lower, parameters};
+
+thread_local! {
+    /// This thread's machine for each module that it has used.
+    static MACHINES: RefCell<Vec<(Weak<()>, Rc<Machine>)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A file of functions, such as formulas. Unlike a [`RuleFile`](crate::RuleFile), it needs no
+/// `moves`. Each thread that uses it runs its top level afresh, and has its own globals.
+///
+/// ```
+/// use grundy_core::Budget;
+/// use grundy_rules::{Datum, Module};
+///
+/// let budget = Budget::default();
+/// let source = "M = 5\ndef f(n): return n % (M + 1)";
+/// let module = Module::load("formula.py", source, &[("M".into(), 3.into())], &budget)?;
+/// assert_eq!(module.call("f", &[Datum::Int(10.into())], &budget)?, Datum::Int(2.into()));
+/// # Ok::<(), grundy_core::Stop>(())
+/// ```
+pub struct Module {
+    identity: Arc<()>,
+    source: Source,
+    program: Program,
+    overrides: Vec<(usize, BigInt)>,
+    parameters: Vec<(String, BigInt)>,
+    is_stateless: bool,
+}
+
+impl Module {
+    /// Checks the file and runs its top level. `parameters` replace its assignments to those
+    /// names before later lines run.
+    pub fn load(
+        file_name: &str,
+        source: &str,
+        parameters: &[(String, BigInt)],
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        let source = Source::new(file_name, source);
+        let stop = |error| source.stop(error, None);
+        let (program, assigned) = lower::lower(&source.text).map_err(stop)?;
+        let overrides = parameters::overrides(&program, &assigned, parameters).map_err(stop)?;
+        let machine = Machine::start(&program, &overrides, false, budget).map_err(stop)?;
+        let module = Self {
+            identity: Arc::default(),
+            parameters: parameters::current(&program, &overrides, &machine),
+            is_stateless: machine.is_stateless(),
+            source,
+            program,
+            overrides,
+        };
+        module.keep(machine);
+        Ok(module)
+    }
+
+    /// The file in the IR. It shows the assignments as written, without the parameters.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// The upper-case integers that are assigned from literals or were overridden.
+    pub fn parameters(&self) -> &[(String, BigInt)] {
+        &self.parameters
+    }
+
+    /// Calls a function of the file. Lists come back as tuples, and sets as frozensets.
+    pub fn call(&self, name: &str, arguments: &[Datum], budget: &Budget) -> Result<Datum, Stop> {
+        self.run(budget, &|| in_call(name, arguments), |vm| {
+            let function = self.global(vm.machine, name).map(|(_, function)| function);
+            let function =
+                function.ok_or_else(|| Error::new(format!("there is no function `{name}`")))?;
+            Datum::of(vm, &vm.call(&function, &values(vm, arguments)?)?)
+        })
+    }
+
+    /// What a global holds now in this thread, or [`Constant::Other`] if the budget runs out.
+    pub fn constant(&self, global_index: usize, budget: &Budget) -> Constant {
+        let machine = self.machine(budget);
+        machine.map_or(Constant::Other, |machine| Constant::of(&machine.global(global_index)))
+    }
+
+    /// Whether no call can leave a trace that another could see.
+    pub(crate) fn is_stateless(&self) -> bool {
+        self.is_stateless
+    }
+
+    /// Its index and its value, if the file has assigned it.
+    pub(crate) fn global(&self, machine: &Machine, name: &str) -> Option<(usize, Value)> {
+        let index = self.program.globals.iter().position(|global| global == name)?;
+        Some((index, machine.global(index))).filter(|(_, value)| !matches!(value, Value::Unbound))
+    }
+
+    pub(crate) fn machine(&self, budget: &Budget) -> Result<Rc<Machine>, Stop> {
+        let known = MACHINES.with_borrow(|machines| {
+            machines.iter().rfind(|(owner, _)| self.owns(owner)).map(|(_, machine)| machine.clone())
+        });
+        known.map(Ok).unwrap_or_else(|| {
+            match Machine::start(&self.program, &self.overrides, true, budget) {
+                Ok(machine) => Ok(self.keep(machine)),
+                Err(error) => Err(self.source.stop(error, None)),
+            }
+        })
+    }
+
+    /// `activity` is what a fault will say was going on.
+    #[inline]
+    pub(crate) fn run<T>(
+        &self,
+        budget: &Budget,
+        activity: &dyn Fn() -> String,
+        work: impl FnOnce(&Vm) -> Result<T>,
+    ) -> Result<T, Stop> {
+        let machine = self.machine(budget)?;
+        let result = Vm::new(&machine, budget).enter(work);
+        result.map_err(|error| self.stop(error, Some(activity())))
+    }
+
+    pub(crate) fn stop(&self, error: Error, activity: Option<String>) -> Stop {
+        // A call that was cut short may have left a table half filled.
+        if !self.is_stateless {
+            self.forget_machine();
+        }
+        self.source.stop(error, activity)
+    }
+
+    fn owns(&self, owner: &Weak<()>) -> bool {
+        owner.as_ptr() == Arc::as_ptr(&self.identity)
+    }
+
+    fn keep(&self, machine: Machine) -> Rc<Machine> {
+        let machine = Rc::new(machine);
+        MACHINES.with_borrow_mut(|machines| {
+            machines.retain(|(owner, _)| owner.strong_count() > 0);
+            machines.push((Arc::downgrade(&self.identity), machine.clone()));
+        });
+        machine
+    }
+
+    fn forget_machine(&self) {
+        _ = MACHINES
+            .try_with(|machines| machines.borrow_mut().retain(|(owner, _)| !self.owns(owner)));
+    }
+}
+
+pub fn values(vm: &Vm, arguments: &[Datum]) -> Result<Items> {
+    arguments.iter().map(|argument| argument.value(vm)).collect()
+}
+
+pub fn in_call(name: &str, arguments: &[Datum]) -> String {
+    format!("in {name}({})", repr::shortened(Position::from_arguments(arguments).to_string()))
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        self.forget_machine();
+    }
+}
+
+impl fmt::Debug for Module {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "Module({:?})", self.source.name)
+    }
+}

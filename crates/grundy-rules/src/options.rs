@@ -1,0 +1,195 @@
+//! A rule file as a [`Game`].
+
+use grundy_core::{Budget, Flow, Game, Outcome, Stop};
+use smallvec::SmallVec;
+
+use crate::error::{Error, Result};
+use crate::machine::Vm;
+use crate::value::heap::Charge;
+use crate::value::iterate::{Iter, collect};
+use crate::value::{Value, repr};
+use crate::{Position, RuleFile};
+
+type Parts = SmallVec<[Position; 4]>;
+
+impl Game for RuleFile {
+    type Position = Position;
+
+    fn options(
+        &self,
+        position: &Position,
+        budget: &Budget,
+        visit: &mut impl FnMut(&[Position]) -> Flow,
+    ) -> Flow {
+        self.visit_options(position, budget, visit)
+    }
+
+    fn verdict(&self, position: &Position, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        if !self.has_terminal() {
+            return Ok(None);
+        }
+        self.module
+            .run(budget, &|| expanding(position), |vm| self.decree(vm, &position.values(vm)?))
+    }
+
+    fn footprint(&self, position: &Position) -> usize {
+        position.footprint()
+    }
+}
+
+fn expanding(position: &Position) -> String {
+    format!("while expanding the position {}", repr::shortened(position.to_string()))
+}
+
+impl RuleFile {
+    fn visit_options(
+        &self,
+        position: &Position,
+        budget: &Budget,
+        visit: &mut dyn FnMut(&[Position]) -> Flow,
+    ) -> Flow {
+        self.module.run(budget, &|| expanding(position), |vm| {
+            let arguments = position.values(vm)?;
+            if self.decree(vm, &arguments)?.is_some() {
+                return Ok(Ok(()));
+            }
+            let flow = match self.module.is_stateless() {
+                true => self.each_option(vm, &arguments, visit),
+                false => self.each_option_afterwards(vm, &arguments, visit),
+            };
+            flow.map_err(|error| error.at(self.rules.moves.span.clone()))
+        })?
+    }
+
+    fn each_option(
+        &self,
+        vm: &Vm,
+        arguments: &[Value],
+        visit: &mut dyn FnMut(&[Position]) -> Flow,
+    ) -> Result<Flow> {
+        let mut moves = match self.rules.moves.call(vm, arguments)? {
+            Value::None => return Ok(Ok(())),
+            // Nothing else can advance it, so it needs no guard.
+            Value::Iterator(iterator) if std::rc::Rc::strong_count(&iterator) == 1 => {
+                iterator.take()
+            }
+            Value::Iterator(_) => {
+                let message =
+                    "`moves` returned an iterator that is kept elsewhere, and would run dry";
+                return Err(Error::new(message).help("return a list"));
+            }
+            moves => Iter::new(&moves).map_err(|error| {
+                error.help("`moves` yields its positions, or returns a list of them")
+            })?,
+        };
+        let mut parts = Parts::new();
+        while let Some(next) = moves.next(vm)? {
+            parts.clear();
+            let locate = |error: Error| match moves.place(vm) {
+                Some(span) => error.at(span),
+                None => error,
+            };
+            if !self.push_parts(vm, &next, &mut parts).map_err(locate)? {
+                continue;
+            }
+            if parts.len() != 1 && self.has_terminal() {
+                let message = "a game with `terminal` cannot split into a Sum";
+                return Err(locate(Error::new(message)));
+            }
+            if let Err(halt) = visit(&parts) {
+                return Ok(Err(halt));
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    /// Lets `moves` finish before the first visit. A visitor may expand other positions, and
+    /// those calls must not see tables that this one is in the middle of changing.
+    fn each_option_afterwards(
+        &self,
+        vm: &Vm,
+        arguments: &[Value],
+        visit: &mut dyn FnMut(&[Position]) -> Flow,
+    ) -> Result<Flow> {
+        let (mut all, mut ends, mut outside, charge) = (Vec::new(), vec![0], 0, Charge::default());
+        _ = self.each_option(vm, arguments, &mut |parts| {
+            all.extend_from_slice(parts);
+            ends.push(all.len());
+            outside += parts.iter().map(Position::footprint).sum::<usize>();
+            charge.set(outside + size_of_val(&*all) + size_of_val(&*ends));
+            Ok(())
+        })?;
+        Ok(ends.windows(2).try_for_each(|ends| visit(&all[ends[0]..ends[1]])))
+    }
+
+    /// False if a part is illegal.
+    #[inline]
+    fn push_parts(&self, vm: &Vm, next: &Value, parts: &mut Parts) -> Result<bool> {
+        if let Value::Sum(inner) = next {
+            return self.push_sum(vm, inner, parts);
+        }
+        self.with_arguments(vm, next, |arguments| {
+            if let Some(legal) = &self.rules.legal
+                && !legal.call(vm, arguments)?.is_true()
+            {
+                return Ok(false);
+            }
+            parts.push(Position::of(vm, arguments)?);
+            Ok(true)
+        })
+    }
+
+    fn push_sum(&self, vm: &Vm, inner: &[Value], parts: &mut Parts) -> Result<bool> {
+        for part in inner {
+            if parts.len() == parts.capacity() {
+                let size = size_of::<Position>() + parts.last().map_or(0, Position::footprint);
+                vm.afford(2 * parts.len(), size)?;
+            }
+            if !vm.nested(|| self.push_parts(vm, part, parts))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Calls `work` with the arguments of `moves` that `position` stands for.
+    #[inline]
+    pub(crate) fn with_arguments<T>(
+        &self,
+        vm: &Vm,
+        position: &Value,
+        work: impl FnOnce(&[Value]) -> Result<T>,
+    ) -> Result<T> {
+        let names = self.arguments();
+        match position {
+            _ if names.len() == 1 => work(std::slice::from_ref(position)),
+            Value::Tuple(items) if items.len() == names.len() => work(items),
+            Value::List(_) | Value::Iterator(_) | Value::Range(_) | Value::Text(_)
+                if let items = collect(vm, position)?
+                    && items.len() == names.len() =>
+            {
+                work(&items)
+            }
+            _ => Err(Error::new(format!(
+                "a position is a tuple of {} values ({}), but this is {}",
+                names.len(),
+                names.join(", "),
+                repr::brief(vm, position)
+            ))),
+        }
+    }
+
+    fn decree(&self, vm: &Vm, arguments: &[Value]) -> Result<Option<Outcome>> {
+        let Some(terminal) = &self.rules.terminal else { return Ok(None) };
+        let verdict = terminal.call(vm, arguments)?;
+        match &verdict {
+            Value::Text(text) if text.as_str() == "win" => Ok(Some(Outcome::Win)),
+            Value::Text(text) if text.as_str() == "loss" => Ok(Some(Outcome::Loss)),
+            Value::Text(text) if text.as_str() == "draw" => Ok(Some(Outcome::Draw)),
+            Value::None | Value::False => Ok(None),
+            _ => Err(Error::new(format!("`terminal` returned {}", repr::brief(vm, &verdict)))
+                .help("it returns \"win\", \"loss\" or \"draw\" for the player to move, or None")
+                .at(terminal.span.clone())),
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! A module that defines a game.
+
+use grundy_core::{Budget, Flow, Halt, Stop};
+use num_bigint::BigInt;
+
+use crate::error::{Error, Result};
+use crate::ir::{Action, Block, Function, Kind, Program, Span};
+use crate::machine::{Machine, Vm};
+use crate::module::{in_call, values};
+use crate::value::iterate::Iter;
+use crate::value::{Closure, Value};
+use crate::{Constant, Datum, Module, Position};
+
+/// A game whose rules are a Python file. It implements [`Game`](grundy_core::Game).
+///
+/// ```
+/// use grundy_core::{Budget, Game};
+/// use grundy_rules::{Datum, Position, RuleFile};
+///
+/// let budget = Budget::default();
+/// let rules = RuleFile::load("halve.py", "def moves(n): return [n - 1, n // 2]", &[], &budget)?;
+/// let mut options = Vec::new();
+/// let nine = Position::from_arguments(&[Datum::Int(9.into())]);
+/// let flow = rules.options(&nine, &budget, &mut |parts| Ok(options.push(parts[0].to_string())));
+/// assert!(grundy_core::finished(flow)?);
+/// assert_eq!(options, ["8", "4"]);
+/// # Ok::<(), grundy_core::Stop>(())
+/// ```
+#[derive(Debug)]
+pub struct RuleFile {
+    pub(crate) module: Module,
+    pub(crate) rules: Rules,
+}
+
+#[derive(Debug)]
+pub(crate) struct Rules {
+    pub moves: Rule,
+    pub legal: Option<Rule>,
+    pub terminal: Option<Rule>,
+    start: Option<Rule>,
+    positions: Option<Rule>,
+    is_misere: bool,
+}
+
+/// One of the functions that define the game.
+#[derive(Debug)]
+pub(crate) struct Rule {
+    global: usize,
+    pub arguments: Vec<String>,
+    pub span: Span,
+}
+
+impl Rule {
+    #[inline]
+    pub fn call(&self, vm: &Vm, arguments: &[Value]) -> Result<Value> {
+        let result = vm.call(&vm.machine.global(self.global), arguments);
+        result.map_err(|error| error.at(self.span.clone()))
+    }
+}
+
+impl RuleFile {
+    /// As [`Module::load`]. It also checks that `moves` and its companions fit together.
+    pub fn load(
+        file_name: &str,
+        source: &str,
+        parameters: &[(String, BigInt)],
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        let module = Module::load(file_name, source, parameters, budget)?;
+        let rules = Rules::of(&module, &*module.machine(budget)?);
+        Ok(Self { rules: rules.map_err(|error| module.stop(error, None))?, module })
+    }
+
+    /// See [`Module::program`].
+    pub fn program(&self) -> &Program {
+        self.module.program()
+    }
+
+    /// See [`Module::parameters`].
+    pub fn parameters(&self) -> &[(String, BigInt)] {
+        self.module.parameters()
+    }
+
+    /// See [`Module::call`].
+    pub fn call(&self, name: &str, arguments: &[Datum], budget: &Budget) -> Result<Datum, Stop> {
+        self.module.call(name, arguments, budget)
+    }
+
+    /// See [`Module::constant`].
+    pub fn constant(&self, global_index: usize, budget: &Budget) -> Constant {
+        self.module.constant(global_index, budget)
+    }
+
+    /// The names of the parameters of `moves`.
+    pub fn arguments(&self) -> &[String] {
+        &self.rules.moves.arguments
+    }
+
+    /// The names of the parameters of `start`, if the file has one.
+    pub fn start_arguments(&self) -> Option<&[String]> {
+        self.rules.start.as_ref().map(|start| &*start.arguments)
+    }
+
+    /// Whether the file sets `MISERE`.
+    pub fn is_misere(&self) -> bool {
+        self.rules.is_misere
+    }
+
+    /// Whether the file has `terminal`.
+    pub fn has_terminal(&self) -> bool {
+        self.rules.terminal.is_some()
+    }
+
+    /// Whether the file has `legal`.
+    pub fn has_legal(&self) -> bool {
+        self.rules.legal.is_some()
+    }
+
+    /// Whether the file has `positions`.
+    pub fn has_positions(&self) -> bool {
+        self.rules.positions.is_some()
+    }
+
+    /// What `legal` says, or true without it.
+    pub fn is_legal(&self, position: &Position, budget: &Budget) -> Result<bool, Stop> {
+        let Some(legal) = &self.rules.legal else { return Ok(true) };
+        self.module.run(budget, &|| in_call("legal", &position.arguments()), |vm| {
+            Ok(legal.call(vm, &position.values(vm)?)?.is_true())
+        })
+    }
+
+    /// The position that `start` makes of what a user typed. It fails if the file has no `start`.
+    pub fn start(&self, arguments: &[Datum], budget: &Budget) -> Result<Position, Stop> {
+        self.module.run(budget, &|| in_call("start", arguments), |vm| {
+            let start = self.rules.start.as_ref().ok_or_else(|| missing("start"))?;
+            self.single(vm, start, &start.call(vm, &values(vm, arguments)?)?)
+        })
+    }
+
+    /// Visits what `positions` gives, one at a time, legal or not. It fails if the file has no
+    /// `positions`.
+    pub fn positions(&self, budget: &Budget, visit: &mut dyn FnMut(Position) -> Flow) -> Flow {
+        let flow = self.module.run(budget, &|| "in positions()".to_owned(), |vm| {
+            let rule = self.rules.positions.as_ref().ok_or_else(|| missing("positions"))?;
+            let locate = |error: Error| error.at(rule.span.clone());
+            let mut all = Iter::new(&rule.call(vm, &[])?).map_err(locate)?;
+            while let Some(next) = all.next(vm).map_err(locate)? {
+                if let Err(halt) = visit(self.single(vm, rule, &next)?) {
+                    return Ok(Err::<(), Halt>(halt));
+                }
+                vm.restart();
+            }
+            Ok(Ok(()))
+        });
+        flow?
+    }
+
+    /// What `rule` gave, as one position.
+    fn single(&self, vm: &Vm, rule: &Rule, value: &Value) -> Result<Position> {
+        let position = match value {
+            Value::Sum(parts) if let [only] = &parts[..] => {
+                vm.nested(|| self.single(vm, rule, only))
+            }
+            Value::Sum(_) => Err(Error::new("expected one position here, not a Sum")),
+            _ => self.with_arguments(vm, value, |arguments| Position::of(vm, arguments)),
+        };
+        position.map_err(|error| error.at(rule.span.clone()))
+    }
+}
+
+fn missing(name: &str) -> Error {
+    Error::new(format!("there is no function `{name}`"))
+}
+
+impl Rules {
+    fn of(module: &Module, machine: &Machine) -> Result<Self> {
+        let rule = |name, check: &dyn Fn(&Function, &Closure) -> Option<String>| {
+            let Some((global, value)) = module.global(machine, name) else { return Ok(None) };
+            let Value::Function(closure) = value.uncached() else {
+                let found = value.type_name();
+                return Err(Error::new(format!(
+                    "`{name}` must be a `def` or a `lambda`, not {found}"
+                )));
+            };
+            let function = &module.program().functions[closure.function];
+            let is_spent = function.is_generator && value.as_object().is_some();
+            let spent = "is a generator under a cache, so it would yield nothing the second time";
+            if let Some(complaint) = check(function, closure).or(is_spent.then(|| spent.into())) {
+                return Err(Error::new(format!("`{name}` {complaint}")).at(function.span.clone()));
+            }
+            let arguments = function.locals[..function.positional].to_vec();
+            Ok(Some(Rule { global, arguments, span: function.span.clone() }))
+        };
+        let moves = rule("moves", &|function, _| {
+            let is_silent = !function.is_generator && !returns_value(&function.body);
+            let silent = is_silent.then(|| "neither yields nor returns any positions".into());
+            unnamed(function).or(silent)
+        })?;
+        let help = "write `def moves(n):`, and yield each position that a move leads to";
+        let moves = moves.ok_or_else(|| missing("moves").help(help))?;
+        let companion = |function: &Function, closure: &Closure| {
+            let complaint =
+                || format!("must take what `moves` takes: {}", moves.arguments.join(", "));
+            (!accepts(function, closure, moves.arguments.len()))
+                .then(complaint)
+                .or(yields(function))
+        };
+        let is_misere = match module.global(machine, "MISERE").map(|(_, value)| value) {
+            None => false,
+            Some(value) if matches!(value.small(), Some(0 | 1)) => value.is_true(),
+            Some(_) => return Err(Error::new("`MISERE` must be True or False")),
+        };
+        Ok(Self {
+            legal: rule("legal", &companion)?,
+            terminal: rule("terminal", &companion)?,
+            start: rule("start", &|function, _| unnamed(function).or(yields(function)))?,
+            positions: rule("positions", &|function, closure| {
+                (!accepts(function, closure, 0)).then(|| "must take no arguments".into())
+            })?,
+            moves,
+            is_misere,
+        })
+    }
+}
+
+fn unnamed(function: &Function) -> Option<String> {
+    let is_unnamed = function.positional == 0 || function.has_rest;
+    is_unnamed.then(|| "must name each of its arguments, and have at least one".into())
+}
+
+fn yields(function: &Function) -> Option<String> {
+    function.is_generator.then(|| "must return its answer, not yield it".into())
+}
+
+fn accepts(function: &Function, closure: &Closure, count: usize) -> bool {
+    let mut unfilled = count.min(function.positional)..function.positional + function.keyword_only;
+    (count <= function.positional || function.has_rest)
+        && unfilled.all(|index| closure.defaults.iter().any(|default| default.0 == index))
+}
+
+fn returns_value(block: &Block) -> bool {
+    block.iter().any(|statement| match &statement.kind {
+        Action::Return(value) => !matches!(*value.kind, Kind::None),
+        Action::If(_, one, other) | Action::While(_, one, other) | Action::For(.., one, other) => {
+            returns_value(one) || returns_value(other)
+        }
+        _ => false,
+    })
+}

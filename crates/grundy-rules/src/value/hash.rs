@@ -1,0 +1,91 @@
+//! The hashes of 64-bit CPython, on which the order of a set depends.
+
+use num_bigint::BigInt;
+use num_traits::{Float, Signed, ToPrimitive};
+
+use super::{Object, Value};
+use crate::error::{Result, raise};
+use crate::machine::Vm;
+
+const MODULUS: u64 = (1 << 61) - 1;
+
+#[inline]
+pub fn hash(vm: &Vm, value: &Value) -> Result<u64> {
+    match value {
+        Value::Int(number) => Ok(signed(number.unsigned_abs() % MODULUS, *number < 0)),
+        _ => hash_other(vm, value),
+    }
+}
+
+fn hash_other(vm: &Vm, value: &Value) -> Result<u64> {
+    Ok(match value {
+        Value::False => 0,
+        Value::True => 1,
+        Value::Big(number) => {
+            vm.spend(number.bits() as usize / 64)?;
+            of_big(number)
+        }
+        Value::Float(number) => of_float(number.get()),
+        // CPython salts these afresh in each run, so any function will do. This is FNV-1a.
+        Value::Text(text) => {
+            vm.spend(text.length() / 16)?;
+            let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+            text.as_str().bytes().fold(0xcbf2_9ce4_8422_2325, mix)
+        }
+        Value::Tuple(items) => vm.nested(|| of_tuple(vm, items))?,
+        Value::Frozen(set) => {
+            let set = set.borrow();
+            vm.spend(set.len() / 8)?;
+            let shuffle = |hash: u64| (hash ^ 89869747 ^ hash << 16).wrapping_mul(3644798167);
+            let mut hash = set.entries().fold(0, |all, (hash, _)| all ^ shuffle(hash));
+            hash ^= (set.len() as u64 + 1).wrapping_mul(1927868237);
+            hash ^= hash >> 11 ^ hash >> 25;
+            hash = hash.wrapping_mul(69069).wrapping_add(907133923);
+            if hash == u64::MAX { 590923713 } else { hash }
+        }
+        Value::Range(range) => of_tuple(vm, &range.essence())?,
+        Value::List(_) | Value::Deque(_) | Value::Set(_) | Value::Dict(_) => {
+            raise!(TypeError, "unhashable type: '{}'", value.type_name())
+        }
+        _ if matches!(value.as_object(), Some(Object::View(..) | Object::Key { .. })) => {
+            raise!(TypeError, "unhashable type: '{}'", value.type_name())
+        }
+        _ => value.address() as u64 >> 4,
+    })
+}
+
+fn signed(residue: u64, is_negative: bool) -> u64 {
+    match (is_negative, residue) {
+        (false, _) => residue,
+        (true, 1) => 2u64.wrapping_neg(),
+        (true, _) => residue.wrapping_neg(),
+    }
+}
+
+fn of_big(number: &BigInt) -> u64 {
+    signed((number.magnitude() % MODULUS).to_u64().unwrap_or(0), number.is_negative())
+}
+
+fn of_float(number: f64) -> u64 {
+    if !number.is_finite() {
+        return signed(314159, number < 0.0);
+    }
+    let (mantissa, exponent, _) = number.integer_decode();
+    let residue = (u128::from(mantissa) << exponent.rem_euclid(61)) % u128::from(MODULUS);
+    signed(residue as u64, number < 0.0)
+}
+
+/// A variant of xxHash.
+fn of_tuple(vm: &Vm, items: &[Value]) -> Result<u64> {
+    const PRIME_1: u64 = 11400714785074694791;
+    const PRIME_2: u64 = 14029467366897019727;
+    const PRIME_5: u64 = 2870177450012600261;
+    vm.spend(items.len() / 4)?;
+    let mut all = PRIME_5;
+    for item in items {
+        all = all.wrapping_add(hash(vm, item)?.wrapping_mul(PRIME_2));
+        all = all.rotate_left(31).wrapping_mul(PRIME_1);
+    }
+    all = all.wrapping_add(items.len() as u64 ^ PRIME_5 ^ 3527539);
+    Ok(if all == u64::MAX { 1546275796 } else { all })
+}
