@@ -186,7 +186,7 @@ impl RuleFile {
             Value::Text(text) if text.as_str() == "win" => Ok(Some(Outcome::Win)),
             Value::Text(text) if text.as_str() == "loss" => Ok(Some(Outcome::Loss)),
             Value::Text(text) if text.as_str() == "draw" => Ok(Some(Outcome::Draw)),
-            Value::None | Value::False => Ok(None),
+            _ if !verdict.is_true() => Ok(None),
             _ => Err(Error::new(format!("`terminal` returned {}", repr::brief(vm, &verdict)))
                 .help("it returns \"win\", \"loss\" or \"draw\" for the player to move, or None")
                 .at(terminal.span.clone())),
