@@ -54,8 +54,8 @@ fn cancel_on_interrupt(budget: Budget) {
     let _ = ctrlc::set_handler(move || {
         budget.cancel();
         if !IS_WAITING.load(Relaxed) {
-thread::sleep(GRACE);
-}
+            thread::sleep(GRACE);
+        }
         std::process::exit(INTERRUPTED.into());
     });
 }

@@ -76,8 +76,9 @@ impl Solver {
     /// ```
     pub fn period(&self, game: &Game, limit: u64) -> Result<Periodicity, Error> {
         if !self.has_values(game) {
-            let error =
-                InputError::new("a period is one of Grundy values, and there are none under misère play or with `terminal`");
+            let error = InputError::new(
+                "a period is one of Grundy values, and there are none under misère play or with `terminal`",
+            );
             return Err(error.help("`table` lists the outcomes").into());
         }
         game.rules().period(limit, &self.settings.budget).ok_or_else(|| {

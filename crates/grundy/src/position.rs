@@ -100,14 +100,18 @@ impl Position {
 
     /// The games of the sum, with repeats.
     pub(crate) fn games(&self) -> impl Iterator<Item = &Game> {
-        [&self.first_game].into_iter().chain(self.components.iter().map(|component| &component.game))
+        [&self.first_game]
+            .into_iter()
+            .chain(self.components.iter().map(|component| &component.game))
     }
 
     /// The component to which all play is confined, if there is one.
     pub(crate) fn only_live_component(&self, budget: &Budget) -> Result<Option<usize>, Stop> {
         let mut live = None;
         for (index, component) in self.components.iter().enumerate() {
-            if (self.components.len() == 1 || component.has_move(budget)?) && live.replace(index).is_some() {
+            if (self.components.len() == 1 || component.has_move(budget)?)
+                && live.replace(index).is_some()
+            {
                 return Ok(None);
             }
         }

@@ -161,12 +161,23 @@ pub(crate) trait Ruleset: Send + Sync {
     }
 
     /// Who wins a position alone, if the game has a better way than its value or a general search.
-    fn outcome_alone(&self, _state: &State, _convention: Convention, _budget: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
+    fn outcome_alone(
+        &self,
+        _state: &State,
+        _convention: Convention,
+        _budget: &Budget,
+    ) -> Result<Option<(Outcome, Basis)>, Stop> {
         Ok(None)
     }
 
     /// Visits the winning moves of a position alone, if the game has a better way than trying all.
-    fn winning_moves_alone(&self, _state: &State, _convention: Convention, _budget: &Budget, _visit: Visit) -> Option<Flow> {
+    fn winning_moves_alone(
+        &self,
+        _state: &State,
+        _convention: Convention,
+        _budget: &Budget,
+        _visit: Visit,
+    ) -> Option<Flow> {
         None
     }
 
@@ -196,7 +207,13 @@ pub(crate) trait Ruleset: Send + Sync {
 
     /// A shortcut past `at` and `evaluate`: a table's values in runs, from its start and as far as
     /// the game can give them. For outcomes, 0 is a loss and any other value a win.
-    fn tabulate(&self, _ranges: &[RangeInclusive<i64>], _goal: Goal, _budget: &Budget, _sink: &mut dyn FnMut(&[u32]) -> Flow) -> Flow {
+    fn tabulate(
+        &self,
+        _ranges: &[RangeInclusive<i64>],
+        _goal: Goal,
+        _budget: &Budget,
+        _sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Flow {
         Ok(())
     }
 }

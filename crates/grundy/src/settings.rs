@@ -38,6 +38,11 @@ pub enum Engine {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { convention: Convention::Normal, budget: Budget::default(), header: Header::Detect, engine: Engine::Auto }
+        Self {
+            convention: Convention::Normal,
+            budget: Budget::default(),
+            header: Header::Detect,
+            engine: Engine::Auto,
+        }
     }
 }

@@ -200,7 +200,10 @@ impl Solver {
                 .error(format!("a table of {game} needs {expected}"))
                 .help("a range is written 0..20")
         })?;
-        if let Some((_, place)) = ranges.iter().find(|(range, _)| range.start().is_negative() && !game.rules().notation().is_signed()) {
+        if let Some((_, place)) = ranges
+            .iter()
+            .find(|(range, _)| range.start().is_negative() && !game.rules().notation().is_signed())
+        {
             return Err(place
                 .error(format!("{game} has no negative positions"))
                 .help("a range is written 0..20")
@@ -249,7 +252,10 @@ impl Solver {
         let wanted = |value: Option<Nimber>| value.filter(|_| target == Target::Grundy);
         let done = self.runs(table, target, &mut |values| {
             let mut values = values.iter().copied().filter(|&value| value != SKIPPED);
-            let (count, losses, max) = values.clone().fold((0, 0, 0), |(count, losses, max), value| (count + 1, losses + u64::from(value == 0), value.max(max)));
+            let (count, losses, max) =
+                values.clone().fold((0, 0, 0), |(count, losses, max), value| {
+                    (count + 1, losses + u64::from(value == 0), value.max(max))
+                });
             if let Some(last) = values.next_back() {
                 summary.add(count, losses, wanted(Some(last.into())), wanted(Some(max.into())));
             }
@@ -258,7 +264,12 @@ impl Solver {
         let flow = done.and_then(|done| {
             self.one_by_one(table, target, done, &mut |_, _, value| {
                 let nimber = wanted(value.nimber().cloned());
-                summary.add(1, u64::from(value.outcome() == Some(Outcome::Loss)), nimber.clone(), nimber);
+                summary.add(
+                    1,
+                    u64::from(value.outcome() == Some(Outcome::Loss)),
+                    nimber.clone(),
+                    nimber,
+                );
                 Ok(())
             })
         });
@@ -273,10 +284,22 @@ impl Solver {
     }
 
     /// Lets the game fill the start of the table its own way, and says how many points that was.
-    fn runs(&self, table: &Table, target: Target, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Result<u64, Halt> {
-        let small = |range: &RangeInclusive<BigInt>| Some(range.start().to_i64()?..=range.end().to_i64()?);
-        let Some(ranges) = table.ranges.iter().map(small).collect::<Option<Vec<_>>>() else { return Ok(0) };
-        let goal = if target == Target::Grundy { Goal::Grundy } else { Goal::Outcome(self.convention_of(&table.game)) };
+    fn runs(
+        &self,
+        table: &Table,
+        target: Target,
+        sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Result<u64, Halt> {
+        let small =
+            |range: &RangeInclusive<BigInt>| Some(range.start().to_i64()?..=range.end().to_i64()?);
+        let Some(ranges) = table.ranges.iter().map(small).collect::<Option<Vec<_>>>() else {
+            return Ok(0);
+        };
+        let goal = if target == Target::Grundy {
+            Goal::Grundy
+        } else {
+            Goal::Outcome(self.convention_of(&table.game))
+        };
         let (mut meter, mut done) = (self.settings.budget.meter("positions"), 0);
         table.game.rules().tabulate(&ranges, goal, &self.settings.budget, &mut |values| {
             sink(values)?;
@@ -288,7 +311,13 @@ impl Solver {
 
     /// Solves the points after the first `done`. One whose value is out of reach still gets its
     /// outcome, and the table then ends with that limit.
-    fn one_by_one(&mut self, table: &Table, target: Target, done: u64, visit: &mut impl FnMut(&[BigInt], Option<&[State]>, Value) -> Flow) -> Flow {
+    fn one_by_one(
+        &mut self,
+        table: &Table,
+        target: Target,
+        done: u64,
+        visit: &mut impl FnMut(&[BigInt], Option<&[State]>, Value) -> Flow,
+    ) -> Flow {
         let budget = self.settings.budget.clone();
         let (mut meter, mut shortfall) = (budget.meter("positions"), None);
         let notation = table.game.rules().notation();

@@ -74,7 +74,7 @@ fn bad_input_gets_its_cause() {
         ("nim -1", "not negative"),
         ("nim (3 4", "no closing"),
         ("nim 3,,4", "is missing"),
-("nim ,4,7", "is missing"),
+        ("nim ,4,7", "is missing"),
         ("nim 3 + wytoff 1 2", "did you mean `wythoff`"),
         ("wythoff 1 2 3", "two numbers"),
         ("bash 3", "bash:M"),

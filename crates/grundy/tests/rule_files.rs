@@ -30,7 +30,11 @@ fn with_engine(engine: Engine, convention: Convention) -> Solver {
     Solver::new(settings)
 }
 
-fn rows(solver: &mut Solver, text: &str, target: Target) -> Result<Vec<(Outcome, Option<String>)>, String> {
+fn rows(
+    solver: &mut Solver,
+    text: &str,
+    target: Target,
+) -> Result<Vec<(Outcome, Option<String>)>, String> {
     let (table, mut rows) = (solver.table(text).map_err(|error| error.to_string())?, Vec::new());
     let keep = |row: &grundy::Row| {
         rows.push((row.outcome(), row.grundy().map(ToString::to_string)));
@@ -42,13 +46,25 @@ fn rows(solver: &mut Solver, text: &str, target: Target) -> Result<Vec<(Outcome,
 
 #[test]
 fn the_examples_equal_the_built_in_games() {
-    let cases = [("kayles", "kayles", "0..22"), ("wythoff", "wythoff", "0..30 0..40"), ("squares", "subtract:squares", "0..300"), ("fibonacci_nim", "fibonacci-nim", "0..60")];
+    let cases = [
+        ("kayles", "kayles", "0..22"),
+        ("wythoff", "wythoff", "0..30 0..40"),
+        ("squares", "subtract:squares", "0..300"),
+        ("fibonacci_nim", "fibonacci-nim", "0..60"),
+    ];
     for (file, game, ranges) in cases {
         for convention in [Convention::Normal, Convention::Misere] {
-            for (engine, target) in ENGINES.into_iter().flat_map(|engine| [(engine, Target::Grundy), (engine, Target::Outcome)]) {
+            for (engine, target) in ENGINES
+                .into_iter()
+                .flat_map(|engine| [(engine, Target::Grundy), (engine, Target::Outcome)])
+            {
                 let mut solver = with_engine(engine, convention);
                 let expected = rows(&mut solver, &format!("{game} {ranges}"), target).unwrap();
-                assert_eq!(rows(&mut solver, &format!("{} {ranges}", example(file)), target).unwrap(), expected, "{file} {engine:?}");
+                assert_eq!(
+                    rows(&mut solver, &format!("{} {ranges}", example(file)), target).unwrap(),
+                    expected,
+                    "{file} {engine:?}"
+                );
             }
         }
     }
@@ -57,34 +73,62 @@ fn the_examples_equal_the_built_in_games() {
 #[test]
 fn a_file_saved_any_way_works() {
     let plain = "def moves(n):  # größer\n\tfor k in (1, 2):\n\t\tif k <= n:\n\t\t\tyield n - k\n";
-    let utf16: Vec<u8> = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin1: Vec<u8> = plain.chars().map(|character| character as u8).collect();
-    for bytes in [plain.into(), format!("\u{feff}{}", plain.replace('\n', "\r\n")).into_bytes(), utf16, latin1] {
+    for bytes in [
+        plain.into(),
+        format!("\u{feff}{}", plain.replace('\n', "\r\n")).into_bytes(),
+        utf16,
+        latin1,
+    ] {
         let (_file, path) = saved(bytes);
-        assert_eq!(solve_with(&mut solver(false), &format!("{path} 10^18+1")).grundy, Some(2u32.into()));
+        assert_eq!(
+            solve_with(&mut solver(false), &format!("{path} 10^18+1")).grundy,
+            Some(2u32.into())
+        );
     }
 }
 
 #[test]
 fn moves_of_every_kind_of_position_read_back() {
-    let (_file, odd) = saved("def moves(p):\n    if p[0]:\n        yield (p[0] - 1, \"it's \\\"\\\\\\n + nim\", None, True, -2.5, frozenset({1, 2}), ((),), -10**30)\n");
-    let positions = [format!("{odd} (1,)"), format!("{} [1,4,6]", example("silver_dollar")), format!("{} oo.o.oo", example("pegs")), format!("{}:FACTOR=3 20+nim 1", example("fibonacci_nim"))];
+    let (_file, odd) = saved(
+        "def moves(p):\n    if p[0]:\n        yield (p[0] - 1, \"it's \\\"\\\\\\n + nim\", None, True, -2.5, frozenset({1, 2}), ((),), -10**30)\n",
+    );
+    let positions = [
+        format!("{odd} (1,)"),
+        format!("{} [1,4,6]", example("silver_dollar")),
+        format!("{} oo.o.oo", example("pegs")),
+        format!("{}:FACTOR=3 20+nim 1", example("fibonacci_nim")),
+    ];
     for text in positions {
         let solution = solve_with(&mut solver(false), &text);
         assert!(!solution.moves.is_empty(), "{text}");
         for winning in solution.moves {
             let reply = solve_with(&mut solver(false), &winning.to.to_string());
-            assert_eq!((reply.outcome, reply.position.to_string()), (Some(Outcome::Loss), winning.to.to_string()));
+            assert_eq!(
+                (reply.outcome, reply.position.to_string()),
+                (Some(Outcome::Loss), winning.to.to_string())
+            );
         }
     }
 }
 
 #[test]
 fn overflow_continues_exactly() {
-    let (_file, path) = saved("def moves(n):\n    if 0 < n < 3 ** 39 * 3 ** 10:\n        yield n * 3\n");
+    let (_file, path) =
+        saved("def moves(n):\n    if 0 < n < 3 ** 39 * 3 ** 10:\n        yield n * 3\n");
     for engine in ENGINES {
-        let values = rows(&mut with_engine(engine, Convention::Normal), &format!("{path} 0..3"), Target::Outcome).unwrap();
-        assert_eq!(values.iter().map(|row| row.0.as_str()).collect::<Vec<_>>(), ["loss", "win", "win", "loss"]);
+        let values = rows(
+            &mut with_engine(engine, Convention::Normal),
+            &format!("{path} 0..3"),
+            Target::Outcome,
+        )
+        .unwrap();
+        assert_eq!(
+            values.iter().map(|row| row.0.as_str()).collect::<Vec<_>>(),
+            ["loss", "win", "win", "loss"]
+        );
     }
 }
 
@@ -97,8 +141,16 @@ fn faults_and_runaways_say_where() {
     ];
     for (source, range, cause) in cases {
         let (_file, path) = saved(source);
-        for (engine, target) in ENGINES.into_iter().flat_map(|engine| [(engine, Target::Grundy), (engine, Target::Outcome)]) {
-            let message = rows(&mut with_engine(engine, Convention::Normal), &format!("{path} {range}"), target).unwrap_err();
+        for (engine, target) in ENGINES
+            .into_iter()
+            .flat_map(|engine| [(engine, Target::Grundy), (engine, Target::Outcome)])
+        {
+            let message = rows(
+                &mut with_engine(engine, Convention::Normal),
+                &format!("{path} {range}"),
+                target,
+            )
+            .unwrap_err();
             assert!(message.contains(cause), "{engine:?}: {message}");
         }
     }
@@ -106,12 +158,32 @@ fn faults_and_runaways_say_where() {
 
 #[test]
 fn a_verdict_is_never_flipped_and_joins_no_sum() {
-    let (_file, path) = saved("def terminal(n):\n    return {0: 'loss', 1: 'draw', 2: 'win'}.get(n)\ndef moves(n):\n    yield n - 3\n");
+    let (_file, path) = saved(
+        "def terminal(n):\n    return {0: 'loss', 1: 'draw', 2: 'win'}.get(n)\ndef moves(n):\n    yield n - 3\n",
+    );
     for is_misere in [false, true] {
-        let outcomes = rows(&mut solver(is_misere), &format!("{path} 0..5"), Target::Grundy).unwrap();
-        assert_eq!(outcomes, [Outcome::Loss, Outcome::Draw, Outcome::Win, Outcome::Win, Outcome::Draw, Outcome::Loss].map(|outcome| (outcome, None)));
+        let outcomes =
+            rows(&mut solver(is_misere), &format!("{path} 0..5"), Target::Grundy).unwrap();
+        assert_eq!(
+            outcomes,
+            [
+                Outcome::Loss,
+                Outcome::Draw,
+                Outcome::Win,
+                Outcome::Win,
+                Outcome::Draw,
+                Outcome::Loss
+            ]
+            .map(|outcome| (outcome, None))
+        );
     }
-    assert!(solver(false).position(&format!("{path} 3 + nim 1")).unwrap_err().to_string().contains("joins no sum"));
+    assert!(
+        solver(false)
+            .position(&format!("{path} 3 + nim 1"))
+            .unwrap_err()
+            .to_string()
+            .contains("joins no sum")
+    );
 }
 
 proptest! {

@@ -74,10 +74,7 @@ fn answer(
         terminal.write_all(b"\n")?;
         return Ok(outcome.map(drop)?);
     };
-    match case
-        .position(game)
-        .and_then(|position| solver.solve(&position, detail))
-    {
+    match case.position(game).and_then(|position| solver.solve(&position, detail)) {
         Ok(solution) => {
             terminal.answer(&solution)?;
             solution

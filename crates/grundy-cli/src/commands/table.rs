@@ -14,7 +14,11 @@ pub fn run(
     solver: &mut Solver,
     terminal: &mut Terminal,
 ) -> Result<(), Shortfall> {
-    let keys: &[&str] = if arguments.summary { &["count", "last", "max", "losses"] } else { &["position", "outcome", "grundy"] };
+    let keys: &[&str] = if arguments.summary {
+        &["count", "last", "max", "losses"]
+    } else {
+        &["position", "outcome", "grundy"]
+    };
     let table = super::read(&arguments.words, keys, solver, terminal, Solver::table)?;
     let target = if arguments.outcome || !solver.has_values(table.game()) {
         Target::Outcome

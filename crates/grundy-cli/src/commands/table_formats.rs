@@ -198,7 +198,12 @@ impl RowFormat for BFile<'_> {
                 u8::from(outcome == Outcome::Win).to_string()
             }
             (Target::Grundy, _, Outcome::Win) => return Ok(()),
-            _ => return Err(Shortfall::BadInput(format!("{} is a draw, which a b-file cannot hold", row.position()))),
+            _ => {
+                return Err(Shortfall::BadInput(format!(
+                    "{} is a draw, which a b-file cannot hold",
+                    row.position()
+                )));
+            }
         };
         Ok(writeln!(self.1, "{} {term}", row.point()[0])?)
     }

@@ -39,8 +39,17 @@ impl<T: Clone + Eq + Hash, N> Index<T, N> {
 
     /// The number of a position, which is added with `note` if it is new.
     #[inline]
-    pub fn number(&mut self, position: &T, note: N, game: &impl Game<Position = T>, budget: &Budget) -> Result<u32, Stop> {
-        self.find(position).map_or_else(|| self.insert(position.clone(), note, game.footprint(position), budget), Ok)
+    pub fn number(
+        &mut self,
+        position: &T,
+        note: N,
+        game: &impl Game<Position = T>,
+        budget: &Budget,
+    ) -> Result<u32, Stop> {
+        self.find(position).map_or_else(
+            || self.insert(position.clone(), note, game.footprint(position), budget),
+            Ok,
+        )
     }
 
     /// Adds an item that is not here yet, and that holds `footprint` bytes outside itself.

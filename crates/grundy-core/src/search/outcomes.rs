@@ -36,14 +36,21 @@ impl<P: Clone + Eq + std::hash::Hash> OutcomeSearch<P> {
     }
 
     /// Who wins. A decreed draw counts as a [cycle](Unsolved::Cycle).
-    pub fn outcome(&mut self, game: &impl Game<Position = P>, position: &P, budget: &Budget) -> Result<Outcome, Unsolved> {
+    pub fn outcome(
+        &mut self,
+        game: &impl Game<Position = P>,
+        position: &P,
+        budget: &Budget,
+    ) -> Result<Outcome, Unsolved> {
         let root = self.index.number(position, Status::Unseen, game, budget)?;
         if let Status::Solved(outcome) = self.index.note(root) {
             return Ok(*outcome);
         }
         let guard = DepthGuard::new(game, std::slice::from_ref(position), budget);
         let result = self.run(game, root, &guard, budget).map_err(|unsolved| {
-            unsolved.map_stop(|stop| guard.blame(stop, &self.path, |&(id, _)| game.describe(self.index.item(id))))
+            unsolved.map_stop(|stop| {
+                guard.blame(stop, &self.path, |&(id, _)| game.describe(self.index.item(id)))
+            })
         });
         for (id, _) in self.path.drain(..) {
             *self.index.note_mut(id) = Status::Unseen;
@@ -52,7 +59,13 @@ impl<P: Clone + Eq + std::hash::Hash> OutcomeSearch<P> {
         result
     }
 
-    fn run(&mut self, game: &impl Game<Position = P>, root: u32, guard: &DepthGuard, budget: &Budget) -> Result<Outcome, Unsolved> {
+    fn run(
+        &mut self,
+        game: &impl Game<Position = P>,
+        root: u32,
+        guard: &DepthGuard,
+        budget: &Budget,
+    ) -> Result<Outcome, Unsolved> {
         let (mut meter, mut lease) = (budget.meter("moves"), budget.lease());
         let mut decided = self.open(game, root, &mut meter, budget)?;
         while let Some(&(id, start)) = self.path.last() {
@@ -65,7 +78,10 @@ impl<P: Clone + Eq + std::hash::Hash> OutcomeSearch<P> {
                 }
                 continue;
             }
-            decided = match self.waiting[start..].last().map(|&option| (option, *self.index.note(option))) {
+            decided = match self.waiting[start..]
+                .last()
+                .map(|&option| (option, *self.index.note(option)))
+            {
                 None => Some(Outcome::Loss),
                 Some((_, Status::Solved(Outcome::Loss))) => Some(Outcome::Win),
                 Some((_, Status::Solved(_))) => self.waiting.pop().and(None),
@@ -81,7 +97,13 @@ impl<P: Clone + Eq + std::hash::Hash> OutcomeSearch<P> {
     }
 
     /// Puts a position on the path, and gives its outcome if that needs no descent.
-    fn open(&mut self, game: &impl Game<Position = P>, id: u32, meter: &mut Meter, budget: &Budget) -> Result<Option<Outcome>, Unsolved> {
+    fn open(
+        &mut self,
+        game: &impl Game<Position = P>,
+        id: u32,
+        meter: &mut Meter,
+        budget: &Budget,
+    ) -> Result<Option<Outcome>, Unsolved> {
         *self.index.note_mut(id) = Status::Open;
         self.path.push((id, self.waiting.len()));
         let position = self.index.item(id).clone();
@@ -98,7 +120,9 @@ impl<P: Clone + Eq + std::hash::Hash> OutcomeSearch<P> {
             match self.index.note(next) {
                 Status::Solved(Outcome::Loss) => return Err(Halt::Enough),
                 Status::Solved(_) => {}
-                _ if self.waiting.len() > budget.memory() / size_of::<u32>() => return Err(Stop::Memory.into()),
+                _ if self.waiting.len() > budget.memory() / size_of::<u32>() => {
+                    return Err(Stop::Memory.into());
+                }
                 _ => self.waiting.push(next),
             }
             Ok(meter.advance(1)?)

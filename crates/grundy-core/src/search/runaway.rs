@@ -11,7 +11,12 @@ pub fn runaway(first: &[String], last: &[String], depth: usize) -> Stop {
         Some((end, _)) => format!("{}...", &position[..end]),
         None => position.clone(),
     };
-    let chain: Vec<_> = first.iter().map(shortened).chain(["...".to_owned()]).chain(last.iter().map(shortened)).collect();
+    let chain: Vec<_> = first
+        .iter()
+        .map(shortened)
+        .chain(["...".to_owned()])
+        .chain(last.iter().map(shortened))
+        .collect();
     let text = format!(
         "play has gone on for {depth} moves without ending:\n     {}\n\
          Is a condition such as `n >= k` missing? If games really are this long, --memory raises the limit",
@@ -25,7 +30,11 @@ pub(super) struct DepthGuard(Option<usize>);
 
 impl DepthGuard {
     pub fn new<G: Game>(game: &G, root: &[G::Position], budget: &Budget) -> Self {
-        Self(root.iter().filter_map(|part| game.depth_limit(part, budget)).reduce(usize::saturating_add))
+        Self(
+            root.iter()
+                .filter_map(|part| game.depth_limit(part, budget))
+                .reduce(usize::saturating_add),
+        )
     }
 
     /// Fails as the memory would, for [`blame`](Self::blame) to explain.
@@ -36,11 +45,13 @@ impl DepthGuard {
     /// Shows the chain, if its length is what stopped the search.
     pub fn blame<T>(&self, stop: Stop, path: &[T], describe: impl Fn(&T) -> String) -> Stop {
         const SHOWN: usize = 4;
-        let is_deep = self.0.is_some_and(|limit| path.len() > limit.clamp(2 * SHOWN, SUSPICIOUS_DEPTH));
+        let is_deep =
+            self.0.is_some_and(|limit| path.len() > limit.clamp(2 * SHOWN, SUSPICIOUS_DEPTH));
         if !matches!(stop, Stop::Memory) || !is_deep {
             return stop;
         }
-        let [first, last] = [&path[..SHOWN], &path[path.len() - SHOWN..]].map(|part| part.iter().map(&describe).collect::<Vec<_>>());
+        let [first, last] = [&path[..SHOWN], &path[path.len() - SHOWN..]]
+            .map(|part| part.iter().map(&describe).collect::<Vec<_>>());
         runaway(&first, &last, path.len())
     }
 }

@@ -84,11 +84,16 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
         let mut path = Vec::new();
         let guard = DepthGuard::new(game, parts, budget);
         let describe = |search: &Self, id| {
-            let parts = search.sums.item(id).iter().map(|&part| game.describe(search.components.item(part)));
+            let parts = search
+                .sums
+                .item(id)
+                .iter()
+                .map(|&part| game.describe(search.components.item(part)));
             parts.collect::<Vec<_>>().join(" + ")
         };
         let result = self.descend(game, root, &mut path, &guard, &mut meter, budget);
-        let result = result.map_err(|stop| guard.blame(stop, &path, |frame| describe(self, frame.id)));
+        let result =
+            result.map_err(|stop| guard.blame(stop, &path, |frame| describe(self, frame.id)));
         for frame in path {
             *self.sums.note_mut(frame.id) = Status::Unseen;
         }
@@ -105,7 +110,7 @@ impl<P: Clone + Eq + std::hash::Hash> SumSearch<P> {
         game: &impl Game<Position = P>,
         root: u32,
         path: &mut Vec<Frame>,
-guard: &DepthGuard,
+        guard: &DepthGuard,
         meter: &mut Meter,
         budget: &Budget,
     ) -> Result<(), Stop> {
@@ -114,7 +119,7 @@ guard: &DepthGuard,
         loop {
             if let Some(id) = next.take() {
                 guard.check(path.len())?;
-lease.resize(size_of_val(&path[..]))?;
+                lease.resize(size_of_val(&path[..]))?;
                 match self.verdict_at_a_glance(game, id, meter, budget)? {
                     Some(outcome) => self.settle(id, outcome),
                     None => {
@@ -294,7 +299,12 @@ lease.resize(size_of_val(&path[..]))?;
                 None => {
                     let moves = match game.verdict(part, budget)? {
                         Some(outcome) => Moves::Decreed(outcome),
-                        None if finished(game.options(part, budget, &mut |_| Err(Halt::Enough)))? => Moves::None,
+                        None if finished(
+                            game.options(part, budget, &mut |_| Err(Halt::Enough)),
+                        )? =>
+                        {
+                            Moves::None
+                        }
                         None => Moves::Unlisted,
                     };
                     self.components.insert(part.clone(), moves, game.footprint(part), budget)?

@@ -71,7 +71,9 @@ impl<P: Clone + Eq + std::hash::Hash> ValueSearch<P> {
             self.open(root);
             let guard = DepthGuard::new(game, std::slice::from_ref(position), budget);
             let result = self.run(game, steps, &guard, budget).map_err(|unsolved| {
-                unsolved.map_stop(|stop| guard.blame(stop, &self.stack, |frame| game.describe(self.index.item(frame.id))))
+                unsolved.map_stop(|stop| {
+                    guard.blame(stop, &self.stack, |frame| game.describe(self.index.item(frame.id)))
+                })
             });
             for frame in self.stack.drain(..) {
                 *self.index.note_mut(frame.id) = UNSEEN;
@@ -85,14 +87,15 @@ impl<P: Clone + Eq + std::hash::Hash> ValueSearch<P> {
     fn run(
         &mut self,
         game: &impl Game<Position = P>,
-        mut steps: u64, guard: &DepthGuard,
+        mut steps: u64,
+        guard: &DepthGuard,
         budget: &Budget,
     ) -> Result<(), Unsolved> {
         let mut meter = budget.meter("moves");
         let mut lease = budget.lease();
         while let Some(&Frame { id, start, cursor }) = self.stack.last() {
             if cursor.is_none() {
-guard.check(self.stack.len())?;
+                guard.check(self.stack.len())?;
                 lease.resize(size_of_val(&self.stack[..]) + size_of_val(&self.waiting[..]))?;
                 self.list_options(game, id, &mut meter, budget)?;
                 steps = steps

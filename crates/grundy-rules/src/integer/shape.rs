@@ -56,7 +56,9 @@ impl Shape {
     fn filled(&self, coordinates: &mut impl Iterator<Item = i64>) -> Datum {
         match self {
             Self::Int => Datum::Int(coordinates.next().unwrap_or_default().into()),
-            Self::Tuple(items) => Datum::Tuple(items.iter().map(|item| item.filled(coordinates)).collect()),
+            Self::Tuple(items) => {
+                Datum::Tuple(items.iter().map(|item| item.filled(coordinates)).collect())
+            }
         }
     }
 }

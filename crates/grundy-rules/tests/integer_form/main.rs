@@ -26,23 +26,33 @@ for program in programs:
             print("fault")
 "#;
 
-const POINTS: [[i64; 2]; 7] = [[0, 0], [1, 2], [7, 3], [-4, 5], [12, -9], [3_000_000_000, 6], [i64::MAX, i64::MIN]];
+const POINTS: [[i64; 2]; 7] =
+    [[0, 0], [1, 2], [7, 3], [-4, 5], [12, -9], [3_000_000_000, 6], [i64::MAX, i64::MIN]];
 
 fn load(source: &str) -> RuleFile {
-    RuleFile::load("rules.py", source, &[], &Budget::default()).unwrap_or_else(|fault| panic!("{fault}"))
+    RuleFile::load("rules.py", source, &[], &Budget::default())
+        .unwrap_or_else(|fault| panic!("{fault}"))
 }
 
 fn printed(options: Vec<Vec<Vec<Datum>>>) -> String {
     let list = |items: Vec<String>| format!("[{}]", items.join(", "));
-    list(options.into_iter().map(|parts| list(parts.into_iter().map(|part| Datum::Tuple(part).to_string()).collect())).collect())
+    list(
+        options
+            .into_iter()
+            .map(|parts| {
+                list(parts.into_iter().map(|part| Datum::Tuple(part).to_string()).collect())
+            })
+            .collect(),
+    )
 }
 
 fn interpreted(file: &RuleFile, point: &[i64]) -> String {
     let mut options = Vec::new();
-    let flow = file.options(&Shape::flat(point.len()).position(point), &Budget::default(), &mut |parts| {
-        options.push(parts.iter().map(|part| part.arguments()).collect());
-        Ok(())
-    });
+    let flow =
+        file.options(&Shape::flat(point.len()).position(point), &Budget::default(), &mut |parts| {
+            options.push(parts.iter().map(|part| part.arguments()).collect());
+            Ok(())
+        });
     flow.map_or("fault".to_owned(), |()| printed(options))
 }
 
@@ -57,13 +67,24 @@ fn check_against_python(programs: &[String]) -> usize {
     for program in programs {
         let file = load(program);
         let rules = specialise(&file, &Shape::flat(2), &budget).ok();
-        let mut solver = rules.map(|rules| IntegerSolver::new(&rules, Goal::Grundy, Tuning::default()));
+        let mut solver =
+            rules.map(|rules| IntegerSolver::new(&rules, Goal::Grundy, Tuning::default()));
         for point in POINTS {
             let expected = expected.next().unwrap();
-            assert_eq!(interpreted(&file, &point), expected, "interpreted at {point:?}:\n{program}");
-            if let Some(Ok(options)) = solver.as_mut().map(|solver| solver.options(&point, &budget)) {
-                let as_data = |part: Vec<i64>| part.into_iter().map(|number| Datum::Int(number.into())).collect();
-                let options = options.into_iter().map(|parts| parts.into_iter().map(as_data).collect()).collect();
+            assert_eq!(
+                interpreted(&file, &point),
+                expected,
+                "interpreted at {point:?}:\n{program}"
+            );
+            if let Some(Ok(options)) = solver.as_mut().map(|solver| solver.options(&point, &budget))
+            {
+                let as_data = |part: Vec<i64>| {
+                    part.into_iter().map(|number| Datum::Int(number.into())).collect()
+                };
+                let options = options
+                    .into_iter()
+                    .map(|parts| parts.into_iter().map(as_data).collect())
+                    .collect();
                 assert_eq!(printed(options), expected, "native at {point:?}:\n{program}");
                 native_answers += 1;
             }
@@ -76,7 +97,10 @@ fn check_against_python(programs: &[String]) -> usize {
 fn random_programs_give_the_same_moves_everywhere() {
     let programs: Vec<_> = (0..300).map(programs::random).collect();
     let native_answers = check_against_python(&programs);
-    assert!(native_answers > programs.len() * POINTS.len() / 3, "only {native_answers} native answers");
+    assert!(
+        native_answers > programs.len() * POINTS.len() / 3,
+        "only {native_answers} native answers"
+    );
 }
 
 #[test]
@@ -94,5 +118,8 @@ fn aliases_and_abandoned_lists_are_not_mistaken() {
         "x, y = a % 7, b % 5\n    for _ in range(a % 40):\n        x, y = y, x\n    yield x, y",
         "yield int(abs(a) ** 0.5), bin(b).count('1')",
     ];
-    assert!(check_against_python(&bodies.map(|body| format!("def moves(a, b):\n    {body}\n"))) >= 4 * POINTS.len() - 4);
+    assert!(
+        check_against_python(&bodies.map(|body| format!("def moves(a, b):\n    {body}\n")))
+            >= 4 * POINTS.len() - 4
+    );
 }

@@ -6,16 +6,17 @@ mod sums;
 
 use grundy_core::{Budget, Convention, Outcome};
 
+use crate::Position;
 use crate::position::Step;
 use crate::solver::{Analysis, Method};
-use crate::Position;
 
 /// Explains an analysis, and the first of its winning `steps`.
 pub(crate) fn explain(
     position: &Position,
     analysis: &Analysis,
     steps: &[Step],
-    convention: Convention, budget: &Budget,
+    convention: Convention,
+    budget: &Budget,
 ) -> String {
     let theorem = |index: usize| {
         let component = &position.components[index];
@@ -32,8 +33,7 @@ pub(crate) fn explain(
         (Method::MisereNim(evaluations), _) => sums::misere(position, evaluations),
         (Method::Alone(index), _) => vec![theorem(*index).or_else(|| by_search(analysis))],
         (Method::Search, _) => {
-            let reason =
-                "No Grundy values decide this position, so it was searched as a whole.";
+            let reason = "No Grundy values decide this position, so it was searched as a whole.";
             vec![Some(reason.to_owned()), by_search(analysis)]
         }
     };

@@ -86,8 +86,14 @@ fn winning_change(
 }
 
 fn loopy(position: &Position, evaluations: &[Evaluation], total: &Nimber) -> String {
-    let mut loopy = position.components.iter().zip(evaluations).filter(|(_, known)| known.value.nimber().is_none());
-    let (Some((component, Evaluation { value: Value::Loopy(exits), .. })), None) = (loopy.next(), loopy.next()) else {
+    let mut loopy = position
+        .components
+        .iter()
+        .zip(evaluations)
+        .filter(|(_, known)| known.value.nimber().is_none());
+    let (Some((component, Evaluation { value: Value::Loopy(exits), .. })), None) =
+        (loopy.next(), loopy.next())
+    else {
         return "Two components can cycle and equal no Nim heap. One move cannot settle both, so this is a draw.".to_owned();
     };
     let listed: Vec<_> = exits.iter().take(20).map(Nimber::to_string).collect();
@@ -95,7 +101,11 @@ fn loopy(position: &Position, evaluations: &[Evaluation], total: &Nimber) -> Str
         "Play can cycle in {component}, which equals no Nim heap. It can move to the values {{{}}}.\n\
          The nim-sum of the rest is {total}, {}.",
         listed.join(", "),
-        if exits.contains(total) { "and moving to that value wins" } else { "which is not among them, so this is a draw" }
+        if exits.contains(total) {
+            "and moving to that value wins"
+        } else {
+            "which is not among them, so this is a draw"
+        }
     )
 }
 

@@ -9,8 +9,8 @@ use num_traits::{One, ToPrimitive};
 
 use super::heaps::saturated;
 use super::{Build, GameInfo};
-use crate::input::{Commas, Text, items, natural};
 use crate::Error;
+use crate::input::{Commas, Text, items, natural};
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked, moves_by_value};
 use crate::state::{State, Visit, typed};
 use crate::{Game, InputError};

@@ -45,8 +45,14 @@ impl Ruleset for CornerKing {
         Ok(Evaluation::theorem(Value::Nimber(self.value(state.get()))))
     }
 
-    fn outcome_alone(&self, state: &State, convention: Convention, _: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
-        Ok((convention == Convention::Misere).then(|| (self.misere_outcome(state.get()), Basis::Theorem)))
+    fn outcome_alone(
+        &self,
+        state: &State,
+        convention: Convention,
+        _: &Budget,
+    ) -> Result<Option<(Outcome, Basis)>, Stop> {
+        Ok((convention == Convention::Misere)
+            .then(|| (self.misere_outcome(state.get()), Basis::Theorem)))
     }
 
     fn explain(&self, _: &State, convention: Convention, _: &Budget) -> Option<String> {

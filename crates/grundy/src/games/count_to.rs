@@ -7,11 +7,11 @@ use num_bigint::{BigInt, BigUint};
 use super::heaps::saturated;
 use super::interval::{parameters, up_to};
 use super::{Build, GameInfo};
-use crate::input::{Commas, Text, naturals};
 use crate::Error;
+use crate::Game;
+use crate::input::{Commas, Text, naturals};
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset};
 use crate::state::{State, Visit, typed};
-use crate::{Game};
 
 pub(super) const COUNT_TO: GameInfo = GameInfo {
     name: "count-to:N,M",
@@ -49,7 +49,8 @@ impl Notation for CountTo {
             [(total, _)] => self.state(total),
             _ => return Err(text.error("expected one number: the total so far").into()),
         };
-        Ok(states.ok_or_else(|| text.error(format!("expected a total of at most {}", self.goal)))?)
+        Ok(states
+            .ok_or_else(|| text.error(format!("expected a total of at most {}", self.goal)))?)
     }
 
     fn write(&self, state: &State) -> String {

@@ -10,11 +10,11 @@ use num_traits::Zero;
 
 use super::heaps::saturated;
 use super::{Build, GameInfo};
-use crate::input::{Commas, Text, naturals};
 use crate::Error;
+use crate::Game;
+use crate::input::{Commas, Text, naturals};
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked, moves_by_value};
 use crate::state::{State, Visit, typed};
-use crate::{Game};
 
 pub(super) const DIVISORS: GameInfo = GameInfo {
     name: "divisors",
@@ -89,7 +89,8 @@ impl Notation for Rules {
             let [(n, _)] = &numbers[..] else {
                 return Err(whole
                     .error("expected one number n, for 1 to n")
-                    .help("list other numbers as `set 2 3 6`").into());
+                    .help("list other numbers as `set 2 3 6`")
+                    .into());
             };
             return Ok(vec![State::new(NumberSet::UpTo(n.clone()))]);
         }

@@ -90,15 +90,24 @@ impl Ruleset for Rules {
         moves_by_value(self, state, target, effort, budget, visit)
     }
 
-    fn outcome_alone(&self, state: &State, convention: Convention,
+    fn outcome_alone(
+        &self,
+        state: &State,
+        convention: Convention,
         budget: &Budget,
     ) -> Result<Option<(Outcome, Basis)>, Stop> {
         Ok(Some((FibonacciNim.outcome(state.get(), convention, budget)?, Basis::Theorem)))
     }
 
-    fn winning_moves_alone(&self, state: &State, convention: Convention, budget: &Budget, visit: Visit) -> Option<Flow> {
-Some(        FibonacciNim.winning_moves(state.get(), convention, budget, &mut typed(visit)))
-}
+    fn winning_moves_alone(
+        &self,
+        state: &State,
+        convention: Convention,
+        budget: &Budget,
+        visit: Visit,
+    ) -> Option<Flow> {
+        Some(FibonacciNim.winning_moves(state.get(), convention, budget, &mut typed(visit)))
+    }
 
     fn explain(&self, state: &State, convention: Convention, budget: &Budget) -> Option<String> {
         let [_, cap] = state.get::<Pair>();

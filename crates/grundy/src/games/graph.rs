@@ -132,7 +132,8 @@ impl Notation for Rules {
         if text.trimmed().is_empty() {
             return Err(text
                 .error("expected the vertices that hold tokens")
-                .help("`table` solves every vertex").into());
+                .help("`table` solves every vertex")
+                .into());
         }
         match items(text, Commas::MayGroupDigits, |text| self.vertex(text)) {
             Ok(tokens) => Ok(tokens.into_iter().map(|(vertex, _)| State::new(vertex)).collect()),
@@ -219,7 +220,10 @@ impl Ruleset for Rules {
         Ok(Evaluation { value, basis: Basis::Computed })
     }
 
-    fn outcome_alone(&self, state: &State, convention: Convention,
+    fn outcome_alone(
+        &self,
+        state: &State,
+        convention: Convention,
         budget: &Budget,
     ) -> Result<Option<(Outcome, Basis)>, Stop> {
         Ok(Some((self.outcome(state, convention, budget)?, Basis::Computed)))

@@ -4,8 +4,8 @@ use grundy_core::{Flow, Stop};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use crate::input::{Commas, Text, naturals};
 use crate::Error;
+use crate::input::{Commas, Text, naturals};
 use crate::ruleset::Notation;
 use crate::state::{State, Visit, typed};
 
@@ -41,8 +41,8 @@ impl Notation for Heaps {
     }
 
     fn footprint(&self, state: &State) -> usize {
-64 + state.get::<BigUint>().bits() as usize / 8
-}
+        64 + state.get::<BigUint>().bits() as usize / 8
+    }
 
     fn magnitude(&self, state: &State) -> u64 {
         saturated(state.get())

@@ -119,7 +119,9 @@ fn unknown(name: Text) -> InputError {
     let nearest = GAMES.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     let help = match nearest.filter(|game| likeness(game) > 0.75) {
         Some(game) => format!("did you mean `{}`? `grundy games` lists them all", game.name),
-        None => "`grundy games` lists the built-in games, and a rule file's name ends in .py".to_owned(),
+        None => {
+            "`grundy games` lists the built-in games, and a rule file's name ends in .py".to_owned()
+        }
     };
     name.expected("the name of a game").help(help)
 }
@@ -133,7 +135,8 @@ pub(crate) fn read(
     text.skip_spaces();
     let start = *text;
     let name = expression::name(text);
-    let is_builtin = find(name).is_some() && text.peek().is_none_or(|next| next == ':' || next.is_whitespace());
+    let is_builtin =
+        find(name).is_some() && text.peek().is_none_or(|next| next == ':' || next.is_whitespace());
     if !is_builtin && let Some((path, rest)) = expression::rule_file(start) {
         *text = rest;
         return rule_file::read(&path, text, settings, known);

@@ -17,7 +17,7 @@ pub(super) const NIM: GameInfo = GameInfo {
 };
 
 pub(super) fn game() -> Game {
-Game::new(ClosedHeaps { name: NIM.name.to_owned(), game: Nim })
+    Game::new(ClosedHeaps { name: NIM.name.to_owned(), game: Nim })
 }
 
 impl HeapTheory for Nim {

@@ -5,8 +5,8 @@ use grundy_core::classics::Pair;
 use num_bigint::{BigInt, BigUint};
 
 use super::heaps::saturated;
-use crate::input::{Commas, Text, naturals};
 use crate::Error;
+use crate::input::{Commas, Text, naturals};
 use crate::ruleset::Notation;
 use crate::state::State;
 
@@ -53,7 +53,8 @@ impl Notation for Pairs {
             return Err(place.expected(&format!("a number of at least {}", self.least)).into());
         }
         let numbers: Vec<_> = numbers.into_iter().map(|(number, _)| number).collect();
-        Ok(self.state(&numbers)
+        Ok(self
+            .state(&numbers)
             .ok_or_else(|| text.error(format!("expected {}", self.expected("numbers"))))?)
     }
 
@@ -74,8 +75,8 @@ impl Notation for Pairs {
     }
 
     fn footprint(&self, state: &State) -> usize {
-state.get::<Pair>().iter().map(|number| 48 + number.bits() as usize / 8).sum()
-}
+        state.get::<Pair>().iter().map(|number| 48 + number.bits() as usize / 8).sum()
+    }
 
     fn magnitude(&self, state: &State) -> u64 {
         let [first, second] = state.get::<Pair>();

@@ -166,7 +166,13 @@ impl Ruleset for TabulatedHeaps {
         locked(&self.values).get(heap).map(u64::from)
     }
 
-    fn tabulate(&self, ranges: &[RangeInclusive<i64>], goal: Goal, budget: &Budget, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Flow {
+    fn tabulate(
+        &self,
+        ranges: &[RangeInclusive<i64>],
+        goal: Goal,
+        budget: &Budget,
+        sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Flow {
         match ranges {
             [heaps] if *heaps.start() >= 0 && goal != Goal::Outcome(Convention::Misere) => {
                 self.runs(&(*heaps.start() as u64..=*heaps.end() as u64), budget, sink)

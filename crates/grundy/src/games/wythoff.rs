@@ -110,13 +110,24 @@ impl Ruleset for Rules {
         moves_by_value(self, state, target, effort, budget, visit)
     }
 
-    fn outcome_alone(&self, state: &State, convention: Convention, _: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
+    fn outcome_alone(
+        &self,
+        state: &State,
+        convention: Convention,
+        _: &Budget,
+    ) -> Result<Option<(Outcome, Basis)>, Stop> {
         Ok(Some((Wythoff.outcome(state.get(), convention), Basis::Theorem)))
     }
 
-    fn winning_moves_alone(&self, state: &State, convention: Convention, _: &Budget, visit: Visit) -> Option<Flow> {
-Some(        Self::winning_moves(state, convention, visit))
-}
+    fn winning_moves_alone(
+        &self,
+        state: &State,
+        convention: Convention,
+        _: &Budget,
+        visit: Visit,
+    ) -> Option<Flow> {
+        Some(Self::winning_moves(state, convention, visit))
+    }
 
     fn explain(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
         let [a, b] = state.get::<Pair>();
@@ -139,12 +150,20 @@ Some(        Self::winning_moves(state, convention, visit))
         ))
     }
 
-    fn tabulate(&self, ranges: &[RangeInclusive<i64>], goal: Goal, budget: &Budget, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Flow {
+    fn tabulate(
+        &self,
+        ranges: &[RangeInclusive<i64>],
+        goal: Goal,
+        budget: &Budget,
+        sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Flow {
         let ([rows, columns], Goal::Grundy) = (ranges, goal) else { return Ok(()) };
         let table = match WythoffTable::new(*rows.end() as u64, *columns.end() as u64, budget) {
             Err(Stop::Memory) => return Ok(()),
             built => built?,
         };
-        rows.clone().try_for_each(|a| sink(&columns.clone().filter_map(|b| table.get(a as u64, b as u64)).collect::<Vec<_>>()))
+        rows.clone().try_for_each(|a| {
+            sink(&columns.clone().filter_map(|b| table.get(a as u64, b as u64)).collect::<Vec<_>>())
+        })
     }
 }

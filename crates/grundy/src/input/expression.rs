@@ -104,9 +104,15 @@ pub(crate) fn rule_file(text: Text) -> Option<(String, Text)> {
         return is_python(&path).then_some((path, rest));
     }
     let near = &text.raw()[..text.raw().floor_char_boundary(LONGEST_PATH)];
-    let ends = near.match_indices('.').map(|(dot, _)| dot + 3).filter(|&end| near.get(..end).is_some_and(is_python));
+    let ends = near
+        .match_indices('.')
+        .map(|(dot, _)| dot + 3)
+        .filter(|&end| near.get(..end).is_some_and(is_python));
     let mut candidates = ends.map(|end| (&near[..end], text.after(end)));
-    let is_whole = |rest: &Text| rest.peek().is_none_or(|next| next.is_whitespace() || ":+([{".contains(next));
-    let (path, rest) = candidates.find(|(path, rest)| is_whole(rest) && (!path.contains(char::is_whitespace) || is_file(path)))?;
+    let is_whole =
+        |rest: &Text| rest.peek().is_none_or(|next| next.is_whitespace() || ":+([{".contains(next));
+    let (path, rest) = candidates.find(|(path, rest)| {
+        is_whole(rest) && (!path.contains(char::is_whitespace) || is_file(path))
+    })?;
     Some((path.to_owned(), rest))
 }

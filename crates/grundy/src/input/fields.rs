@@ -14,8 +14,10 @@ pub(crate) fn is_blank(line: &str) -> bool {
 
 /// Whether `text` starts with a `#` that is not a spreadsheet's mark of a failed cell.
 fn starts_comment(text: &str) -> bool {
-    const FAILED_CELLS: [&str; 9] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!", "SPILL!", "ERROR!"];
-    text.strip_prefix('#').is_some_and(|rest| !FAILED_CELLS.iter().any(|mark| rest.starts_with(mark)))
+    const FAILED_CELLS: [&str; 9] =
+        ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!", "SPILL!", "ERROR!"];
+    text.strip_prefix('#')
+        .is_some_and(|rest| !FAILED_CELLS.iter().any(|mark| rest.starts_with(mark)))
 }
 
 /// The line up to a `#` that is not in quotes.

@@ -8,8 +8,7 @@ use super::fields::{is_separator, refuse_thousands, two_readings};
 use super::{Text, integer, natural};
 use crate::InputError;
 
-const SPACED_OPERATOR: &str =
-    "a number holds no spaces and starts with no bracket (10^18+7); on the command line, `+` also adds a game (nim 3 + nim 4)";
+const SPACED_OPERATOR: &str = "a number holds no spaces and starts with no bracket (10^18+7); on the command line, `+` also adds a game (nim 3 + nim 4)";
 
 /// Whether commas outside brackets could be grouping the digits of one number.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +37,9 @@ pub(crate) fn items<'a, T>(
                     .error(format!("this `{next}` closes no bracket of its kind")));
             }
             text.bump();
-        } else if gap.chars().filter(|character| !character.is_whitespace()).count() > usize::from(!items.is_empty()) {
+        } else if gap.chars().filter(|character| !character.is_whitespace()).count()
+            > usize::from(!items.is_empty())
+        {
             return Err(gap.error("a number is missing at this separator"));
         } else if matches!(next, '+' | '*' | '^')
             || (next == '-' && text.chars().nth(1).is_none_or(is_separator))

@@ -17,24 +17,42 @@ pub(crate) fn literals(mut text: Text) -> Result<Vec<Datum>, InputError> {
         if text.is_empty() {
             return Ok(values);
         }
-        if gap.chars().filter(|character| !character.is_whitespace()).count() > usize::from(!values.is_empty()) {
+        if gap.chars().filter(|character| !character.is_whitespace()).count()
+            > usize::from(!values.is_empty())
+        {
             return Err(gap.error("a value is missing at this separator"));
         }
         refuse_thousands(text)?;
         let start = text;
-        let value = literal(&mut text, 0).and_then(|value| if text.peek().is_none_or(is_separator) { Ok(value) } else { Err(text.expected("a space or a comma")) });
+        let value = literal(&mut text, 0).and_then(|value| {
+            if text.peek().is_none_or(is_separator) {
+                Ok(value)
+            } else {
+                Err(text.expected("a space or a comma"))
+            }
+        });
         values.push(value.or_else(|error| {
             text = start;
             let word = text.eat_while(|character| !is_separator(character));
-            let is_mistyped = word.chars().any(|character| "()[]{}'\"".contains(character)) || word.folded().trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit());
-            if is_mistyped || word.raw() == "+" { Err(error) } else { Ok(Datum::Text(word.raw().to_owned())) }
+            let is_mistyped = word.chars().any(|character| "()[]{}'\"".contains(character))
+                || word
+                    .folded()
+                    .trim_start_matches('-')
+                    .starts_with(|first: char| first.is_ascii_digit());
+            if is_mistyped || word.raw() == "+" {
+                Err(error)
+            } else {
+                Ok(Datum::Text(word.raw().to_owned()))
+            }
         })?);
     }
 }
 
 fn literal(text: &mut Text, depth: usize) -> Result<Datum, InputError> {
     if depth > DEEPEST_NESTING {
-        return Err(text.bump().error(format!("a position may nest at most {DEEPEST_NESTING} deep")));
+        return Err(text
+            .bump()
+            .error(format!("a position may nest at most {DEEPEST_NESTING} deep")));
     }
     let words = [("None", Datum::None), ("True", Datum::Bool(true)), ("False", Datum::Bool(false))];
     if let Some((_, value)) = words.into_iter().find(|(word, _)| text.eat(word)) {
@@ -80,14 +98,26 @@ fn number(text: &mut Text) -> Result<Datum, InputError> {
     let word = rest.eat_while(|character| !is_separator(character) && !")]}".contains(character));
     let typed = word.folded();
     let digits = typed.trim_start_matches('-');
-    if digits.len() > 1 && digits.starts_with('0') && digits.chars().all(|digit| digit.is_ascii_digit()) {
-        return Err(word.error("this could be a number or a string").help(format!("drop the leading zeros, or write \"'{typed}'\"")));
+    if digits.len() > 1
+        && digits.starts_with('0')
+        && digits.chars().all(|digit| digit.is_ascii_digit())
+    {
+        return Err(word
+            .error("this could be a number or a string")
+            .help(format!("drop the leading zeros, or write \"'{typed}'\"")));
     }
     let prefixed = [("0b", 2), ("0o", 8), ("0x", 16)].into_iter().find_map(|(prefix, base)| {
-        num_bigint::BigInt::parse_bytes(typed.strip_prefix(prefix).filter(|digits| digits.len() < 1 << 18)?.as_bytes(), base)
+        num_bigint::BigInt::parse_bytes(
+            typed.strip_prefix(prefix).filter(|digits| digits.len() < 1 << 18)?.as_bytes(),
+            base,
+        )
     });
-    let float = typed.parse::<f64>().ok().filter(|_| typed.contains('.') || typed.contains("e-") || typed.contains("e+"));
-    let Some(value) = prefixed.map(Datum::Int).or(float.map(|float| Datum::Float(float.to_bits()))) else {
+    let float = typed
+        .parse::<f64>()
+        .ok()
+        .filter(|_| typed.contains('.') || typed.contains("e-") || typed.contains("e+"));
+    let Some(value) = prefixed.map(Datum::Int).or(float.map(|float| Datum::Float(float.to_bits())))
+    else {
         return integer(text).map(Datum::Int);
     };
     *text = rest;
@@ -101,8 +131,15 @@ fn string(text: &mut Text) -> Result<String, InputError> {
         let piece = text.bump();
         match piece.raw() {
             "" => return Err(opening.error("this string has no closing quote")),
-            raw if piece.peek() == opening.peek() && (raw.is_ascii() || !opening.raw().is_ascii()) => return Ok(content),
-            "\\" => content.push(escaped(text).ok_or_else(|| piece.until(*text).error("this escape is not known"))?),
+            raw if piece.peek() == opening.peek()
+                && (raw.is_ascii() || !opening.raw().is_ascii()) =>
+            {
+                return Ok(content);
+            }
+            "\\" => content.push(
+                escaped(text)
+                    .ok_or_else(|| piece.until(*text).error("this escape is not known"))?,
+            ),
             raw => content.push_str(raw),
         }
     }
@@ -119,5 +156,7 @@ fn escaped(text: &mut Text) -> Option<char> {
         'U' => 8,
         _ => return None,
     };
-    (0..digits).try_fold(0, |code, _| Some(16 * code + text.bump().peek()?.to_digit(16)?)).and_then(char::from_u32)
+    (0..digits)
+        .try_fold(0, |code, _| Some(16 * code + text.bump().peek()?.to_digit(16)?))
+        .and_then(char::from_u32)
 }

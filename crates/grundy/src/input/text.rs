@@ -135,7 +135,10 @@ impl<'a> Text<'a> {
     pub fn expected(mut self, what: &str) -> InputError {
         let word = self.eat_while(|character| !character.is_whitespace());
         match word.raw().chars().count() {
-            1..=40 => word.error(format!("expected {what}, found `{}`", word.raw().replace(char::is_control, "\u{fffd}"))),
+            1..=40 => word.error(format!(
+                "expected {what}, found `{}`",
+                word.raw().replace(char::is_control, "\u{fffd}")
+            )),
             _ => word.error(format!("expected {what}")),
         }
     }

@@ -40,23 +40,34 @@ impl Analysis {
 impl Solver {
     /// Finds the outcome at least, and spends `effort` on the Grundy value.
     pub(crate) fn analyse(&mut self, position: &Position, effort: Effort) -> Analysis {
-        let stopped = |stop| Analysis { value: Value::Unknown, basis: Basis::Computed, method: Method::Search, stop: Some(stop) };
+        let stopped = |stop| Analysis {
+            value: Value::Unknown,
+            basis: Basis::Computed,
+            method: Method::Search,
+            stop: Some(stop),
+        };
         self.try_to_analyse(position, effort).unwrap_or_else(stopped)
     }
 
     fn try_to_analyse(&mut self, position: &Position, effort: Effort) -> Result<Analysis, Stop> {
         let (convention, budget) = (self.convention(position), &self.settings.budget);
-        let has_values = convention == Convention::Normal && !position.games().any(|game| game.rules().has_verdicts());
+        let has_values = convention == Convention::Normal
+            && !position.games().any(|game| game.rules().has_verdicts());
         if convention == Convention::Misere
             && let Some(heaps) = misere::nim_heaps(position, budget)?
         {
-            return Ok(Analysis::of(misere::as_nim(&heaps).outcome(), Evaluation::basis_of(&heaps), Method::MisereNim(heaps)));
+            return Ok(Analysis::of(
+                misere::as_nim(&heaps).outcome(),
+                Evaluation::basis_of(&heaps),
+                Method::MisereNim(heaps),
+            ));
         }
         let is_lone_outcome = effort == Effort::None && position.components.len() == 1;
         if (is_lone_outcome || !has_values)
             && let Some(index) = position.only_live_component(budget)?
             && let component = &position.components[index]
-            && let Some((outcome, basis)) = component.rules().outcome_alone(&component.state, convention, budget)?
+            && let Some((outcome, basis)) =
+                component.rules().outcome_alone(&component.state, convention, budget)?
         {
             return Ok(Analysis::of(outcome, basis, Method::Alone(index)));
         }
@@ -72,9 +83,17 @@ impl Solver {
     pub(super) fn search(&mut self, position: &Position) -> Result<Verdict, Stop> {
         let (convention, budget) = (self.convention(position), &self.settings.budget);
         let most = (budget.memory() / BYTES_PER_POSITION) as u64;
-        if position.components.iter().any(|part| part.rules().notation().magnitude(&part.state) > most) {
+        if position
+            .components
+            .iter()
+            .any(|part| part.rules().notation().magnitude(&part.state) > most)
+        {
             return Err(Stop::Memory);
         }
-        self.searches.entry(convention).or_insert_with(|| SumSearch::new(convention)).solve(&AnyGame, &position.components, budget)
+        self.searches.entry(convention).or_insert_with(|| SumSearch::new(convention)).solve(
+            &AnyGame,
+            &position.components,
+            budget,
+        )
     }
 }

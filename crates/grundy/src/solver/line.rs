@@ -56,7 +56,8 @@ impl Solver {
     fn best_step(
         &mut self,
         position: &Position,
-        analysis: &mut Analysis, wanted: Wanted,
+        analysis: &mut Analysis,
+        wanted: Wanted,
     ) -> Result<Option<Step>, Stop> {
         let outcome = match analysis.value.outcome() {
             None => return Ok(None),
@@ -68,7 +69,8 @@ impl Solver {
         let mut chosen = None;
         finished(position.steps(&self.settings.budget.clone(), &mut |step| {
             if outcome == Outcome::Draw
-                && self.analyse(&position.after(&step), Effort::None).value.outcome() != Some(outcome)
+                && self.analyse(&position.after(&step), Effort::None).value.outcome()
+                    != Some(outcome)
             {
                 return Ok(());
             }

@@ -12,22 +12,41 @@ pub(crate) fn as_nim(evaluations: &[Evaluation]) -> MisereNim {
 }
 
 /// The Nim heap that each component plays as, if each does.
-pub(super) fn nim_heaps(position: &Position, budget: &Budget) -> Result<Option<Vec<Evaluation>>, Stop> {
+pub(super) fn nim_heaps(
+    position: &Position,
+    budget: &Budget,
+) -> Result<Option<Vec<Evaluation>>, Stop> {
     for component in &position.components {
-        if !component.rules().is_misere_nim(&component.state) && (component.rules().has_verdicts() || component.has_move(budget)?) {
+        if !component.rules().is_misere_nim(&component.state)
+            && (component.rules().has_verdicts() || component.has_move(budget)?)
+        {
             return Ok(None);
         }
     }
-    position.components.iter().map(|part| part.rules().evaluate(&part.state, Effort::Full, budget)).collect::<Result<_, _>>().map(Some)
+    position
+        .components
+        .iter()
+        .map(|part| part.rules().evaluate(&part.state, Effort::Full, budget))
+        .collect::<Result<_, _>>()
+        .map(Some)
 }
 
-pub(super) fn nim_steps(position: &Position, evaluations: &[Evaluation], budget: &Budget, visit: &mut dyn FnMut(Step) -> Flow) -> Flow {
+pub(super) fn nim_steps(
+    position: &Position,
+    evaluations: &[Evaluation],
+    budget: &Budget,
+    visit: &mut dyn FnMut(Step) -> Flow,
+) -> Flow {
     let game = as_nim(evaluations);
     for (index, (component, known)) in position.components.iter().zip(evaluations).enumerate() {
         let Some(value) = known.value.nimber() else { continue };
-        component.rules().moves_to(&component.state, &game.winning_size(value), Effort::Full, budget, &mut |parts| {
-            visit(Step { index, parts: parts.to_vec() })
-        })?;
+        component.rules().moves_to(
+            &component.state,
+            &game.winning_size(value),
+            Effort::Full,
+            budget,
+            &mut |parts| visit(Step { index, parts: parts.to_vec() }),
+        )?;
     }
     Ok(())
 }

@@ -44,7 +44,13 @@ impl Detail {
 
 impl Default for Detail {
     fn default() -> Self {
-        Self { moves: FEW_MOVES, target: Target::Grundy, search: false, explain: false, line: false }
+        Self {
+            moves: FEW_MOVES,
+            target: Target::Grundy,
+            search: false,
+            explain: false,
+            line: false,
+        }
     }
 }
 
@@ -84,7 +90,11 @@ impl Solver {
 
     /// Misère play, if the settings or any game of the sum ask for it.
     pub(crate) fn convention(&self, position: &Position) -> Convention {
-        if position.games().any(|game| game.rules().is_misere()) { Convention::Misere } else { self.settings.convention }
+        if position.games().any(|game| game.rules().is_misere()) {
+            Convention::Misere
+        } else {
+            self.settings.convention
+        }
     }
 
     /// Reads a game: `NAME[:PARAMS]`.
@@ -111,8 +121,12 @@ impl Solver {
             position.add(&game, states);
             if text.eat("+") {
                 sum = Some(position);
-            } else if position.components.len() > 1 && let Some(game) = position.games().find(|game| game.rules().has_verdicts()) {
-                return Err(whole.error(format!("{game} has a `terminal` function, so it joins no sum")).into());
+            } else if position.components.len() > 1
+                && let Some(game) = position.games().find(|game| game.rules().has_verdicts())
+            {
+                return Err(whole
+                    .error(format!("{game} has a `terminal` function, so it joins no sum"))
+                    .into());
             } else {
                 return Ok(position);
             }
@@ -140,8 +154,11 @@ impl Solver {
             _ => (Vec::new(), outcome.is_some()),
         };
         let moves = self.described(position, &steps, &mut analysis.stop);
-        let explanation = detail.explain.then(|| explain::explain(position, &analysis, &steps, convention, &self.settings.budget));
-        let line = (detail.line && outcome.is_some()).then(|| self.line(position, effort, &mut analysis.stop));
+        let explanation = detail.explain.then(|| {
+            explain::explain(position, &analysis, &steps, convention, &self.settings.budget)
+        });
+        let line = (detail.line && outcome.is_some())
+            .then(|| self.line(position, effort, &mut analysis.stop));
         if let Some(fault @ Stop::Fault(_)) = analysis.stop {
             return Err(fault.into());
         }
@@ -174,7 +191,11 @@ impl Solver {
     }
 
     /// The position's outcome at least. If its Grundy value is wanted and out of reach, why.
-    pub(crate) fn value(&mut self, position: &Position, target: Target) -> Result<(Value, Option<Stop>), Stop> {
+    pub(crate) fn value(
+        &mut self,
+        position: &Position,
+        target: Target,
+    ) -> Result<(Value, Option<Stop>), Stop> {
         let effort = if target == Target::Grundy { Effort::Full } else { Effort::None };
         let Analysis { value, stop, .. } = self.analyse(position, effort);
         match stop {

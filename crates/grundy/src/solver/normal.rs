@@ -4,9 +4,9 @@ use grundy_core::{Budget, Flow, Halt, Nimber, Outcome, Stop, Value};
 use hashbrown::HashMap;
 
 use super::{Analysis, Method};
+use crate::Position;
 use crate::position::Step;
 use crate::ruleset::{Cycles, Effort, Evaluation};
-use crate::Position;
 
 struct Evaluator<'a> {
     position: &'a Position,

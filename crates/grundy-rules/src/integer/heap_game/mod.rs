@@ -30,7 +30,8 @@ pub fn recognise(rules: &IntegerRules) -> Option<HeapGame> {
     if rules.arity != 1 || rules.terminal.is_some() {
         return None;
     }
-    let (mut whole, mut partial, mut splits, mut others) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut whole, mut partial, mut splits, mut others) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for piece in symbolic::pieces(rules)? {
         for allowance in piece.allowances()? {
             match allowance {
@@ -46,17 +47,30 @@ pub fn recognise(rules: &IntegerRules) -> Option<HeapGame> {
     let is_endless = whole.iter().chain(&partial).any(|takes| *takes.end() == u64::MAX);
     others.dedup();
     let rule = match others[..] {
-        [] if is_subtraction && is_endless => return (as_set(&whole, vec![]).as_interval()?.0 == 1).then_some(HeapGame::Nim),
+        [] if is_subtraction && is_endless => {
+            return (as_set(&whole, vec![]).as_interval()?.0 == 1).then_some(HeapGame::Nim);
+        }
         [] if is_subtraction && !whole.is_empty() => HeapRule::Subtraction(as_set(&whole, vec![])),
-        [Allowance::Squares] if is_subtraction && !is_endless => HeapRule::Subtraction(as_set(&whole, vec![Family::Squares])),
+        [Allowance::Squares] if is_subtraction && !is_endless => {
+            HeapRule::Subtraction(as_set(&whole, vec![Family::Squares]))
+        }
         [Allowance::UnequalSplit] if is_subtraction && whole.is_empty() => HeapRule::UnequalSplit,
         [] => {
-            let last = whole.iter().chain(&partial).map(|takes| *takes.end()).chain(splits.iter().copied()).max();
+            let last = whole
+                .iter()
+                .chain(&partial)
+                .map(|takes| *takes.end())
+                .chain(splits.iter().copied())
+                .max();
             let digit = |take: u64| {
-                let [none, one] = [&whole, &partial].map(|ranges| ranges.iter().any(|takes| takes.contains(&take)));
+                let [none, one] = [&whole, &partial]
+                    .map(|ranges| ranges.iter().any(|takes| takes.contains(&take)));
                 u8::from(none) + 2 * u8::from(one) + 4 * u8::from(splits.contains(&take))
             };
-            HeapRule::Octal(OctalCode::new(splits.contains(&0), (1..=last.filter(|&last| last <= LONGEST_CODE)?).map(digit).collect())?)
+            HeapRule::Octal(OctalCode::new(
+                splits.contains(&0),
+                (1..=last.filter(|&last| last <= LONGEST_CODE)?).map(digit).collect(),
+            )?)
         }
         _ => return None,
     };

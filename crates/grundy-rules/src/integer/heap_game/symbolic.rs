@@ -43,9 +43,16 @@ pub(super) fn pieces(rules: &IntegerRules) -> Option<Vec<Piece>> {
 fn count_definitions(block: &Block, counts: &mut [u32]) {
     for step in block {
         match step {
-            Step::Copy(var, ..) | Step::Unary(var, ..) | Step::Binary(var, ..) | Step::Load(var, _) => counts[var.0] += 1,
-            Step::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(|arm| count_definitions(arm, counts)),
-            Step::Labelled(_, body) | Step::Loop(body) | Step::For { body, .. } => count_definitions(body, counts),
+            Step::Copy(var, ..)
+            | Step::Unary(var, ..)
+            | Step::Binary(var, ..)
+            | Step::Load(var, _) => counts[var.0] += 1,
+            Step::If(_, then, otherwise) => {
+                [then, otherwise].into_iter().for_each(|arm| count_definitions(arm, counts))
+            }
+            Step::Labelled(_, body) | Step::Loop(body) | Step::For { body, .. } => {
+                count_definitions(body, counts)
+            }
             _ => {}
         }
     }
@@ -71,7 +78,9 @@ impl<'a> Run<'a> {
     }
 
     fn block(&mut self, block: &Block) -> Option<()> {
-        block.iter().try_for_each(|step| if self.guard.0.is_empty() { Some(()) } else { self.step(step) })
+        block
+            .iter()
+            .try_for_each(|step| if self.guard.0.is_empty() { Some(()) } else { self.step(step) })
     }
 
     fn value(&self, operand: Operand) -> Option<Term> {
@@ -85,8 +94,14 @@ impl<'a> Run<'a> {
         self.fuel = self.fuel.checked_sub(1)?;
         let (var, value) = match step {
             Step::Copy(var, operand) => (var, self.value(*operand)?),
-            Step::Unary(var, Unary::Isqrt, operand) if self.value(*operand)? == Term::Linear(Linear::X) => (var, Term::Root(0)),
-            Step::Binary(var, function, a, b) => (var, binary(*function, self.value(*a)?, self.value(*b)?)?),
+            Step::Unary(var, Unary::Isqrt, operand)
+                if self.value(*operand)? == Term::Linear(Linear::X) =>
+            {
+                (var, Term::Root(0))
+            }
+            Step::Binary(var, function, a, b) => {
+                (var, binary(*function, self.value(*a)?, self.value(*b)?)?)
+            }
             Step::Load(var, address) => {
                 let address = usize::try_from(self.value(*address)?.as_constant()?).ok()?;
                 (var, Term::of((*self.data.get(address)?).into()))
@@ -102,7 +117,9 @@ impl<'a> Run<'a> {
         match step {
             Step::If(condition, then, otherwise) => {
                 let mut after = Cases::default();
-                for (arm, cases) in [then, otherwise].into_iter().zip(self.value(*condition)?.truth()?) {
+                for (arm, cases) in
+                    [then, otherwise].into_iter().zip(self.value(*condition)?.truth()?)
+                {
                     self.guard = entry.and(&cases)?;
                     self.block(arm)?;
                     after = after.or(&self.guard)?;
@@ -111,9 +128,12 @@ impl<'a> Run<'a> {
             }
             Step::Labelled(label, body) => {
                 self.block(body)?;
-                let arrived: Vec<_> = self.jumps.extract_if(jumps.., |(target, _)| *target == Some(*label)).collect();
+                let arrived: Vec<_> =
+                    self.jumps.extract_if(jumps.., |(target, _)| *target == Some(*label)).collect();
                 if self.jumps.len() > jumps {
-                    self.guard = arrived.iter().try_fold(self.guard.clone(), |guard, (_, cases)| guard.or(cases))?;
+                    self.guard = arrived
+                        .iter()
+                        .try_fold(self.guard.clone(), |guard, (_, cases)| guard.or(cases))?;
                 }
             }
             Step::Exit(label) => self.jumps.push((Some(*label), std::mem::take(&mut self.guard))),
@@ -122,11 +142,20 @@ impl<'a> Run<'a> {
                 self.accepted = self.accepted.or(&entry.and(&holds)?)?;
                 self.jumps.push((None, std::mem::take(&mut self.guard)));
             }
-            Step::For { counter, start, end, stride, body } => self.for_loop(*counter, [self.value(*start)?, self.value(*end)?], *stride, body)?,
+            Step::For { counter, start, end, stride, body } => {
+                self.for_loop(*counter, [self.value(*start)?, self.value(*end)?], *stride, body)?
+            }
             Step::Yield(parts) if self.pieces.len() < MOST_PIECES => {
-                let parts: Vec<_> = parts.iter().map(|part| self.value(part[0])?.linear()).collect::<Option<_>>()?;
+                let parts: Vec<_> = parts
+                    .iter()
+                    .map(|part| self.value(part[0])?.linear())
+                    .collect::<Option<_>>()?;
                 let counts_squares = self.open_loop == Some(true);
-                let piece = |case: &Vec<Linear>| Piece { conditions: case.clone(), parts: parts.clone(), counts_squares };
+                let piece = |case: &Vec<Linear>| Piece {
+                    conditions: case.clone(),
+                    parts: parts.clone(),
+                    counts_squares,
+                };
                 self.pieces.extend(entry.0.iter().map(piece));
             }
             _ => return None,
@@ -138,11 +167,19 @@ impl<'a> Run<'a> {
         Some(())
     }
 
-    fn for_loop(&mut self, counter: Var, [start, end]: [Term; 2], stride: i64, body: &Block) -> Option<()> {
+    fn for_loop(
+        &mut self,
+        counter: Var,
+        [start, end]: [Term; 2],
+        stride: i64,
+        body: &Block,
+    ) -> Option<()> {
         const LONGEST_UNROLLED: i128 = 2048;
         let stride = i128::from(stride);
         if let (Some(mut number), Some(end)) = (start.as_constant(), end.as_constant())
-            && (stride.abs() > 1 || (end - number).abs() <= LONGEST_UNROLLED || body.iter().any(|step| matches!(step, Step::Load(..))))
+            && (stride.abs() > 1
+                || (end - number).abs() <= LONGEST_UNROLLED
+                || body.iter().any(|step| matches!(step, Step::Load(..))))
         {
             while (end - number) * stride.signum() > 0 {
                 self.fuel = self.fuel.checked_sub(1)?;
@@ -155,7 +192,9 @@ impl<'a> Run<'a> {
         let y = Term::Linear(Linear::Y);
         let (value, range) = match (stride, &start, &end) {
             // The counter runs over the roots of the squares y in 1..=heap.
-            (1, _, Term::Root(1)) if start == Term::of(1) => (Term::CounterRoot, start.below(&y, 0)?.with(Linear::X + Linear::Y * -1)),
+            (1, _, Term::Root(1)) if start == Term::of(1) => {
+                (Term::CounterRoot, start.below(&y, 0)?.with(Linear::X + Linear::Y * -1))
+            }
             (1, ..) => (y.clone(), start.below(&y, 0)?.and(&y.below(&end, 1)?)?),
             (-1, ..) => (y.clone(), y.below(&start, 0)?.and(&end.below(&y, 1)?)?),
             _ => return None,
@@ -179,13 +218,18 @@ fn binary(function: Binary, a: Term, b: Term) -> Option<Term> {
     if let (Some(a), Some(b)) = (small(&a), small(&b)) {
         return Some(Term::of(function.apply(a, b)?.into()));
     }
-    let is_test = |term: &Term| matches!(term, Term::Test(_)) || matches!(term.as_constant(), Some(0 | 1));
+    let is_test =
+        |term: &Term| matches!(term, Term::Test(_)) || matches!(term.as_constant(), Some(0 | 1));
     match function {
         Binary::Add => a.plus(&b),
         Binary::Subtract => a.plus(&b.negated()?),
         Binary::Multiply if a == Term::CounterRoot && b == a => Some(Term::Linear(Linear::Y)),
-        Binary::Multiply => [(&a, &b), (&b, &a)].into_iter().find_map(|(term, factor)| Some(Term::Linear(term.linear()? * factor.as_constant()?))),
-        Binary::FloorDivide => Some(Term::Quotient(a.linear()?, b.as_constant().filter(|&divisor| divisor > 0)?)),
+        Binary::Multiply => [(&a, &b), (&b, &a)]
+            .into_iter()
+            .find_map(|(term, factor)| Some(Term::Linear(term.linear()? * factor.as_constant()?))),
+        Binary::FloorDivide => {
+            Some(Term::Quotient(a.linear()?, b.as_constant().filter(|&divisor| divisor > 0)?))
+        }
         Binary::Min | Binary::Max => Some(Term::Extreme(function == Binary::Max, Rc::new([a, b]))),
         Binary::Less => test(a.below(&b, 1)?, b.below(&a, 0)?),
         Binary::LessOrEqual => test(a.below(&b, 0)?, b.below(&a, 1)?),
@@ -196,7 +240,11 @@ fn binary(function: Binary, a: Term, b: Term) -> Option<Term> {
         }
         Binary::And | Binary::Or if is_test(&a) && is_test(&b) => {
             let ([a, not_a], [b, not_b]) = (a.truth()?, b.truth()?);
-            if function == Binary::And { test(a.and(&b)?, not_a.or(&not_b)?) } else { test(a.or(&b)?, not_a.and(&not_b)?) }
+            if function == Binary::And {
+                test(a.and(&b)?, not_a.or(&not_b)?)
+            } else {
+                test(a.or(&b)?, not_a.and(&not_b)?)
+            }
         }
         _ => None,
     }

@@ -36,7 +36,11 @@ impl Linear {
     /// The same condition on integers, in lowest terms.
     pub fn reduced(self) -> Self {
         let divisor = self.x.gcd(&self.y).max(1);
-        Self { x: self.x / divisor, y: self.y / divisor, constant: self.constant.div_euclid(divisor) }
+        Self {
+            x: self.x / divisor,
+            y: self.y / divisor,
+            constant: self.constant.div_euclid(divisor),
+        }
     }
 
     /// Small enough that a few more operations cannot overflow.
@@ -97,7 +101,9 @@ impl Term {
     fn size(&self) -> Option<usize> {
         match self {
             Self::Linear(linear) => linear.is_modest().then_some(1),
-            Self::Quotient(linear, divisor) => (linear.is_modest() && *divisor < 1 << 12).then_some(1),
+            Self::Quotient(linear, divisor) => {
+                (linear.is_modest() && *divisor < 1 << 12).then_some(1)
+            }
             Self::Extreme(_, pair) => Some(pair[0].size()? + pair[1].size()?),
             _ => Some(1),
         }
@@ -109,10 +115,13 @@ impl Term {
             (Self::Extreme(is_max, pair), term) | (term, Self::Extreme(is_max, pair)) => {
                 Self::Extreme(*is_max, Rc::new([pair[0].plus(term)?, pair[1].plus(term)?]))
             }
-            (Self::Quotient(a, divisor), Self::Linear(b)) | (Self::Linear(b), Self::Quotient(a, divisor)) => {
+            (Self::Quotient(a, divisor), Self::Linear(b))
+            | (Self::Linear(b), Self::Quotient(a, divisor)) => {
                 Self::Quotient(*a + *b * *divisor, *divisor)
             }
-            (Self::Root(offset), term) | (term, Self::Root(offset)) => Self::Root(offset + term.as_constant()?),
+            (Self::Root(offset), term) | (term, Self::Root(offset)) => {
+                Self::Root(offset + term.as_constant()?)
+            }
             _ => return None,
         })
     }
@@ -120,8 +129,12 @@ impl Term {
     pub fn negated(&self) -> Option<Self> {
         Some(match self {
             Self::Linear(linear) => Self::Linear(*linear * -1),
-            Self::Extreme(is_max, pair) => Self::Extreme(!is_max, Rc::new([pair[0].negated()?, pair[1].negated()?])),
-            Self::Quotient(linear, divisor) => Self::Quotient(*linear * -1 + Linear::of(divisor - 1), *divisor),
+            Self::Extreme(is_max, pair) => {
+                Self::Extreme(!is_max, Rc::new([pair[0].negated()?, pair[1].negated()?]))
+            }
+            Self::Quotient(linear, divisor) => {
+                Self::Quotient(*linear * -1 + Linear::of(divisor - 1), *divisor)
+            }
             _ => return None,
         })
     }
@@ -146,7 +159,10 @@ impl Term {
             return Some((**cases).clone());
         }
         let zero = Self::of(0);
-        Some([self.below(&zero, 1)?.or(&zero.below(self, 1)?)?, self.below(&zero, 0)?.and(&zero.below(self, 0)?)?])
+        Some([
+            self.below(&zero, 1)?.or(&zero.below(self, 1)?)?,
+            self.below(&zero, 0)?.and(&zero.below(self, 0)?)?,
+        ])
     }
 }
 
@@ -168,7 +184,12 @@ impl Cases {
     }
 
     pub fn and(&self, other: &Self) -> Option<Self> {
-        Self::of(self.0.iter().flat_map(|a| other.0.iter().filter_map(move |b| tidied([&a[..], b].concat()))).collect())
+        Self::of(
+            self.0
+                .iter()
+                .flat_map(|a| other.0.iter().filter_map(move |b| tidied([&a[..], b].concat())))
+                .collect(),
+        )
     }
 
     fn of(mut cases: Vec<Vec<Linear>>) -> Option<Self> {
@@ -183,7 +204,8 @@ pub(super) fn tidied(mut case: Vec<Linear>) -> Option<Vec<Linear>> {
     case.iter_mut().for_each(|condition| *condition = condition.reduced());
     case.sort();
     case.dedup_by_key(|condition| (condition.x, condition.y));
-    let clash = |a: &Linear| case.iter().any(|b| (*a + *b).as_constant().is_some_and(|slack| slack < 0));
+    let clash =
+        |a: &Linear| case.iter().any(|b| (*a + *b).as_constant().is_some_and(|slack| slack < 0));
     if case.iter().any(clash) {
         return None;
     }

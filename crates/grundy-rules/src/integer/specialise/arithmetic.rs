@@ -31,10 +31,15 @@ impl<'a> Specialiser<'a> {
 
     pub(super) fn binary(&mut self, function: Binary, a: Operand, b: Operand) -> Operand {
         match (function, a, b) {
-            (_, Constant(a), Constant(b)) if let Some(folded) = function.apply(a, b) => Constant(folded),
-            (Binary::Add | Binary::Or, other, Constant(0)) | (Binary::Add | Binary::Or, Constant(0), other) => other,
+            (_, Constant(a), Constant(b)) if let Some(folded) = function.apply(a, b) => {
+                Constant(folded)
+            }
+            (Binary::Add | Binary::Or, other, Constant(0))
+            | (Binary::Add | Binary::Or, Constant(0), other) => other,
             (Binary::Subtract, other, Constant(0)) => other,
-            (Binary::Multiply, other, Constant(1)) | (Binary::Multiply, Constant(1), other) => other,
+            (Binary::Multiply, other, Constant(1)) | (Binary::Multiply, Constant(1), other) => {
+                other
+            }
             (Binary::Power, base, Constant(2)) => self.binary(Binary::Multiply, base, base),
             _ => self.define(|result| Step::Binary(result, function, a, b)),
         }
@@ -47,7 +52,13 @@ impl<'a> Specialiser<'a> {
     /// `a or b` on conditions, or with `is_or` false `a and b`.
     pub(super) fn connect(&mut self, is_or: bool, a: Operand, b: Operand) -> Operand {
         match (a, b) {
-            (Constant(known), other) | (other, Constant(known)) => if (known != 0) == is_or { Constant(known) } else { other },
+            (Constant(known), other) | (other, Constant(known)) => {
+                if (known != 0) == is_or {
+                    Constant(known)
+                } else {
+                    other
+                }
+            }
             _ => self.binary(if is_or { Binary::Or } else { Binary::And }, a, b),
         }
     }
@@ -80,23 +91,38 @@ impl<'a> Specialiser<'a> {
                 Partial::Bool(self.not(condition))
             }
             Prefix::Plus => Partial::Int(value.number()?),
-            Prefix::Minus => Partial::Int(self.binary(Binary::Subtract, Constant(0), value.number()?)),
-            Prefix::Invert => Partial::Int(self.binary(Binary::Subtract, Constant(-1), value.number()?)),
+            Prefix::Minus => {
+                Partial::Int(self.binary(Binary::Subtract, Constant(0), value.number()?))
+            }
+            Prefix::Invert => {
+                Partial::Int(self.binary(Binary::Subtract, Constant(-1), value.number()?))
+            }
         })
     }
 
-    pub(super) fn operator(&mut self, operator: Operator, a: Partial<'a>, b: Partial<'a>) -> Result<Partial<'a>> {
+    pub(super) fn operator(
+        &mut self,
+        operator: Operator,
+        a: Partial<'a>,
+        b: Partial<'a>,
+    ) -> Result<Partial<'a>> {
         let repeated = |items: &[Partial<'a>], times: &Partial<'a>| {
             let times = times.constant()?.clamp(0, 1000) as usize;
             Partial::elements(vec![items; times].concat())
         };
         let function = match (operator, &a, &b) {
-            (Operator::Add, Partial::Tuple(a), Partial::Tuple(b)) => return Ok(Partial::Tuple(Partial::elements([&a[..], b].concat())?)),
+            (Operator::Add, Partial::Tuple(a), Partial::Tuple(b)) => {
+                return Ok(Partial::Tuple(Partial::elements([&a[..], b].concat())?));
+            }
             (Operator::Add, Partial::List(a, _), Partial::List(b, _)) => {
                 return Ok(Partial::List(Partial::elements([&a[..], b].concat())?, Origin::Fresh));
             }
-            (Operator::Multiply, Partial::Tuple(items), times) => return Ok(Partial::Tuple(repeated(items, times)?)),
-            (Operator::Multiply, Partial::List(items, _), times) => return Ok(Partial::List(repeated(items, times)?, Origin::Fresh)),
+            (Operator::Multiply, Partial::Tuple(items), times) => {
+                return Ok(Partial::Tuple(repeated(items, times)?));
+            }
+            (Operator::Multiply, Partial::List(items, _), times) => {
+                return Ok(Partial::List(repeated(items, times)?, Origin::Fresh));
+            }
             (Operator::Add, ..) => Binary::Add,
             (Operator::Subtract, ..) => Binary::Subtract,
             (Operator::Multiply, ..) => Binary::Multiply,
@@ -111,11 +137,19 @@ impl<'a> Specialiser<'a> {
             (Operator::Divide, ..) => return refuse(),
         };
         let result = self.binary(function, a.number()?, b.number()?);
-        let stays_bool = matches!((function, a, b), (Binary::And | Binary::Or | Binary::Xor, Partial::Bool(_), Partial::Bool(_)));
+        let stays_bool = matches!(
+            (function, a, b),
+            (Binary::And | Binary::Or | Binary::Xor, Partial::Bool(_), Partial::Bool(_))
+        );
         Ok(if stays_bool { Partial::Bool(result) } else { Partial::Int(result) })
     }
 
-    pub(super) fn compare(&mut self, comparison: Comparison, a: &Partial<'a>, b: &Partial<'a>) -> Result<Operand> {
+    pub(super) fn compare(
+        &mut self,
+        comparison: Comparison,
+        a: &Partial<'a>,
+        b: &Partial<'a>,
+    ) -> Result<Operand> {
         let (condition, is_negated) = match comparison {
             Comparison::Equal => (self.equal(a, b)?, false),
             Comparison::NotEqual => (self.equal(a, b)?, true),
@@ -123,8 +157,12 @@ impl<'a> Specialiser<'a> {
             Comparison::LessOrEqual => (self.less(a, b, Binary::LessOrEqual)?, false),
             Comparison::Greater => (self.less(b, a, Binary::Less)?, false),
             Comparison::GreaterOrEqual => (self.less(b, a, Binary::LessOrEqual)?, false),
-            Comparison::In | Comparison::NotIn => (self.contains(b, a)?, comparison == Comparison::NotIn),
-            Comparison::Is | Comparison::IsNot if *b == Partial::None => (boolean(a == b).number()?, comparison == Comparison::IsNot),
+            Comparison::In | Comparison::NotIn => {
+                (self.contains(b, a)?, comparison == Comparison::NotIn)
+            }
+            Comparison::Is | Comparison::IsNot if *b == Partial::None => {
+                (boolean(a == b).number()?, comparison == Comparison::IsNot)
+            }
             Comparison::Is | Comparison::IsNot => return refuse(),
         };
         Ok(if is_negated { self.not(condition) } else { condition })
@@ -148,7 +186,9 @@ impl<'a> Specialiser<'a> {
     }
 
     fn less(&mut self, a: &Partial<'a>, b: &Partial<'a>, order: Binary) -> Result<Operand> {
-        let ((Partial::Tuple(a), Partial::Tuple(b)) | (Partial::List(a, _), Partial::List(b, _))) = (a, b) else {
+        let ((Partial::Tuple(a), Partial::Tuple(b)) | (Partial::List(a, _), Partial::List(b, _))) =
+            (a, b)
+        else {
             return Ok(self.binary(order, a.number()?, b.number()?));
         };
         let by_length = self.binary(order, Constant(a.len() as i64), Constant(b.len() as i64));

@@ -9,10 +9,18 @@ use crate::integer::{Binary, Step, Unary};
 use crate::ir::{Container, Expression, Kind};
 
 impl<'a> Specialiser<'a> {
-    pub(super) fn builtin(&mut self, name: &str, arguments: &'a [Expression], keywords: &'a Keywords, frame: usize) -> Result<Partial<'a>> {
+    pub(super) fn builtin(
+        &mut self,
+        name: &str,
+        arguments: &'a [Expression],
+        keywords: &'a Keywords,
+        frame: usize,
+    ) -> Result<Partial<'a>> {
         let reads_all = matches!(name, "sum" | "min" | "max" | "grundy.xor");
         let values = match arguments {
-            [only] if reads_all && let Kind::Comprehension(Container::List, loops) = &*only.kind => {
+            [only]
+                if reads_all && let Kind::Comprehension(Container::List, loops) = &*only.kind =>
+            {
                 vec![self.lazy(Source::Comprehension(frame, loops))]
             }
             _ => self.expressions(arguments, frame)?,
@@ -25,7 +33,9 @@ impl<'a> Specialiser<'a> {
             _ if !keywords.is_empty() => return refuse(),
             ("range", [end]) => Partial::Range(Constant(0), end.number()?, 1),
             ("range", [start, end]) => Partial::Range(start.number()?, end.number()?, 1),
-            ("range", [start, end, stride]) if stride.constant()? != 0 => Partial::Range(start.number()?, end.number()?, stride.constant()?),
+            ("range", [start, end, stride]) if stride.constant()? != 0 => {
+                Partial::Range(start.number()?, end.number()?, stride.constant()?)
+            }
             ("len", [sequence]) => Partial::Int(self.length(sequence)?),
             ("bool", [value]) => Partial::Bool(self.truth(value)?),
             ("bin", [number]) => Partial::Binary(number.number()?),
@@ -36,12 +46,18 @@ impl<'a> Specialiser<'a> {
             ("enumerate" | "reversed" | "zip", _) => self.adaptor(name, &values)?,
             ("any", [iterable]) => Partial::Bool(self.finds(iterable.clone(), Self::truth)?),
             ("all", [iterable]) => {
-                let fails = self.finds(iterable.clone(), |this, item| this.truth(item).map(|holds| this.not(holds)))?;
+                let fails = self.finds(iterable.clone(), |this, item| {
+                    this.truth(item).map(|holds| this.not(holds))
+                })?;
                 Partial::Bool(self.not(fails))
             }
             ("divmod", [a, b]) => {
                 let (a, b) = (a.number()?, b.number()?);
-                Partial::Tuple([Binary::FloorDivide, Binary::Modulo].map(|function| Partial::Int(self.binary(function, a, b))).into())
+                Partial::Tuple(
+                    [Binary::FloorDivide, Binary::Modulo]
+                        .map(|function| Partial::Int(self.binary(function, a, b)))
+                        .into(),
+                )
             }
             _ => Partial::Int(self.integer_function(name, &values)?),
         })
@@ -53,7 +69,9 @@ impl<'a> Specialiser<'a> {
             ("int" | "math.floor", [Partial::Root(number)]) => self.unary(Unary::Isqrt, *number),
             ("int" | "math.floor", [number]) => number.number()?,
             ("math.isqrt", [number]) => self.unary(Unary::Isqrt, number.number()?),
-            ("pow", [base, exponent]) => self.binary(Binary::Power, base.number()?, exponent.number()?),
+            ("pow", [base, exponent]) => {
+                self.binary(Binary::Power, base.number()?, exponent.number()?)
+            }
             ("abs", [number]) => {
                 let negated = self.binary(Binary::Subtract, Constant(0), number.number()?);
                 self.binary(Binary::Max, number.number()?, negated)
@@ -62,7 +80,9 @@ impl<'a> Specialiser<'a> {
             ("sum", [iterable]) => self.fold(iterable, Binary::Add, Partial::number)?,
             ("grundy.xor", [iterable]) => self.fold(iterable, Binary::Xor, Partial::number)?,
             ("min" | "max", [iterable]) => self.fold(iterable, extreme, Partial::integer)?,
-            ("min" | "max", [_, _, ..]) => self.fold(&Partial::Tuple(values.to_vec()), extreme, Partial::integer)?,
+            ("min" | "max", [_, _, ..]) => {
+                self.fold(&Partial::Tuple(values.to_vec()), extreme, Partial::integer)?
+            }
             _ => return refuse(),
         })
     }
@@ -79,16 +99,28 @@ impl<'a> Specialiser<'a> {
         values.iter().for_each(|value| self.share(value));
         let source = match (name, values) {
             ("enumerate", [iterable]) => Source::Enumerate(iterable.clone(), Constant(0)),
-            ("enumerate", [iterable, first]) => Source::Enumerate(iterable.clone(), first.number()?),
+            ("enumerate", [iterable, first]) => {
+                Source::Enumerate(iterable.clone(), first.number()?)
+            }
             ("reversed", [Partial::Range(start, end, 1)]) => {
-                let [last, before] = [end, start].map(|bound| self.binary(Binary::Subtract, *bound, Constant(1)));
+                let [last, before] =
+                    [end, start].map(|bound| self.binary(Binary::Subtract, *bound, Constant(1)));
                 Source::Items(Partial::Range(last, before, -1))
             }
-            ("reversed", [sequence]) => Source::Items(sequence.slice(&[Partial::None, Partial::None, int(-1)])?),
+            ("reversed", [sequence]) => {
+                Source::Items(sequence.slice(&[Partial::None, Partial::None, int(-1)])?)
+            }
             ("zip", _) if !values.iter().any(|value| matches!(value, Partial::Iterator(_))) => {
-                let columns = values.iter().map(|value| self.collect(value.clone())).collect::<Result<Vec<_>>>()?;
-                let row = |index: usize| Partial::Tuple(columns.iter().map(|column| column[index].clone()).collect());
-                Source::Items(Partial::Tuple((0..columns.iter().map(Vec::len).min().unwrap_or(0)).map(row).collect()))
+                let columns = values
+                    .iter()
+                    .map(|value| self.collect(value.clone()))
+                    .collect::<Result<Vec<_>>>()?;
+                let row = |index: usize| {
+                    Partial::Tuple(columns.iter().map(|column| column[index].clone()).collect())
+                };
+                Source::Items(Partial::Tuple(
+                    (0..columns.iter().map(Vec::len).min().unwrap_or(0)).map(row).collect(),
+                ))
             }
             _ => return refuse(),
         };
@@ -96,11 +128,18 @@ impl<'a> Specialiser<'a> {
     }
 
     /// Combines all elements. A sum or xor of none is 0, and an extreme of none is a fault.
-    fn fold(&mut self, iterable: &Partial<'a>, function: Binary, read: fn(&Partial<'a>) -> Result<Operand>) -> Result<Operand> {
+    fn fold(
+        &mut self,
+        iterable: &Partial<'a>,
+        function: Binary,
+        read: fn(&Partial<'a>) -> Result<Operand>,
+    ) -> Result<Operand> {
         if let Partial::Tuple(items) | Partial::List(items, _) = iterable
             && let [first, rest @ ..] = &items[..]
         {
-            return rest.iter().try_fold(read(first)?, |total, item| Ok(self.binary(function, total, read(item)?)));
+            return rest.iter().try_fold(read(first)?, |total, item| {
+                Ok(self.binary(function, total, read(item)?))
+            });
         }
         let neutral = match function {
             Binary::Min => i64::MAX,
@@ -121,7 +160,11 @@ impl<'a> Specialiser<'a> {
     }
 
     /// Whether any element passes `test`, stopping at the first.
-    pub(super) fn finds(&mut self, iterable: Partial<'a>, test: impl Fn(&mut Self, &Partial<'a>) -> Result<Operand>) -> Result<Operand> {
+    pub(super) fn finds(
+        &mut self,
+        iterable: Partial<'a>,
+        test: impl Fn(&mut Self, &Partial<'a>) -> Result<Operand>,
+    ) -> Result<Operand> {
         let found = self.meeting(|this, end| {
             this.iterate(iterable, &|this, item| {
                 let passes = test(this, &item)?;
@@ -139,14 +182,28 @@ impl<'a> Specialiser<'a> {
         only(found)?.number()
     }
 
-    pub(super) fn method(&mut self, receiver: Partial<'a>, name: &str, arguments: &[Partial<'a>]) -> Result<Partial<'a>> {
+    pub(super) fn method(
+        &mut self,
+        receiver: Partial<'a>,
+        name: &str,
+        arguments: &[Partial<'a>],
+    ) -> Result<Partial<'a>> {
         Ok(match (receiver, name, arguments) {
-            (number, "bit_length", []) => Partial::Int(self.unary(Unary::BitLength, number.number()?)),
-            (number, "bit_count", []) => Partial::Int(self.unary(Unary::BitCount, number.number()?)),
-            (Partial::Binary(number), "count", [Partial::Text(digit)]) if digit == "1" => Partial::Int(self.unary(Unary::BitCount, number)),
+            (number, "bit_length", []) => {
+                Partial::Int(self.unary(Unary::BitLength, number.number()?))
+            }
+            (number, "bit_count", []) => {
+                Partial::Int(self.unary(Unary::BitCount, number.number()?))
+            }
+            (Partial::Binary(number), "count", [Partial::Text(digit)]) if digit == "1" => {
+                Partial::Int(self.unary(Unary::BitCount, number))
+            }
             (Partial::List(items, _), "copy", []) => Partial::List(items, Origin::Fresh),
             (Partial::Tuple(items) | Partial::List(items, _), "count", [wanted]) => {
-                let matches = items.iter().map(|item| self.equal(item, wanted).map(Partial::Bool)).collect::<Result<_>>()?;
+                let matches = items
+                    .iter()
+                    .map(|item| self.equal(item, wanted).map(Partial::Bool))
+                    .collect::<Result<_>>()?;
                 Partial::Int(self.fold(&Partial::Tuple(matches), Binary::Add, Partial::number)?)
             }
             _ => return refuse(),

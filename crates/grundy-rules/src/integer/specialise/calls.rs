@@ -11,7 +11,13 @@ impl<'a> Specialiser<'a> {
         &self.file.program().functions[self.frames[frame].function]
     }
 
-    pub(super) fn call(&mut self, callee: &'a Expression, arguments: &'a [Expression], keywords: &'a Keywords, frame: usize) -> Result<Partial<'a>> {
+    pub(super) fn call(
+        &mut self,
+        callee: &'a Expression,
+        arguments: &'a [Expression],
+        keywords: &'a Keywords,
+        frame: usize,
+    ) -> Result<Partial<'a>> {
         if let Kind::Attribute(receiver, name) = &*callee.kind {
             let receiver = self.expression(receiver, frame)?;
             if !matches!(receiver, Partial::Module(_)) && keywords.is_empty() {
@@ -25,16 +31,32 @@ impl<'a> Specialiser<'a> {
             _ => return refuse(),
         };
         let arguments = self.expressions(arguments, frame)?;
-        let named = keywords.iter().map(|(name, value)| Ok((name.as_str(), self.expression(value, frame)?))).collect::<Result<_>>()?;
+        let named = keywords
+            .iter()
+            .map(|(name, value)| Ok((name.as_str(), self.expression(value, frame)?)))
+            .collect::<Result<_>>()?;
         let frame = self.enter(&closure, arguments, named)?;
-        if self.function_of(frame).is_generator { Ok(self.lazy(Source::Generator(frame))) } else { self.run_function(frame) }
+        if self.function_of(frame).is_generator {
+            Ok(self.lazy(Source::Generator(frame)))
+        } else {
+            self.run_function(frame)
+        }
     }
 
     /// A new frame with the arguments in place.
-    pub(super) fn enter(&mut self, closure: &Closure<'a>, mut arguments: Vec<Partial<'a>>, named: Vec<(&str, Partial<'a>)>) -> Result<usize> {
+    pub(super) fn enter(
+        &mut self,
+        closure: &Closure<'a>,
+        mut arguments: Vec<Partial<'a>>,
+        named: Vec<(&str, Partial<'a>)>,
+    ) -> Result<usize> {
         let function = &self.file.program().functions[closure.function];
         let frame = self.frames.len();
-        self.frames.push(Frame { function: closure.function, parent: closure.parent, locals: vec![None; function.locals.len()] });
+        self.frames.push(Frame {
+            function: closure.function,
+            parent: closure.parent,
+            locals: vec![None; function.locals.len()],
+        });
         let parameters = function.positional + function.keyword_only;
         let rest = arguments.split_off(function.positional.min(arguments.len()));
         if function.has_rest {
@@ -51,7 +73,13 @@ impl<'a> Specialiser<'a> {
             }
         }
         for (parameter, value) in values.into_iter().enumerate() {
-            let default = || closure.defaults.iter().find(|(index, _)| *index == parameter).map(|(_, value)| value.clone());
+            let default = || {
+                closure
+                    .defaults
+                    .iter()
+                    .find(|(index, _)| *index == parameter)
+                    .map(|(_, value)| value.clone())
+            };
             self.bind((frame, parameter), value.or_else(default).map_or_else(refuse, Ok)?)?;
         }
         Ok(frame)
@@ -68,7 +96,13 @@ impl<'a> Specialiser<'a> {
                 this.exit(end, vec![Some(value)]);
                 Ok(())
             };
-            let scope = Scope { frame, in_loop: None, on_yield: &|_, _| refuse(), on_return, options_list: None };
+            let scope = Scope {
+                frame,
+                in_loop: None,
+                on_yield: &|_, _| refuse(),
+                on_return,
+                options_list: None,
+            };
             this.block(&this.function_of(frame).body, scope)?;
             this.exit(end, vec![Some(Partial::None)]);
             Ok(())
@@ -82,7 +116,10 @@ impl<'a> Specialiser<'a> {
                 this.exit(end, Vec::new());
                 Ok(())
             };
-            this.block(&this.function_of(frame).body, Scope { frame, in_loop: None, on_yield, on_return, options_list: None })?;
+            this.block(
+                &this.function_of(frame).body,
+                Scope { frame, in_loop: None, on_yield, on_return, options_list: None },
+            )?;
             this.exit(end, Vec::new());
             Ok(())
         });

@@ -16,10 +16,17 @@ pub(super) struct Edge<'a> {
 
 impl<'a> Specialiser<'a> {
     /// Writes `work` into a block of its own, and says whether its end can be reached.
-    pub(super) fn apart<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Block, bool, T)> {
+    pub(super) fn apart<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(Block, bool, T)> {
         let outer = std::mem::take(&mut self.steps);
         let result = work(self)?;
-        Ok((std::mem::replace(&mut self.steps, outer), std::mem::replace(&mut self.is_live, true), result))
+        Ok((
+            std::mem::replace(&mut self.steps, outer),
+            std::mem::replace(&mut self.is_live, true),
+            result,
+        ))
     }
 
     /// Runs `arm` for each way that `condition` can go, and merges what the arms carry.
@@ -34,9 +41,14 @@ impl<'a> Specialiser<'a> {
         self.branch_depth += 1;
         let mut arms = [self.apart(|this| arm(this, true))?, self.apart(|this| arm(this, false))?];
         self.branch_depth -= 1;
-        let live = arms.iter().filter(|(_, is_live, _)| *is_live).map(|(_, _, carried)| carried).collect::<Vec<_>>();
+        let live = arms
+            .iter()
+            .filter(|(_, is_live, _)| *is_live)
+            .map(|(_, _, carried)| carried)
+            .collect::<Vec<_>>();
         let (merged, copies) = self.merge(&live);
-        for ((block, ..), copies) in arms.iter_mut().filter(|(_, is_live, _)| *is_live).zip(copies) {
+        for ((block, ..), copies) in arms.iter_mut().filter(|(_, is_live, _)| *is_live).zip(copies)
+        {
             block.extend(copies);
         }
         let [(then, ..), (otherwise, ..)] = arms;
@@ -45,13 +57,22 @@ impl<'a> Specialiser<'a> {
     }
 
     /// `a if condition else b`.
-    pub(super) fn choose(&mut self, condition: Operand, mut arm: impl FnMut(&mut Self, bool) -> Result<Partial<'a>>) -> Result<Partial<'a>> {
+    pub(super) fn choose(
+        &mut self,
+        condition: Operand,
+        mut arm: impl FnMut(&mut Self, bool) -> Result<Partial<'a>>,
+    ) -> Result<Partial<'a>> {
         only(self.branch(condition, |this, holds| Ok(vec![Some(arm(this, holds)?)]))?)
     }
 
     /// `first or second()` on conditions, or with `is_or` false `first and second()`. A second
     /// part that cannot fail is computed either way, which keeps guards flat.
-    pub(super) fn short_circuit(&mut self, is_or: bool, first: Operand, second: impl FnOnce(&mut Self) -> Result<Operand>) -> Result<Operand> {
+    pub(super) fn short_circuit(
+        &mut self,
+        is_or: bool,
+        first: Operand,
+        second: impl FnOnce(&mut Self) -> Result<Operand>,
+    ) -> Result<Operand> {
         if let Operand::Constant(known) = first {
             return if (known != 0) == is_or { Ok(first) } else { second(self) };
         }
@@ -65,7 +86,11 @@ impl<'a> Specialiser<'a> {
         let result = self.fresh();
         block.push(Step::Copy(result, second));
         let decided = vec![Step::Copy(result, first)];
-        self.emit(if is_or { Step::If(first, decided, block) } else { Step::If(first, block, decided) });
+        self.emit(if is_or {
+            Step::If(first, decided, block)
+        } else {
+            Step::If(first, block, decided)
+        });
         Ok(Operand::Var(result))
     }
 
@@ -84,12 +109,16 @@ impl<'a> Specialiser<'a> {
     }
 
     /// Runs `work`, every path of which must [`exit`](Self::exit), and merges those that come here.
-    pub(super) fn meeting(&mut self, work: impl FnOnce(&mut Self, Label) -> Result) -> Result<Carried<'a>> {
+    pub(super) fn meeting(
+        &mut self,
+        work: impl FnOnce(&mut Self, Label) -> Result,
+    ) -> Result<Carried<'a>> {
         const MOST_TO_NEST: usize = 32;
         let label = self.label();
         let (mut block, ..) = self.apart(|this| work(this, label))?;
         let edges: Vec<_> = self.edges.extract_if(.., |edge| edge.target == label).collect();
-        let (merged, copies) = self.merge(&edges.iter().map(|edge| &edge.carried).collect::<Vec<_>>());
+        let (merged, copies) =
+            self.merge(&edges.iter().map(|edge| &edge.carried).collect::<Vec<_>>());
         for (edge, mut copies) in edges.iter().zip(copies) {
             copies.push(Step::Exit(label));
             replace_exit(&mut block, edge.placeholder, &mut copies);
@@ -111,15 +140,24 @@ impl<'a> Specialiser<'a> {
         let mut copies = vec![Vec::new(); paths.len()];
         let count = paths.first().map_or(0, |path| path.len());
         let merged = (0..count).map(|index| {
-            let values: Vec<_> = paths.iter().map(|path| path[index].as_ref().map(Partial::split)).collect::<Option<_>>()?;
-            let mut merged = values.iter().all(|(shape, _)| *shape == values[0].0).then(|| values[0].0.clone())?;
+            let values: Vec<_> = paths
+                .iter()
+                .map(|path| path[index].as_ref().map(Partial::split))
+                .collect::<Option<_>>()?;
+            let mut merged = values
+                .iter()
+                .all(|(shape, _)| *shape == values[0].0)
+                .then(|| values[0].0.clone())?;
             let mut next = 0;
             merged.for_each_operand(&mut |operand| {
                 *operand = values[0].1[next];
-                let is_stale = matches!(operand, Operand::Var(var) if self.finished_counters.contains(var));
+                let is_stale =
+                    matches!(operand, Operand::Var(var) if self.finished_counters.contains(var));
                 if is_stale || values.iter().any(|(_, operands)| operands[next] != *operand) {
                     let home = self.fresh();
-                    copies.iter_mut().zip(&values).for_each(|(block, (_, operands))| block.push(Step::Copy(home, operands[next])));
+                    copies.iter_mut().zip(&values).for_each(|(block, (_, operands))| {
+                        block.push(Step::Copy(home, operands[next]))
+                    });
                     *operand = Operand::Var(home);
                 }
                 next += 1;
@@ -138,8 +176,13 @@ pub(super) fn only(mut carried: Carried) -> Result<Partial> {
 /// Whether a step can bail only by overflow.
 fn is_harmless(step: &Step) -> bool {
     match step {
-        Step::Binary(_, Binary::FloorDivide | Binary::Modulo, _, divisor) => matches!(divisor, Operand::Constant(1..)),
-        Step::Binary(_, function, ..) => !matches!(function, Binary::Power | Binary::ShiftLeft | Binary::ShiftRight | Binary::Gcd),
+        Step::Binary(_, Binary::FloorDivide | Binary::Modulo, _, divisor) => {
+            matches!(divisor, Operand::Constant(1..))
+        }
+        Step::Binary(_, function, ..) => !matches!(
+            function,
+            Binary::Power | Binary::ShiftLeft | Binary::ShiftRight | Binary::Gcd
+        ),
         _ => false,
     }
 }
@@ -152,8 +195,12 @@ fn replace_exit(block: &mut Block, placeholder: Label, steps: &mut Block) {
     for step in block.iter_mut().rev() {
         match step {
             _ if steps.is_empty() => return,
-            Step::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(|arm| replace_exit(arm, placeholder, steps)),
-            Step::Labelled(_, body) | Step::Loop(body) | Step::For { body, .. } => replace_exit(body, placeholder, steps),
+            Step::If(_, then, otherwise) => {
+                [then, otherwise].into_iter().for_each(|arm| replace_exit(arm, placeholder, steps))
+            }
+            Step::Labelled(_, body) | Step::Loop(body) | Step::For { body, .. } => {
+                replace_exit(body, placeholder, steps)
+            }
             _ => {}
         }
     }
@@ -162,7 +209,9 @@ fn replace_exit(block: &mut Block, placeholder: Label, steps: &mut Block) {
 /// Removes exits that only skip to the end of `block`, moving what they skip into the other arm.
 fn drop_final_exits(block: &mut Block, label: Label) {
     let leaves = |arm: &Block| arm.last() == Some(&Step::Exit(label));
-    if let Some(at) = block.iter().position(|step| matches!(step, Step::If(_, a, b) if leaves(a) != leaves(b))) {
+    if let Some(at) =
+        block.iter().position(|step| matches!(step, Step::If(_, a, b) if leaves(a) != leaves(b)))
+    {
         let rest = block.split_off(at + 1);
         if let Some(Step::If(_, then, otherwise)) = block.last_mut() {
             let other = if leaves(then) { otherwise } else { then };
@@ -173,7 +222,9 @@ fn drop_final_exits(block: &mut Block, label: Label) {
     }
     match block.last_mut() {
         Some(Step::Exit(target)) if *target == label => drop(block.pop()),
-        Some(Step::If(_, then, otherwise)) => [then, otherwise].into_iter().for_each(|arm| drop_final_exits(arm, label)),
+        Some(Step::If(_, then, otherwise)) => {
+            [then, otherwise].into_iter().for_each(|arm| drop_final_exits(arm, label))
+        }
         _ => {}
     }
 }
@@ -182,7 +233,9 @@ fn exits_to(block: &Block, label: Label) -> bool {
     block.iter().any(|step| match step {
         Step::Exit(target) => *target == label,
         Step::If(_, then, otherwise) => exits_to(then, label) || exits_to(otherwise, label),
-        Step::Labelled(_, body) | Step::Loop(body) | Step::For { body, .. } => exits_to(body, label),
+        Step::Labelled(_, body) | Step::Loop(body) | Step::For { body, .. } => {
+            exits_to(body, label)
+        }
         _ => false,
     })
 }

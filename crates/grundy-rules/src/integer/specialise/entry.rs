@@ -10,17 +10,45 @@ use crate::ir::{Action, Container, Expression, Kind, Operator, Variable};
 impl<'a> Specialiser<'a> {
     pub(super) fn rules(mut self, shape: &Shape) -> Result<IntegerRules> {
         let moves = self.function("moves", shape, |this, frame| this.moves(frame, shape))?;
-        let legal = self.file.has_legal().then(|| self.answering("legal", shape, Self::condition)).transpose()?;
-        let terminal = self.file.has_terminal().then(|| self.answering("terminal", shape, Self::verdict)).transpose()?;
+        let legal = self
+            .file
+            .has_legal()
+            .then(|| self.answering("legal", shape, Self::condition))
+            .transpose()?;
+        let terminal = self
+            .file
+            .has_terminal()
+            .then(|| self.answering("terminal", shape, Self::verdict))
+            .transpose()?;
         if shape.arity() == 0 || !self.changed_lists.is_disjoint(&self.shared_lists) {
             return refuse();
         }
-        Ok(IntegerRules { arity: shape.arity(), variables: self.variables, data: self.data, moves, legal, terminal })
+        Ok(IntegerRules {
+            arity: shape.arity(),
+            variables: self.variables,
+            data: self.data,
+            moves,
+            legal,
+            terminal,
+        })
     }
 
-    fn function(&mut self, name: &str, shape: &Shape, run: impl FnOnce(&mut Self, usize) -> Result) -> Result<Block> {
-        let index = self.file.program().globals.iter().position(|global| global == name).map_or_else(refuse, Ok)?;
-        let (Partial::Function(closure), Partial::Tuple(arguments)) = (self.global(index)?, unknown(shape, &mut 0)) else {
+    fn function(
+        &mut self,
+        name: &str,
+        shape: &Shape,
+        run: impl FnOnce(&mut Self, usize) -> Result,
+    ) -> Result<Block> {
+        let index = self
+            .file
+            .program()
+            .globals
+            .iter()
+            .position(|global| global == name)
+            .map_or_else(refuse, Ok)?;
+        let (Partial::Function(closure), Partial::Tuple(arguments)) =
+            (self.global(index)?, unknown(shape, &mut 0))
+        else {
             return refuse();
         };
         let frame = self.enter(&closure, arguments, Vec::new())?;
@@ -28,7 +56,12 @@ impl<'a> Specialiser<'a> {
     }
 
     /// A function whose `return` gives a number.
-    fn answering(&mut self, name: &str, shape: &Shape, answer: fn(&mut Self, &'a Expression, usize) -> Result<Operand>) -> Result<Block> {
+    fn answering(
+        &mut self,
+        name: &str,
+        shape: &Shape,
+        answer: fn(&mut Self, &'a Expression, usize) -> Result<Operand>,
+    ) -> Result<Block> {
         self.function(name, shape, |this, frame| {
             let on_return = &|this: &mut Self, value| {
                 let answer = answer(this, value, frame)?;
@@ -36,7 +69,13 @@ impl<'a> Specialiser<'a> {
                 Ok(())
             };
             let function = this.function_of(frame);
-            let scope = Scope { frame, in_loop: None, on_yield: &|_, _| refuse(), on_return, options_list: None };
+            let scope = Scope {
+                frame,
+                in_loop: None,
+                on_yield: &|_, _| refuse(),
+                on_return,
+                options_list: None,
+            };
             if function.is_generator { refuse() } else { this.block(&function.body, scope) }
         })
     }
@@ -81,7 +120,10 @@ impl<'a> Specialiser<'a> {
             this.finish_with(Step::Return(Constant(0)));
             Ok(())
         };
-        self.block(&function.body, Scope { frame, in_loop: None, on_yield, on_return, options_list })?;
+        self.block(
+            &function.body,
+            Scope { frame, in_loop: None, on_yield, on_return, options_list },
+        )?;
         // Falling off the end returns None, and the interpreter says what that means.
         if !function.is_generator {
             self.finish_with(Step::Bail);
@@ -94,19 +136,31 @@ impl<'a> Specialiser<'a> {
         let Kind::Call(callee, arguments, keywords) = &*expression.kind else { return None };
         let Kind::Variable(global @ Variable::Global(_)) = *callee.kind else { return None };
         let Partial::Builtin(name) = self.variable(global, frame).ok()? else { return None };
-        (matches!(name.as_str(), "list" | "set" | "tuple" | "sorted") && arguments.len() <= 1 && keywords.is_empty()).then_some(arguments)
+        (matches!(name.as_str(), "list" | "set" | "tuple" | "sorted")
+            && arguments.len() <= 1
+            && keywords.is_empty())
+        .then_some(arguments)
     }
 
     fn named_list(&mut self, value: &'a Expression, frame: usize) -> Option<usize> {
         match (self.unwrapped(value, frame), &*value.kind) {
             (Some([inner]), _) => self.named_list(inner, frame),
-            (_, Kind::Variable(Variable::Local(local))) if *local >= self.function_of(frame).positional => Some(*local),
+            (_, Kind::Variable(Variable::Local(local)))
+                if *local >= self.function_of(frame).positional =>
+            {
+                Some(*local)
+            }
             _ => None,
         }
     }
 
     /// `options = [...]`, for the list that `moves` returns.
-    pub(super) fn start_options(&mut self, (frame, local): Slot, value: &'a Expression, on_yield: Consumer<'_, 'a>) -> Result {
+    pub(super) fn start_options(
+        &mut self,
+        (frame, local): Slot,
+        value: &'a Expression,
+        on_yield: Consumer<'_, 'a>,
+    ) -> Result {
         if self.branch_depth > 0 || !self.edges.is_empty() || self.options_list.is_some() {
             return refuse();
         }
@@ -117,15 +171,30 @@ impl<'a> Specialiser<'a> {
     }
 
     /// Yields each element of a collection of options, where order and repeats do not matter.
-    pub(super) fn options_in(&mut self, value: &'a Expression, frame: usize, on_yield: Consumer<'_, 'a>) -> Result {
+    pub(super) fn options_in(
+        &mut self,
+        value: &'a Expression,
+        frame: usize,
+        on_yield: Consumer<'_, 'a>,
+    ) -> Result {
         self.nested(&value.span, |this| {
             let iterable = match (this.unwrapped(value, frame), &*value.kind) {
-                (Some(inner), _) => return inner.iter().try_for_each(|inner| this.options_in(inner, frame, on_yield)),
-                (_, Kind::Binary(Operator::Add | Operator::Or, a, b)) => {
-                    return [a, b].into_iter().try_for_each(|half| this.options_in(half, frame, on_yield));
+                (Some(inner), _) => {
+                    return inner
+                        .iter()
+                        .try_for_each(|inner| this.options_in(inner, frame, on_yield));
                 }
-                (_, Kind::Comprehension(Container::List | Container::Set, loops)) => this.lazy(Source::Comprehension(frame, loops)),
-                (_, Kind::Display(Container::Set, items)) => Partial::Tuple(this.expressions(items, frame)?),
+                (_, Kind::Binary(Operator::Add | Operator::Or, a, b)) => {
+                    return [a, b]
+                        .into_iter()
+                        .try_for_each(|half| this.options_in(half, frame, on_yield));
+                }
+                (_, Kind::Comprehension(Container::List | Container::Set, loops)) => {
+                    this.lazy(Source::Comprehension(frame, loops))
+                }
+                (_, Kind::Display(Container::Set, items)) => {
+                    Partial::Tuple(this.expressions(items, frame)?)
+                }
                 (_, Kind::None) => {
                     this.finish_with(Step::Bail);
                     return Ok(());
@@ -141,13 +210,17 @@ impl<'a> Specialiser<'a> {
 fn unknown<'a>(shape: &Shape, next: &mut usize) -> Partial<'a> {
     match shape {
         Shape::Int => Partial::Int(Operand::Var(Var(std::mem::replace(next, *next + 1)))),
-        Shape::Tuple(items) => Partial::Tuple(items.iter().map(|item| unknown(item, next)).collect()),
+        Shape::Tuple(items) => {
+            Partial::Tuple(items.iter().map(|item| unknown(item, next)).collect())
+        }
     }
 }
 
 fn add_parts(option: Partial, shape: &Shape, parts: &mut Vec<Vec<Operand>>) -> Result {
     let arguments = match (option, shape) {
-        (Partial::Sum(items), _) => return items.into_iter().try_for_each(|item| add_parts(item, shape, parts)),
+        (Partial::Sum(items), _) => {
+            return items.into_iter().try_for_each(|item| add_parts(item, shape, parts));
+        }
         (only, Shape::Tuple(arguments)) if arguments.len() == 1 => Partial::Tuple(vec![only]),
         (Partial::List(items, _), _) => Partial::Tuple(items),
         (other, _) => other,

@@ -9,7 +9,11 @@ use crate::integer::{Operand, Step};
 use crate::ir::{Comparison, Container, Expression, Kind, Operator, Prefix, Variable};
 
 impl<'a> Specialiser<'a> {
-    pub(super) fn expression(&mut self, expression: &'a Expression, frame: usize) -> Result<Partial<'a>> {
+    pub(super) fn expression(
+        &mut self,
+        expression: &'a Expression,
+        frame: usize,
+    ) -> Result<Partial<'a>> {
         self.nested(&expression.span, |this| this.evaluate(&expression.kind, frame))
     }
 
@@ -21,24 +25,44 @@ impl<'a> Specialiser<'a> {
             Kind::Text(text) => Ok(Partial::Text(text.clone())),
             Kind::Import(name) => self.adopt(&Constant::import(name)),
             Kind::Variable(variable) => self.variable(*variable, frame),
-            Kind::Display(Container::Tuple, items) => Ok(Partial::Tuple(Partial::elements(self.expressions(items, frame)?)?)),
-            Kind::Display(Container::List, items) => Ok(Partial::List(Partial::elements(self.expressions(items, frame)?)?, Origin::Fresh)),
-            Kind::Comprehension(Container::List, loops) => {
-                Ok(Partial::List(self.collect(self.lazy(Source::Comprehension(frame, loops)))?, Origin::Fresh))
+            Kind::Display(Container::Tuple, items) => {
+                Ok(Partial::Tuple(Partial::elements(self.expressions(items, frame)?)?))
             }
+            Kind::Display(Container::List, items) => Ok(Partial::List(
+                Partial::elements(self.expressions(items, frame)?)?,
+                Origin::Fresh,
+            )),
+            Kind::Comprehension(Container::List, loops) => Ok(Partial::List(
+                self.collect(self.lazy(Source::Comprehension(frame, loops)))?,
+                Origin::Fresh,
+            )),
             Kind::Function(function, defaults) => {
                 let default = |(parameter, value): &'a (usize, Expression)| {
                     let value = self.expression(value, frame)?;
-                    if matches!(value, Partial::List(..)) { refuse() } else { Ok((*parameter, value)) }
+                    if matches!(value, Partial::List(..)) {
+                        refuse()
+                    } else {
+                        Ok((*parameter, value))
+                    }
                 };
                 let defaults = defaults.iter().map(default).collect::<Result<_>>()?;
-                Ok(Partial::Function(Closure { function: *function, parent: Some(frame), defaults }))
+                Ok(Partial::Function(Closure {
+                    function: *function,
+                    parent: Some(frame),
+                    defaults,
+                }))
             }
             Kind::Unary(prefix, value) => {
-                let value = if *prefix == Prefix::Not { Partial::Bool(self.condition(value, frame)?) } else { self.expression(value, frame)? };
+                let value = if *prefix == Prefix::Not {
+                    Partial::Bool(self.condition(value, frame)?)
+                } else {
+                    self.expression(value, frame)?
+                };
                 self.prefix(*prefix, &value)
             }
-            Kind::Binary(Operator::Power, base, exponent) if matches!(*exponent.kind, Kind::Float(0.5)) => {
+            Kind::Binary(Operator::Power, base, exponent)
+                if matches!(*exponent.kind, Kind::Float(0.5)) =>
+            {
                 let base = self.expression(base, frame)?.number()?;
                 Ok(self.root(base))
             }
@@ -53,15 +77,23 @@ impl<'a> Specialiser<'a> {
             Kind::And(a, b) | Kind::Or(a, b) => {
                 let (is_or, a) = (matches!(kind, Kind::Or(..)), self.expression(a, frame)?);
                 let condition = self.truth(&a)?;
-                self.choose(condition, |this, holds| if holds == is_or { Ok(a.clone()) } else { this.expression(b, frame) })
+                self.choose(condition, |this, holds| {
+                    if holds == is_or { Ok(a.clone()) } else { this.expression(b, frame) }
+                })
             }
             Kind::Choose(condition, then, otherwise) => {
                 let condition = self.condition(condition, frame)?;
-                self.choose(condition, |this, holds| this.expression(if holds { then } else { otherwise }, frame))
+                self.choose(condition, |this, holds| {
+                    this.expression(if holds { then } else { otherwise }, frame)
+                })
             }
-            Kind::Call(callee, arguments, keywords) => self.call(callee, arguments, keywords, frame),
+            Kind::Call(callee, arguments, keywords) => {
+                self.call(callee, arguments, keywords, frame)
+            }
             Kind::Attribute(module, name) => match self.expression(module, frame)? {
-                Partial::Module(module) => self.adopt(&Constant::import(&format!("{module}.{name}"))),
+                Partial::Module(module) => {
+                    self.adopt(&Constant::import(&format!("{module}.{name}")))
+                }
                 _ => refuse(),
             },
             Kind::Item(sequence, index) => {
@@ -78,7 +110,11 @@ impl<'a> Specialiser<'a> {
     }
 
     /// A list of expressions, with starred ones spread out.
-    pub(super) fn expressions(&mut self, expressions: &'a [Expression], frame: usize) -> Result<Vec<Partial<'a>>> {
+    pub(super) fn expressions(
+        &mut self,
+        expressions: &'a [Expression],
+        frame: usize,
+    ) -> Result<Vec<Partial<'a>>> {
         let mut values = Vec::new();
         for expression in expressions {
             if let Kind::Starred(iterable) = &*expression.kind {
@@ -92,22 +128,35 @@ impl<'a> Specialiser<'a> {
     }
 
     /// An expression of which only the truth matters.
-    pub(super) fn condition(&mut self, expression: &'a Expression, frame: usize) -> Result<Operand> {
+    pub(super) fn condition(
+        &mut self,
+        expression: &'a Expression,
+        frame: usize,
+    ) -> Result<Operand> {
         let (Kind::And(a, b) | Kind::Or(a, b)) = &*expression.kind else {
             let value = self.expression(expression, frame)?;
             return self.truth(&value);
         };
         self.nested(&expression.span, |this| {
             let first = this.condition(a, frame)?;
-            this.short_circuit(matches!(*expression.kind, Kind::Or(..)), first, |this| this.condition(b, frame))
+            this.short_circuit(matches!(*expression.kind, Kind::Or(..)), first, |this| {
+                this.condition(b, frame)
+            })
         })
     }
 
-    fn chain(&mut self, left: Partial<'a>, rest: &'a [(Comparison, Expression)], frame: usize) -> Result<Operand> {
+    fn chain(
+        &mut self,
+        left: Partial<'a>,
+        rest: &'a [(Comparison, Expression)],
+        frame: usize,
+    ) -> Result<Operand> {
         let [(comparison, right), rest @ ..] = rest else { return Ok(Operand::Constant(1)) };
         self.nested(&right.span, |this| {
             let right = match (&*right.kind, comparison) {
-                (Kind::Display(Container::Set, items), Comparison::In | Comparison::NotIn) => Partial::Tuple(this.expressions(items, frame)?),
+                (Kind::Display(Container::Set, items), Comparison::In | Comparison::NotIn) => {
+                    Partial::Tuple(this.expressions(items, frame)?)
+                }
                 _ => this.expression(right, frame)?,
             };
             let holds = this.compare(*comparison, &left, &right)?;
@@ -117,11 +166,15 @@ impl<'a> Specialiser<'a> {
 
     pub(super) fn variable(&mut self, variable: Variable, frame: usize) -> Result<Partial<'a>> {
         match variable {
-            Variable::Local(local) => self.frames[frame].locals[local].clone().map_or_else(refuse, Ok),
+            Variable::Local(local) => {
+                self.frames[frame].locals[local].clone().map_or_else(refuse, Ok)
+            }
             Variable::Global(index) => self.global(index),
             Variable::Captured(index) => {
-                let outer = self.file.program().functions[self.frames[frame].function].captures[index];
-                let mut value = self.variable(outer, self.frames[frame].parent.map_or_else(refuse, Ok)?)?;
+                let outer =
+                    self.file.program().functions[self.frames[frame].function].captures[index];
+                let mut value =
+                    self.variable(outer, self.frames[frame].parent.map_or_else(refuse, Ok)?)?;
                 // The owner may set its variable again while a generator still holds this value.
                 value.for_each_operand(&mut |operand| {
                     if matches!(operand, Operand::Var(_)) {

@@ -46,7 +46,13 @@ impl<'a> Specialiser<'a> {
         })
     }
 
-    pub(super) fn while_loop(&mut self, condition: &'a Expression, body: &'a ir::Block, otherwise: &'a ir::Block, scope: Scope<'_, 'a>) -> Result {
+    pub(super) fn while_loop(
+        &mut self,
+        condition: &'a Expression,
+        body: &'a ir::Block,
+        otherwise: &'a ir::Block,
+        scope: Scope<'_, 'a>,
+    ) -> Result {
         let frame = scope.frame;
         self.with_break(otherwise, scope, |this, after| {
             let homes = this.make_homes(body, frame);
@@ -69,7 +75,12 @@ impl<'a> Specialiser<'a> {
         })
     }
 
-    fn with_break(&mut self, otherwise: &'a ir::Block, scope: Scope<'_, 'a>, run: impl FnOnce(&mut Self, Label) -> Result) -> Result {
+    fn with_break(
+        &mut self,
+        otherwise: &'a ir::Block,
+        scope: Scope<'_, 'a>,
+        run: impl FnOnce(&mut Self, Label) -> Result,
+    ) -> Result {
         let locals = self.meeting(|this, after| {
             run(this, after)?;
             this.block(otherwise, scope)?;
@@ -98,7 +109,9 @@ impl<'a> Specialiser<'a> {
         let mut homes = self.frames[frame].locals.clone();
         for (_, value) in homes.iter_mut().enumerate().filter(|(local, _)| set.contains(local)) {
             if let Some(value) = value {
-                value.for_each_operand(&mut |operand| *operand = self.define(|home| Step::Copy(home, *operand)));
+                value.for_each_operand(&mut |operand| {
+                    *operand = self.define(|home| Step::Copy(home, *operand))
+                });
             }
         }
         self.frames[frame].locals = homes.clone();
@@ -113,8 +126,12 @@ impl<'a> Specialiser<'a> {
         let mut copies = Vec::new();
         for (home, value) in homes.iter().zip(locals) {
             let Some((shape, homes)) = home.as_ref().map(Partial::split) else { continue };
-            let (_, values) = value.map(|value| value.split()).filter(|(other, _)| *other == shape).map_or_else(refuse, Ok)?;
-            for (home, value) in homes.into_iter().zip(values).filter(|(home, value)| home != value) {
+            let (_, values) = value
+                .map(|value| value.split())
+                .filter(|(other, _)| *other == shape)
+                .map_or_else(refuse, Ok)?;
+            for (home, value) in homes.into_iter().zip(values).filter(|(home, value)| home != value)
+            {
                 let Operand::Var(home) = home else { return refuse() };
                 // By way of a new variable, since one home's value may be another home.
                 copies.push(Step::Copy(home, self.define(|held| Step::Copy(held, value))));
@@ -135,9 +152,12 @@ impl<'a> Specialiser<'a> {
         match iterable {
             Partial::Tuple(_) | Partial::List(..) | Partial::Set(_) => true,
             Partial::Range(Constant(start), Constant(end), stride) => {
-                (i128::from(*end) - i128::from(*start)) / i128::from(*stride) <= self.longest_unrolled.into()
+                (i128::from(*end) - i128::from(*start)) / i128::from(*stride)
+                    <= self.longest_unrolled.into()
             }
-            Partial::Iterator(lazy) => matches!(&lazy.source, Source::Enumerate(inner, _) | Source::Items(inner) if self.is_unrolled(inner)),
+            Partial::Iterator(lazy) => {
+                matches!(&lazy.source, Source::Enumerate(inner, _) | Source::Items(inner) if self.is_unrolled(inner))
+            }
             _ => false,
         }
     }
@@ -154,30 +174,57 @@ impl<'a> Specialiser<'a> {
             Ok(())
         };
         match iterable {
-            Partial::Tuple(items) | Partial::List(items, _) | Partial::Set(items) => each(&mut items.into_iter()),
-            Partial::Range(Constant(start), Constant(end), stride) if is_unrolled => {
-                let numbers = std::iter::successors(Some(start), |number| number.checked_add(stride));
-                each(&mut numbers.take_while(|&number| if stride > 0 { number < end } else { number > end }).map(int))
+            Partial::Tuple(items) | Partial::List(items, _) | Partial::Set(items) => {
+                each(&mut items.into_iter())
             }
-            Partial::Range(start, end, stride) => self.count(start, end, stride, |this, number| consume(this, Partial::Int(number))),
+            Partial::Range(Constant(start), Constant(end), stride) if is_unrolled => {
+                let numbers =
+                    std::iter::successors(Some(start), |number| number.checked_add(stride));
+                each(
+                    &mut numbers
+                        .take_while(|&number| if stride > 0 { number < end } else { number > end })
+                        .map(int),
+                )
+            }
+            Partial::Range(start, end, stride) => {
+                self.count(start, end, stride, |this, number| consume(this, Partial::Int(number)))
+            }
             Partial::Table(table) => self.count(Constant(0), table.length, 1, |this, index| {
                 let element = this.element(table, index);
                 consume(this, element)
             }),
-            Partial::Iterator(lazy) if lazy.loop_depth == self.loop_depth && !lazy.is_used.replace(true) => match &lazy.source {
-                Source::Generator(frame) => self.run_generator(*frame, consume),
-                Source::Comprehension(frame, loops) => {
-                    let scope = Scope { frame: *frame, in_loop: None, on_yield: consume, on_return: &|_, _| refuse(), options_list: None };
-                    self.block(loops, scope)
+            Partial::Iterator(lazy)
+                if lazy.loop_depth == self.loop_depth && !lazy.is_used.replace(true) =>
+            {
+                match &lazy.source {
+                    Source::Generator(frame) => self.run_generator(*frame, consume),
+                    Source::Comprehension(frame, loops) => {
+                        let scope = Scope {
+                            frame: *frame,
+                            in_loop: None,
+                            on_yield: consume,
+                            on_return: &|_, _| refuse(),
+                            options_list: None,
+                        };
+                        self.block(loops, scope)
+                    }
+                    Source::Enumerate(inner, first) => {
+                        self.enumerate(inner.clone(), *first, consume)
+                    }
+                    Source::Items(inner) => self.iterate(inner.clone(), consume),
                 }
-                Source::Enumerate(inner, first) => self.enumerate(inner.clone(), *first, consume),
-                Source::Items(inner) => self.iterate(inner.clone(), consume),
-            },
+            }
             _ => refuse(),
         }
     }
 
-    fn count(&mut self, start: Operand, end: Operand, stride: i64, work: impl FnOnce(&mut Self, Operand) -> Result) -> Result {
+    fn count(
+        &mut self,
+        start: Operand,
+        end: Operand,
+        stride: i64,
+        work: impl FnOnce(&mut Self, Operand) -> Result,
+    ) -> Result {
         let counter = self.fresh();
         let body = self.loop_body(|this| work(this, Operand::Var(counter)))?;
         self.finished_counters.insert(counter);
@@ -185,12 +232,23 @@ impl<'a> Specialiser<'a> {
         Ok(())
     }
 
-    fn enumerate(&mut self, inner: Partial<'a>, first: Operand, consume: Consumer<'_, 'a>) -> Result {
-        let numbered = |this: &mut Self, number, item| consume(this, Partial::Tuple(Partial::elements(vec![Partial::Int(number), item])?));
+    fn enumerate(
+        &mut self,
+        inner: Partial<'a>,
+        first: Operand,
+        consume: Consumer<'_, 'a>,
+    ) -> Result {
+        let numbered = |this: &mut Self, number, item| {
+            consume(this, Partial::Tuple(Partial::elements(vec![Partial::Int(number), item])?))
+        };
         if self.is_unrolled(&inner) {
             let next = RefCell::new(0..);
             return self.iterate(inner, &|this, item| {
-                let number = this.binary(Binary::Add, first, Constant(next.borrow_mut().next().unwrap_or_default()));
+                let number = this.binary(
+                    Binary::Add,
+                    first,
+                    Constant(next.borrow_mut().next().unwrap_or_default()),
+                );
                 numbered(this, number, item)
             });
         }
@@ -219,7 +277,9 @@ fn set_by_target(target: &Target, locals: &mut Vec<usize>) {
         Target::Variable(Variable::Local(local)) => locals.push(*local),
         Target::Variable(_) => {}
         Target::Item(list, _) => set_by_change(list, locals),
-        Target::Unpack(targets, _) => targets.iter().for_each(|target| set_by_target(target, locals)),
+        Target::Unpack(targets, _) => {
+            targets.iter().for_each(|target| set_by_target(target, locals))
+        }
     }
 }
 
@@ -232,12 +292,19 @@ fn set_by_change(list: &Expression, locals: &mut Vec<usize>) {
 fn set_by_block(block: &ir::Block, locals: &mut Vec<usize>) {
     for statement in block {
         match &statement.kind {
-            Action::Assign(targets, _) => targets.iter().for_each(|target| set_by_target(target, locals)),
+            Action::Assign(targets, _) => {
+                targets.iter().for_each(|target| set_by_target(target, locals))
+            }
             Action::Update(target, ..) | Action::For(target, ..) => set_by_target(target, locals),
-            Action::Evaluate(expression) if let Some((list, ..)) = method_call(expression) => set_by_change(list, locals),
+            Action::Evaluate(expression) if let Some((list, ..)) = method_call(expression) => {
+                set_by_change(list, locals)
+            }
             _ => {}
         }
-        if let Action::If(_, first, second) | Action::While(_, first, second) | Action::For(_, _, first, second) = &statement.kind {
+        if let Action::If(_, first, second)
+        | Action::While(_, first, second)
+        | Action::For(_, _, first, second) = &statement.kind
+        {
             set_by_block(first, locals);
             set_by_block(second, locals);
         }

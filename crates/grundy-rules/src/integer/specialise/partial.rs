@@ -120,7 +120,8 @@ impl<'a> Partial<'a> {
             Self::Tuple(items) | Self::List(items, _) | Self::Sum(items) => {
                 items.iter_mut().for_each(|item| item.for_each_operand(visit));
             }
-            Self::Range(first, second, _) | Self::Table(Table { start: first, length: second, .. }) => {
+            Self::Range(first, second, _)
+            | Self::Table(Table { start: first, length: second, .. }) => {
                 visit(first);
                 visit(second);
             }
@@ -131,13 +132,17 @@ impl<'a> Partial<'a> {
     /// The value with all those integers zeroed, and the integers.
     pub fn split(&self) -> (Self, Vec<Operand>) {
         let (mut shape, mut operands) = (self.clone(), Vec::new());
-        shape.for_each_operand(&mut |operand| operands.push(std::mem::replace(operand, Operand::Constant(0))));
+        shape.for_each_operand(&mut |operand| {
+            operands.push(std::mem::replace(operand, Operand::Constant(0)))
+        });
         (shape, operands)
     }
 
     fn size(&self) -> usize {
         match self {
-            Self::Tuple(items) | Self::List(items, _) | Self::Sum(items) => 1 + items.iter().map(Self::size).sum::<usize>(),
+            Self::Tuple(items) | Self::List(items, _) | Self::Sum(items) => {
+                1 + items.iter().map(Self::size).sum::<usize>()
+            }
             _ => 1,
         }
     }
@@ -145,14 +150,24 @@ impl<'a> Partial<'a> {
     /// Checks the elements of a new container. A list among them would have a second name.
     pub fn elements(items: Vec<Self>) -> Result<Vec<Self>> {
         const LARGEST: usize = 256;
-        let is_tracked = |item: &Self| matches!(item, Self::List(_, Origin::Fresh | Origin::Local(_)) | Self::Options);
-        if items.iter().any(is_tracked) || items.iter().map(Self::size).sum::<usize>() > LARGEST { refuse() } else { Ok(items) }
+        let is_tracked = |item: &Self| {
+            matches!(item, Self::List(_, Origin::Fresh | Origin::Local(_)) | Self::Options)
+        };
+        if items.iter().any(is_tracked) || items.iter().map(Self::size).sum::<usize>() > LARGEST {
+            refuse()
+        } else {
+            Ok(items)
+        }
     }
 }
 
 impl<'a> Specialiser<'a> {
     pub(super) fn lazy(&self, source: Source<'a>) -> Partial<'a> {
-        Partial::Iterator(Rc::new(Lazy { source, loop_depth: self.loop_depth, is_used: Cell::new(false) }))
+        Partial::Iterator(Rc::new(Lazy {
+            source,
+            loop_depth: self.loop_depth,
+            is_used: Cell::new(false),
+        }))
     }
 
     pub(super) fn global(&mut self, index: usize) -> Result<Partial<'a>> {
@@ -169,14 +184,23 @@ impl<'a> Specialiser<'a> {
             Constant::Bool(value) => boolean(*value),
             Constant::Int(value) => int(*value),
             Constant::Text(text) => Partial::Text(text.clone()),
-            Constant::Range(start, end, stride) => Partial::Range(Operand::Constant(*start), Operand::Constant(*end), *stride),
-            Constant::Tuple(items) | Constant::List(items) if needs_table(items) => Partial::Table(self.table(items)?),
+            Constant::Range(start, end, stride) => {
+                Partial::Range(Operand::Constant(*start), Operand::Constant(*end), *stride)
+            }
+            Constant::Tuple(items) | Constant::List(items) if needs_table(items) => {
+                Partial::Table(self.table(items)?)
+            }
             Constant::Tuple(items) => Partial::Tuple(self.adopt_all(items)?),
             Constant::List(items) => Partial::List(self.adopt_all(items)?, Origin::Global),
             Constant::Set(items) => Partial::Set(self.adopt_all(items)?),
             Constant::Function { index, defaults } => {
-                let defaults = defaults.iter().map(|(parameter, value)| Ok((*parameter, self.adopt(value)?)));
-                Partial::Function(Closure { function: *index, parent: None, defaults: defaults.collect::<Result<_>>()? })
+                let defaults =
+                    defaults.iter().map(|(parameter, value)| Ok((*parameter, self.adopt(value)?)));
+                Partial::Function(Closure {
+                    function: *index,
+                    parent: None,
+                    defaults: defaults.collect::<Result<_>>()?,
+                })
             }
             Constant::Builtin(name) => Partial::Builtin(name.clone()),
             Constant::Module(name) => Partial::Module(name.clone()),
@@ -190,7 +214,8 @@ impl<'a> Specialiser<'a> {
 
     fn table(&mut self, items: &[Constant]) -> Result<Table> {
         let holds_rows = items.first().is_some_and(|item| row(item).is_some());
-        let mut cells = items.iter().flat_map(|item| row(item).unwrap_or(std::slice::from_ref(item)));
+        let mut cells =
+            items.iter().flat_map(|item| row(item).unwrap_or(std::slice::from_ref(item)));
         let holds_bools = matches!(cells.next(), Some(Constant::Bool(_)));
         let number = |cell: &Constant| match (cell, holds_bools) {
             (Constant::Int(value), false) => Ok(*value),
@@ -224,5 +249,7 @@ fn row(item: &Constant) -> Option<&[Constant]> {
 /// Whether a sequence is too long to keep inline, or has rows that differ in length.
 fn needs_table(items: &[Constant]) -> bool {
     let lengths = || items.iter().filter_map(row).map(<[Constant]>::len);
-    items.len() > LONGEST_INLINE || lengths().sum::<usize>() > 4 * LONGEST_INLINE || lengths().min() != lengths().max()
+    items.len() > LONGEST_INLINE
+        || lengths().sum::<usize>() > 4 * LONGEST_INLINE
+        || lengths().min() != lengths().max()
 }

@@ -8,28 +8,43 @@ use crate::integer::{Binary, Step};
 
 impl Partial<'_> {
     pub(super) fn slice(&self, bounds: &[Self]) -> Result<Self> {
-        let (Self::Tuple(items) | Self::List(items, _), [start, end, stride]) = (self, bounds) else { return refuse() };
+        let (Self::Tuple(items) | Self::List(items, _), [start, end, stride]) = (self, bounds)
+        else {
+            return refuse();
+        };
         let stride = if *stride == Self::None { 1 } else { stride.constant()? };
         let length = items.len() as i64;
         let (low, high) = if stride > 0 { (0, length) } else { (-1, length - 1) };
         let place = |bound: &Self, default| match bound {
             Self::None => Ok(default),
-            bound => bound.constant().map(|index| if index < 0 { index + length } else { index }.clamp(low, high)),
+            bound => bound
+                .constant()
+                .map(|index| if index < 0 { index + length } else { index }.clamp(low, high)),
         };
         let indices: Vec<i64> = match stride {
             0 => return refuse(),
             1.. => (place(start, low)?..place(end, high)?).collect(),
             _ => (place(end, low)? + 1..=place(start, high)?).rev().collect(),
         };
-        let picked = indices.into_iter().step_by(stride.unsigned_abs() as usize).map(|index| items[index as usize].clone()).collect();
-        Ok(if matches!(self, Self::Tuple(_)) { Self::Tuple(picked) } else { Self::List(picked, Origin::Fresh) })
+        let picked = indices
+            .into_iter()
+            .step_by(stride.unsigned_abs() as usize)
+            .map(|index| items[index as usize].clone())
+            .collect();
+        Ok(if matches!(self, Self::Tuple(_)) {
+            Self::Tuple(picked)
+        } else {
+            Self::List(picked, Origin::Fresh)
+        })
     }
 }
 
 impl<'a> Specialiser<'a> {
     pub(super) fn length(&self, sequence: &Partial<'a>) -> Result<Operand> {
         match sequence {
-            Partial::Tuple(items) | Partial::List(items, _) | Partial::Set(items) => Ok(Constant(items.len() as i64)),
+            Partial::Tuple(items) | Partial::List(items, _) | Partial::Set(items) => {
+                Ok(Constant(items.len() as i64))
+            }
             Partial::Table(table) => Ok(table.length),
             _ => refuse(),
         }
@@ -49,7 +64,10 @@ impl<'a> Specialiser<'a> {
         let is_negative = self.binary(Binary::Less, index, Constant(0));
         let shift = self.binary(Binary::Multiply, is_negative, length);
         let place = self.binary(Binary::Add, index, shift);
-        let (above, below) = (self.binary(Binary::LessOrEqual, Constant(0), place), self.binary(Binary::Less, place, length));
+        let (above, below) = (
+            self.binary(Binary::LessOrEqual, Constant(0), place),
+            self.binary(Binary::Less, place, length),
+        );
         let is_inside = self.connect(false, above, below);
         self.require(is_inside);
         Ok(place)
@@ -62,12 +80,21 @@ impl<'a> Specialiser<'a> {
         let first = self.define(|cell| Step::Load(cell, address));
         if table.holds_rows {
             let address = self.binary(Binary::Add, address, Constant(1));
-            return Partial::Table(Table { start: first, length: self.define(|cell| Step::Load(cell, address)), holds_rows: false, ..table });
+            return Partial::Table(Table {
+                start: first,
+                length: self.define(|cell| Step::Load(cell, address)),
+                holds_rows: false,
+                ..table
+            });
         }
         if table.holds_bools { Partial::Bool(first) } else { Partial::Int(first) }
     }
 
-    pub(super) fn item(&mut self, sequence: &Partial<'a>, index: &Partial<'a>) -> Result<Partial<'a>> {
+    pub(super) fn item(
+        &mut self,
+        sequence: &Partial<'a>,
+        index: &Partial<'a>,
+    ) -> Result<Partial<'a>> {
         let place = self.place(index, self.length(sequence)?)?;
         match sequence {
             Partial::Table(table) => Ok(self.element(*table, place)),
@@ -77,17 +104,33 @@ impl<'a> Specialiser<'a> {
     }
 
     /// The item at `place`, by halving. The first of `items` is at `first`.
-    fn select(&mut self, items: &[Partial<'a>], first: usize, place: Operand) -> Result<Partial<'a>> {
+    fn select(
+        &mut self,
+        items: &[Partial<'a>],
+        first: usize,
+        place: Operand,
+    ) -> Result<Partial<'a>> {
         if items.len() <= 1 {
             return items.first().cloned().map_or_else(refuse, Ok);
         }
         let (low, high) = items.split_at(items.len() / 2);
         let is_low = self.binary(Binary::Less, place, Constant((first + low.len()) as i64));
-        self.choose(is_low, |this, is_low| if is_low { this.select(low, first, place) } else { this.select(high, first + low.len(), place) })
+        self.choose(is_low, |this, is_low| {
+            if is_low {
+                this.select(low, first, place)
+            } else {
+                this.select(high, first + low.len(), place)
+            }
+        })
     }
 
     /// The items after `items[index] = value`.
-    pub(super) fn with_item(&mut self, items: Vec<Partial<'a>>, index: &Partial<'a>, value: Partial<'a>) -> Result<Vec<Partial<'a>>> {
+    pub(super) fn with_item(
+        &mut self,
+        items: Vec<Partial<'a>>,
+        index: &Partial<'a>,
+        value: Partial<'a>,
+    ) -> Result<Vec<Partial<'a>>> {
         let place = self.place(index, Constant(items.len() as i64))?;
         let updated = items.into_iter().zip(0..).map(|(old, at)| {
             let is_here = self.binary(Binary::Equal, place, Constant(at));
@@ -96,15 +139,24 @@ impl<'a> Specialiser<'a> {
         Partial::elements(updated.collect::<Result<_>>()?)
     }
 
-    pub(super) fn contains(&mut self, sequence: &Partial<'a>, wanted: &Partial<'a>) -> Result<Operand> {
+    pub(super) fn contains(
+        &mut self,
+        sequence: &Partial<'a>,
+        wanted: &Partial<'a>,
+    ) -> Result<Operand> {
         match sequence {
-            Partial::Tuple(items) | Partial::List(items, _) | Partial::Set(items) => items.iter().try_fold(Constant(0), |found, item| {
-                let is_equal = self.equal(item, wanted)?;
-                Ok(self.connect(true, found, is_equal))
-            }),
+            Partial::Tuple(items) | Partial::List(items, _) | Partial::Set(items) => {
+                items.iter().try_fold(Constant(0), |found, item| {
+                    let is_equal = self.equal(item, wanted)?;
+                    Ok(self.connect(true, found, is_equal))
+                })
+            }
             Partial::Range(start, end, 1) => {
                 let number = wanted.number()?;
-                let (above, below) = (self.binary(Binary::LessOrEqual, *start, number), self.binary(Binary::Less, number, *end));
+                let (above, below) = (
+                    self.binary(Binary::LessOrEqual, *start, number),
+                    self.binary(Binary::Less, number, *end),
+                );
                 Ok(self.connect(false, above, below))
             }
             _ => self.finds(sequence.clone(), |this, item| this.equal(item, wanted)),
@@ -112,7 +164,12 @@ impl<'a> Specialiser<'a> {
     }
 
     /// Sorts integers by a network of exchanges.
-    pub(super) fn sorted(&mut self, items: Vec<Partial<'a>>, keywords: &'a Keywords, frame: usize) -> Result<Vec<Partial<'a>>> {
+    pub(super) fn sorted(
+        &mut self,
+        items: Vec<Partial<'a>>,
+        keywords: &'a Keywords,
+        frame: usize,
+    ) -> Result<Vec<Partial<'a>>> {
         const LONGEST: usize = 16;
         let descends = match keywords {
             _ if items.len() > LONGEST => return refuse(),
@@ -120,11 +177,16 @@ impl<'a> Specialiser<'a> {
             [(name, value)] if name == "reverse" => self.expression(value, frame)?,
             _ => return refuse(),
         };
-        let [first, second] = if descends.constant()? == 0 { [Binary::Min, Binary::Max] } else { [Binary::Max, Binary::Min] };
+        let [first, second] = if descends.constant()? == 0 {
+            [Binary::Min, Binary::Max]
+        } else {
+            [Binary::Max, Binary::Min]
+        };
         let mut numbers = items.iter().map(Partial::integer).collect::<Result<Vec<_>>>()?;
         for right in (1..numbers.len()).flat_map(|end| (1..=end).rev()) {
             let (a, b) = (numbers[right - 1], numbers[right]);
-            (numbers[right - 1], numbers[right]) = (self.binary(first, a, b), self.binary(second, a, b));
+            (numbers[right - 1], numbers[right]) =
+                (self.binary(first, a, b), self.binary(second, a, b));
         }
         Ok(numbers.into_iter().map(Partial::Int).collect())
     }

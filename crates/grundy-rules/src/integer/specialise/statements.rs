@@ -36,7 +36,11 @@ impl<'a> Specialiser<'a> {
         match action {
             Action::Evaluate(expression) => self.effect(expression, scope),
             Action::Assign(targets, value) => match &targets[..] {
-                [Target::Variable(Variable::Local(local))] if scope.options_list == Some(*local) => self.start_options((frame, *local), value, scope.on_yield),
+                [Target::Variable(Variable::Local(local))]
+                    if scope.options_list == Some(*local) =>
+                {
+                    self.start_options((frame, *local), value, scope.on_yield)
+                }
                 [target] => {
                     let value = self.expression(value, frame)?;
                     self.assign(target, value, frame)
@@ -46,15 +50,26 @@ impl<'a> Specialiser<'a> {
                     targets.iter().try_for_each(|target| self.assign(target, value.clone(), frame))
                 }
             },
-            Action::Update(target, operator, change) => self.update(target, *operator, change, scope),
-            Action::If(condition, then, otherwise) => {
-                self.either(condition, frame, |this, holds| this.block(if holds { then } else { otherwise }, scope))
+            Action::Update(target, operator, change) => {
+                self.update(target, *operator, change, scope)
             }
-            Action::While(condition, body, otherwise) => self.while_loop(condition, body, otherwise, scope),
-            Action::For(target, iterable, body, otherwise) => self.for_loop(target, iterable, body, otherwise, scope),
+            Action::If(condition, then, otherwise) => {
+                self.either(condition, frame, |this, holds| {
+                    this.block(if holds { then } else { otherwise }, scope)
+                })
+            }
+            Action::While(condition, body, otherwise) => {
+                self.while_loop(condition, body, otherwise, scope)
+            }
+            Action::For(target, iterable, body, otherwise) => {
+                self.for_loop(target, iterable, body, otherwise, scope)
+            }
             Action::Break | Action::Continue => {
                 let (after, next) = scope.in_loop.map_or_else(refuse, Ok)?;
-                self.exit_with_locals(if matches!(action, Action::Break) { after } else { next }, frame);
+                self.exit_with_locals(
+                    if matches!(action, Action::Break) { after } else { next },
+                    frame,
+                );
                 Ok(())
             }
             Action::Return(value) => self.returning(value, scope),
@@ -92,7 +107,12 @@ impl<'a> Specialiser<'a> {
     }
 
     /// An `if` statement.
-    pub(super) fn either(&mut self, condition: &'a Expression, frame: usize, mut arm: impl FnMut(&mut Self, bool) -> Result) -> Result {
+    pub(super) fn either(
+        &mut self,
+        condition: &'a Expression,
+        frame: usize,
+        mut arm: impl FnMut(&mut Self, bool) -> Result,
+    ) -> Result {
         let condition = self.condition(condition, frame)?;
         let before = self.frames[frame].locals.clone();
         let merged = self.branch(condition, |this, holds| {
@@ -106,13 +126,22 @@ impl<'a> Specialiser<'a> {
 
     /// Returns from each arm of a choice separately, since they may differ in shape.
     fn returning(&mut self, value: &'a Expression, scope: Scope<'_, 'a>) -> Result {
-        let Kind::Choose(condition, then, otherwise) = &*value.kind else { return (scope.on_return)(self, value) };
+        let Kind::Choose(condition, then, otherwise) = &*value.kind else {
+            return (scope.on_return)(self, value);
+        };
         self.nested(&value.span, |this| {
-            this.either(condition, scope.frame, |this, holds| this.returning(if holds { then } else { otherwise }, scope))
+            this.either(condition, scope.frame, |this, holds| {
+                this.returning(if holds { then } else { otherwise }, scope)
+            })
         })
     }
 
-    pub(super) fn assign(&mut self, target: &'a Target, value: Partial<'a>, frame: usize) -> Result {
+    pub(super) fn assign(
+        &mut self,
+        target: &'a Target,
+        value: Partial<'a>,
+        frame: usize,
+    ) -> Result {
         match target {
             Target::Variable(Variable::Local(local)) => self.bind((frame, *local), value),
             Target::Item(list, index) => {
@@ -124,14 +153,18 @@ impl<'a> Specialiser<'a> {
             Target::Unpack(targets, star) => {
                 let mut items = self.unpack(value, targets.len())?;
                 if let Some(star) = *star {
-                    let count = (items.len() + 1).checked_sub(targets.len()).map_or_else(refuse, Ok)?;
+                    let count =
+                        (items.len() + 1).checked_sub(targets.len()).map_or_else(refuse, Ok)?;
                     let rest = items.drain(star..star + count).collect();
                     items.insert(star, Partial::List(rest, Origin::Fresh));
                 }
                 if items.len() != targets.len() {
                     return refuse();
                 }
-                targets.iter().zip(items).try_for_each(|(target, item)| self.assign(target, item, frame))
+                targets
+                    .iter()
+                    .zip(items)
+                    .try_for_each(|(target, item)| self.assign(target, item, frame))
             }
             Target::Variable(_) => refuse(),
         }
@@ -170,10 +203,20 @@ impl<'a> Specialiser<'a> {
     }
 
     fn list_at(&self, (frame, local): Slot) -> Result<Vec<Partial<'a>>> {
-        if let Some(Partial::List(items, _)) = &self.frames[frame].locals[local] { Ok(items.clone()) } else { refuse() }
+        if let Some(Partial::List(items, _)) = &self.frames[frame].locals[local] {
+            Ok(items.clone())
+        } else {
+            refuse()
+        }
     }
 
-    fn update(&mut self, target: &'a Target, operator: Operator, change: &'a Expression, scope: Scope<'_, 'a>) -> Result {
+    fn update(
+        &mut self,
+        target: &'a Target,
+        operator: Operator,
+        change: &'a Expression,
+        scope: Scope<'_, 'a>,
+    ) -> Result {
         let frame = scope.frame;
         let old = match target {
             Target::Variable(variable) => self.variable(*variable, frame)?,
@@ -184,7 +227,9 @@ impl<'a> Specialiser<'a> {
             Target::Unpack(..) => return refuse(),
         };
         match old {
-            Partial::Options if matches!(operator, Operator::Add | Operator::Or) => return self.options_in(change, frame, scope.on_yield),
+            Partial::Options if matches!(operator, Operator::Add | Operator::Or) => {
+                return self.options_in(change, frame, scope.on_yield);
+            }
             Partial::List(_, Origin::Local(slot)) => drop(self.changed_lists.insert(slot)),
             Partial::List(..) => return refuse(),
             _ => {}
@@ -203,12 +248,16 @@ impl<'a> Specialiser<'a> {
         let is_options = self.expression(list, frame)? == Partial::Options;
         let slot = self.changing(list, frame)?;
         let items = match (method, arguments, keywords) {
-            ("extend" | "update", [more], []) if is_options => return self.options_in(more, frame, scope.on_yield),
+            ("extend" | "update", [more], []) if is_options => {
+                return self.options_in(more, frame, scope.on_yield);
+            }
             ("append" | "add", [option], []) if is_options => {
                 let option = self.expression(option, frame)?;
                 return (scope.on_yield)(self, option);
             }
-            ("append", [item], []) => [self.list_at(slot)?, vec![self.expression(item, frame)?]].concat(),
+            ("append", [item], []) => {
+                [self.list_at(slot)?, vec![self.expression(item, frame)?]].concat()
+            }
             ("sort", [], _) => self.sorted(self.list_at(slot)?, keywords, frame)?,
             _ => return refuse(),
         };
@@ -219,7 +268,9 @@ impl<'a> Specialiser<'a> {
 pub(super) type Keywords = [(String, Expression)];
 
 /// The receiver, name and arguments of `receiver.name(...)`.
-pub(super) fn method_call(expression: &Expression) -> Option<(&Expression, &str, &[Expression], &Keywords)> {
+pub(super) fn method_call(
+    expression: &Expression,
+) -> Option<(&Expression, &str, &[Expression], &Keywords)> {
     let Kind::Call(callee, arguments, keywords) = &*expression.kind else { return None };
     let Kind::Attribute(receiver, name) = &*callee.kind else { return None };
     Some((receiver, name, arguments, keywords))

@@ -21,7 +21,9 @@ pub(super) struct Guarded<'a>(pub &'a RuleFile);
 fn size(datum: &Datum) -> usize {
     match datum {
         Datum::Int(number) => number.magnitude().to_usize().unwrap_or(usize::MAX),
-        Datum::Tuple(items) | Datum::Set(items) => items.iter().map(size).fold(0, usize::saturating_add),
+        Datum::Tuple(items) | Datum::Set(items) => {
+            items.iter().map(size).fold(0, usize::saturating_add)
+        }
         _ => 0,
     }
 }
@@ -29,7 +31,12 @@ fn size(datum: &Datum) -> usize {
 impl Game for Guarded<'_> {
     type Position = Position;
 
-    fn options(&self, position: &Position, budget: &Budget, visit: &mut impl FnMut(&[Position]) -> Flow) -> Flow {
+    fn options(
+        &self,
+        position: &Position,
+        budget: &Budget,
+        visit: &mut impl FnMut(&[Position]) -> Flow,
+    ) -> Flow {
         self.0.options(position, budget, visit)
     }
 
@@ -82,7 +89,12 @@ impl Engines {
     }
 
     /// The value under normal play. It is unknown if the game has both cycles and splits.
-    pub fn value(&mut self, file: &RuleFile, position: &Position, budget: &Budget) -> Result<Value, Stop> {
+    pub fn value(
+        &mut self,
+        file: &RuleFile,
+        position: &Position,
+        budget: &Budget,
+    ) -> Result<Value, Stop> {
         if let Some(value) = self.by_integers(file, position, Goal::Grundy, budget)? {
             return Ok(Value::Nimber(value.into()));
         }
@@ -100,32 +112,59 @@ impl Engines {
     }
 
     /// Who wins, unless the game splits or cycles, which takes other means.
-    pub fn outcome(&mut self, file: &RuleFile, position: &Position, convention: Convention, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+    pub fn outcome(
+        &mut self,
+        file: &RuleFile,
+        position: &Position,
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<Option<Outcome>, Stop> {
         if self.has_met_split || self.has_met_cycle {
             return Ok(None);
         }
         if let Some(wins) = self.by_integers(file, position, Goal::Outcome(convention), budget)? {
             return Ok(Some(Outcome::win_if(wins != 0)));
         }
-        let search = self.outcomes.entry(convention).or_insert_with(|| OutcomeSearch::new(convention));
+        let search =
+            self.outcomes.entry(convention).or_insert_with(|| OutcomeSearch::new(convention));
         let found = search.outcome(&Guarded(file), position, budget);
         self.noting(found)
     }
 
     /// Fills as much of a table as the integer form can.
-    pub fn fill(&mut self, file: &RuleFile, ranges: &[RangeInclusive<i64>], goal: Goal, budget: &Budget, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Flow {
+    pub fn fill(
+        &mut self,
+        file: &RuleFile,
+        ranges: &[RangeInclusive<i64>],
+        goal: Goal,
+        budget: &Budget,
+        sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Flow {
         let shape = Shape::flat(ranges.len());
-        let corner: Vec<_> = ranges.iter().map(|range| range.start().saturating_abs().max(range.end().saturating_abs())).collect();
+        let corner: Vec<_> = ranges
+            .iter()
+            .map(|range| range.start().saturating_abs().max(range.end().saturating_abs()))
+            .collect();
         let Some(solver) = self.integer_solver(file, &shape, goal, budget) else { return Ok(()) };
-        solver.set_depth_limit(Guarded(file).depth_limit(&shape.position(&corner), budget).unwrap_or(usize::MAX));
+        solver.set_depth_limit(
+            Guarded(file).depth_limit(&shape.position(&corner), budget).unwrap_or(usize::MAX),
+        );
         let mut halt = Ok(());
-        let filled = solver.fill(ranges, budget, &mut |values| sink(values).inspect_err(|reason| halt = Err(reason.clone())));
+        let filled = solver.fill(ranges, budget, &mut |values| {
+            sink(values).inspect_err(|reason| halt = Err(reason.clone()))
+        });
         halt?;
         self.settle(filled, shape, goal)?;
         Ok(())
     }
 
-    fn by_integers(&mut self, file: &RuleFile, position: &Position, goal: Goal, budget: &Budget) -> Result<Option<u32>, Stop> {
+    fn by_integers(
+        &mut self,
+        file: &RuleFile,
+        position: &Position,
+        goal: Goal,
+        budget: &Budget,
+    ) -> Result<Option<u32>, Stop> {
         let Some((shape, coordinates)) = Shape::of(position) else { return Ok(None) };
         let Some(solver) = self.integer_solver(file, &shape, goal, budget) else { return Ok(None) };
         solver.set_depth_limit(Guarded(file).depth_limit(position, budget).unwrap_or(usize::MAX));
@@ -133,18 +172,32 @@ impl Engines {
         Ok(self.settle(solved, shape, goal)?.flatten())
     }
 
-    fn integer_solver(&mut self, file: &RuleFile, shape: &Shape, goal: Goal, budget: &Budget) -> Option<&mut IntegerSolver> {
+    fn integer_solver(
+        &mut self,
+        file: &RuleFile,
+        shape: &Shape,
+        goal: Goal,
+        budget: &Budget,
+    ) -> Option<&mut IntegerSolver> {
         let key = (shape.clone(), goal);
-        if self.choice == Engine::Interpreter || (self.integer.len() == MOST_SHAPES && !self.integer.contains_key(&key)) {
+        if self.choice == Engine::Interpreter
+            || (self.integer.len() == MOST_SHAPES && !self.integer.contains_key(&key))
+        {
             return None;
         }
         let tuning = Tuning { runs: self.choice == Engine::Auto, ..Tuning::default() };
-        let compile = || Some(IntegerSolver::new(&specialise(file, shape, budget).ok()?, goal, tuning));
+        let compile =
+            || Some(IntegerSolver::new(&specialise(file, shape, budget).ok()?, goal, tuning));
         self.integer.entry(key).or_insert_with(compile).as_mut()
     }
 
     /// The integer solver's answer, or `None` if the interpreter must take over.
-    fn settle<T>(&mut self, result: Result<T, Unfinished>, shape: Shape, goal: Goal) -> Result<Option<T>, Stop> {
+    fn settle<T>(
+        &mut self,
+        result: Result<T, Unfinished>,
+        shape: Shape,
+        goal: Goal,
+    ) -> Result<Option<T>, Stop> {
         match result {
             Ok(answer) => Ok(Some(answer)),
             Err(Unfinished::Bail) => Ok(None),
@@ -154,7 +207,9 @@ impl Engines {
                 Ok(None)
             }
             Err(Unfinished::TooDeep { first, last, depth }) => {
-                let [first, last] = [first, last].map(|chain| chain.iter().map(|point| written(&shape.position(point))).collect::<Vec<_>>());
+                let [first, last] = [first, last].map(|chain| {
+                    chain.iter().map(|point| written(&shape.position(point))).collect::<Vec<_>>()
+                });
                 Err(runaway(&first, &last, depth))
             }
             Err(Unfinished::Stop(stop)) => Err(stop),

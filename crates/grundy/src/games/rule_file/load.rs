@@ -21,10 +21,17 @@ use crate::{Engine, Error, Game, InputError, Settings};
 const MOST_BYTES_READ: u64 = 64 << 20;
 
 /// Reads the parameters that follow `path`, and loads the file unless it is `known`.
-pub(in crate::games) fn read(path: &str, text: &mut Text, settings: &Settings, known: impl Fn(&str) -> Option<Game>) -> Result<Game, Error> {
+pub(in crate::games) fn read(
+    path: &str,
+    text: &mut Text,
+    settings: &Settings,
+    known: impl Fn(&str) -> Option<Game>,
+) -> Result<Game, Error> {
     let mut parameters: Vec<(String, BigInt)> = Vec::new();
     if text.eat(":") {
-        for ((name, value), place) in items(expression::parameters(text), Commas::AlwaysSeparate, parameter)? {
+        for ((name, value), place) in
+            items(expression::parameters(text), Commas::AlwaysSeparate, parameter)?
+        {
             if parameters.iter().any(|(earlier, _)| *earlier == name) {
                 return Err(place.error(format!("{name} is given twice")).into());
             }
@@ -32,13 +39,20 @@ pub(in crate::games) fn read(path: &str, text: &mut Text, settings: &Settings, k
         }
     }
     let given: Vec<_> = parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    let name = format!("{}{}{}", quoted(path), if given.is_empty() { "" } else { ":" }, given.join(","));
+    let name =
+        format!("{}{}{}", quoted(path), if given.is_empty() { "" } else { ":" }, given.join(","));
     if let Some(game) = known(&name) {
         return Ok(game);
     }
     let file = RuleFile::load(path, &source(path)?, &parameters, &settings.budget)?;
     let heap_game = if settings.engine == Engine::Auto { heap_game(&file, settings) } else { None };
-    Ok(Game::new(Rules { name, file, budget: settings.budget.clone(), heap_game, engines: Mutex::new(Engines::new(settings.engine)) }))
+    Ok(Game::new(Rules {
+        name,
+        file,
+        budget: settings.budget.clone(),
+        heap_game,
+        engines: Mutex::new(Engines::new(settings.engine)),
+    }))
 }
 
 fn parameter(text: &mut Text) -> Result<(String, BigInt), InputError> {
@@ -53,15 +67,27 @@ fn parameter(text: &mut Text) -> Result<(String, BigInt), InputError> {
 fn source(path: &str) -> Result<String, InputError> {
     let mut bytes = Vec::new();
     let read = |file: File| -> io::Result<usize> {
-        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file).take(MOST_BYTES_READ).read_to_end(&mut bytes)
+        DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(file)
+            .take(MOST_BYTES_READ)
+            .read_to_end(&mut bytes)
     };
-    File::open(path).and_then(read).map_err(|error| InputError::new(format!("cannot read {path}: {error}")))?;
+    File::open(path)
+        .and_then(read)
+        .map_err(|error| InputError::new(format!("cannot read {path}: {error}")))?;
     // Comments are often saved in a local encoding, and mean nothing to the rules.
     for (line, number) in bytes.split(|&byte| byte == b'\n').zip(1..) {
-        let comment = line.iter().rposition(|&byte| byte == b'#').filter(|&at| !line[at..].contains(&b'"') && !line[at..].contains(&b'\''));
+        let comment = line
+            .iter()
+            .rposition(|&byte| byte == b'#')
+            .filter(|&at| !line[at..].contains(&b'"') && !line[at..].contains(&b'\''));
         let is_all_comment = line.trim_ascii_start().starts_with(b"#");
         if !is_all_comment && str::from_utf8(&line[..comment.unwrap_or(line.len())]).is_err() {
-            return Err(InputError::new("the line is not valid UTF-8").help("save the file as UTF-8").on_line(path, number));
+            return Err(InputError::new("the line is not valid UTF-8")
+                .help("save the file as UTF-8")
+                .on_line(path, number));
         }
     }
     Ok(String::from_utf8_lossy(&bytes).into_owned())
@@ -73,8 +99,14 @@ fn heap_game(file: &RuleFile, settings: &Settings) -> Option<Game> {
     }
     Some(match recognise(&specialise(file, &Shape::flat(1), &settings.budget).ok()?)? {
         HeapGame::Nim => nim::game(),
-        HeapGame::Rule(HeapRule::Subtraction(set)) => subtract::game("a subtraction game".to_owned(), set),
-        HeapGame::Rule(HeapRule::Octal(code)) => Game::new(TabulatedHeaps::new(format!("octal:{code}"), HeapRule::Octal(code))),
-        HeapGame::Rule(rule @ HeapRule::UnequalSplit) => Game::new(TabulatedHeaps::new("grundys-game".to_owned(), rule)),
+        HeapGame::Rule(HeapRule::Subtraction(set)) => {
+            subtract::game("a subtraction game".to_owned(), set)
+        }
+        HeapGame::Rule(HeapRule::Octal(code)) => {
+            Game::new(TabulatedHeaps::new(format!("octal:{code}"), HeapRule::Octal(code)))
+        }
+        HeapGame::Rule(rule @ HeapRule::UnequalSplit) => {
+            Game::new(TabulatedHeaps::new("grundys-game".to_owned(), rule))
+        }
     })
 }

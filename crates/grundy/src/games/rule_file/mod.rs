@@ -79,25 +79,50 @@ impl Ruleset for Rules {
         match self.as_heap(state) {
             Some((game, heap)) => game.evaluate(&heap, effort, budget),
             None if effort == Effort::None => Ok(Evaluation::UNKNOWN),
-            None => Ok(Evaluation { value: locked(&self.engines).value(&self.file, state.get(), budget)?, basis: Basis::Computed }),
+            None => Ok(Evaluation {
+                value: locked(&self.engines).value(&self.file, state.get(), budget)?,
+                basis: Basis::Computed,
+            }),
         }
     }
 
-    fn moves_to(&self, state: &State, target: &Nimber, effort: Effort, budget: &Budget, visit: Visit) -> Flow {
-        let Some((game, heap)) = self.as_heap(state) else { return moves_by_value(self, state, target, effort, budget, visit) };
-        let position = |heap: &State| State::new(Position::from_arguments(&[Datum::Int(heap.get::<BigUint>().clone().into())]));
-        game.moves_to(&heap, target, effort, budget, &mut |parts| visit(&parts.iter().map(position).collect::<Vec<_>>()))
+    fn moves_to(
+        &self,
+        state: &State,
+        target: &Nimber,
+        effort: Effort,
+        budget: &Budget,
+        visit: Visit,
+    ) -> Flow {
+        let Some((game, heap)) = self.as_heap(state) else {
+            return moves_by_value(self, state, target, effort, budget, visit);
+        };
+        let position = |heap: &State| {
+            State::new(Position::from_arguments(&[Datum::Int(
+                heap.get::<BigUint>().clone().into(),
+            )]))
+        };
+        game.moves_to(&heap, target, effort, budget, &mut |parts| {
+            visit(&parts.iter().map(position).collect::<Vec<_>>())
+        })
     }
 
     fn is_misere_nim(&self, state: &State) -> bool {
         self.as_heap(state).is_some_and(|(game, heap)| game.is_misere_nim(&heap))
     }
 
-    fn outcome_alone(&self, state: &State, convention: Convention, budget: &Budget) -> Result<Option<(Outcome, Basis)>, Stop> {
+    fn outcome_alone(
+        &self,
+        state: &State,
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<Option<(Outcome, Basis)>, Stop> {
         if self.as_heap(state).is_some() {
             return Ok(None);
         }
-        Ok(locked(&self.engines).outcome(&self.file, state.get(), convention, budget)?.map(|outcome| (outcome, Basis::Computed)))
+        Ok(locked(&self.engines)
+            .outcome(&self.file, state.get(), convention, budget)?
+            .map(|outcome| (outcome, Basis::Computed)))
     }
 
     fn cycles(&self) -> Cycles {
@@ -106,16 +131,24 @@ impl Ruleset for Rules {
 
     fn explain(&self, state: &State, convention: Convention, budget: &Budget) -> Option<String> {
         let (game, heap) = self.as_heap(state)?;
-        let reason = game.explain(&heap, convention, budget).map_or(String::new(), |reason| format!("\n{reason}"));
+        let reason = game
+            .explain(&heap, convention, budget)
+            .map_or(String::new(), |reason| format!("\n{reason}"));
         Some(format!("These rules are those of {}.{reason}", game.name()))
     }
 
     fn period(&self, limit: u64, budget: &Budget) -> Option<Periodicity> {
         let mut answer = Periodicity::not_found(&self.name);
         match &self.heap_game {
-            Some(game) => answer = Periodicity { game: answer.game, ..game.rules().period(limit, budget)? },
+            Some(game) => {
+                answer = Periodicity { game: answer.game, ..game.rules().period(limit, budget)? }
+            }
             None if self.listed_as().is_none() => return None,
-            None => answer.stop = Some(Stop::TooLarge("a period is proved only for rules that read as a subtraction or octal game")),
+            None => {
+                answer.stop = Some(Stop::TooLarge(
+                    "a period is proved only for rules that read as a subtraction or octal game",
+                ))
+            }
         }
         Some(answer)
     }
@@ -124,7 +157,13 @@ impl Ruleset for Rules {
         self.heap_game.as_ref()?.rules().heap_value(heap)
     }
 
-    fn tabulate(&self, ranges: &[RangeInclusive<i64>], goal: Goal, budget: &Budget, sink: &mut dyn FnMut(&[u32]) -> Flow) -> Flow {
+    fn tabulate(
+        &self,
+        ranges: &[RangeInclusive<i64>],
+        goal: Goal,
+        budget: &Budget,
+        sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Flow {
         match &self.heap_game {
             Some(game) => game.rules().tabulate(ranges, goal, budget, sink),
             None if ranges.len() != self.file.arguments().len() => Ok(()),

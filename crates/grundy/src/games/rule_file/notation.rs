@@ -25,19 +25,28 @@ impl Rules {
 
     /// The names for `count` typed values, if so many make one position.
     fn names(&self, count: usize) -> Option<&[String]> {
-        [Some(self.file.arguments()), self.file.start_arguments()].into_iter().flatten().find(|names| names.len() == count)
+        [Some(self.file.arguments()), self.file.start_arguments()]
+            .into_iter()
+            .flatten()
+            .find(|names| names.len() == count)
     }
 
     fn expected(&self, things: &str) -> String {
-        let forms = [self.file.start_arguments(), Some(self.file.arguments())].into_iter().flatten();
-        format!("{things} for {}", forms.map(|names| format!("({})", names.join(", "))).collect::<Vec<_>>().join(" or "))
+        let forms =
+            [self.file.start_arguments(), Some(self.file.arguments())].into_iter().flatten();
+        format!(
+            "{things} for {}",
+            forms.map(|names| format!("({})", names.join(", "))).collect::<Vec<_>>().join(" or ")
+        )
     }
 
     /// The typed values as one position, or as one for each if they are a sum of heaps.
     fn grouped(&self, values: Vec<Datum>) -> Option<Vec<Vec<Datum>>> {
         match &values[..] {
             _ if self.names(values.len()).is_some() => Some(vec![values]),
-            _ if self.listed_as().is_some() => Some(values.into_iter().map(|value| vec![value]).collect()),
+            _ if self.listed_as().is_some() => {
+                Some(values.into_iter().map(|value| vec![value]).collect())
+            }
             [Datum::Tuple(inner)] if self.names(inner.len()).is_some() => Some(vec![inner.clone()]),
             _ => None,
         }
@@ -46,7 +55,11 @@ impl Rules {
     /// The position for typed values, and whether it is legal.
     fn started(&self, values: &[Datum]) -> Result<(Position, bool), Stop> {
         let is_whole = values.len() == self.file.arguments().len();
-        let position = if is_whole { Position::from_arguments(values) } else { self.file.start(values, &self.budget)? };
+        let position = if is_whole {
+            Position::from_arguments(values)
+        } else {
+            self.file.start(values, &self.budget)?
+        };
         let is_legal = self.file.is_legal(&position, &self.budget)?;
         Ok((position, is_legal))
     }
@@ -54,10 +67,14 @@ impl Rules {
 
 impl Notation for Rules {
     fn read(&self, text: Text) -> Result<Vec<State>, Error> {
-        let groups = self.grouped(literals(text)?).ok_or_else(|| text.error(format!("expected {}", self.expected("a value each"))))?;
+        let groups = self
+            .grouped(literals(text)?)
+            .ok_or_else(|| text.error(format!("expected {}", self.expected("a value each"))))?;
         let state = |values: Vec<Datum>| match self.started(&values)? {
             (position, true) => Ok(State::new(position)),
-            (position, false) => Err(InputError::into(text.error(format!("`legal` says that {} is no position", written(&position))))),
+            (position, false) => Err(InputError::into(
+                text.error(format!("`legal` says that {} is no position", written(&position))),
+            )),
         };
         groups.into_iter().map(state).collect()
     }
@@ -76,22 +93,33 @@ impl Notation for Rules {
 
     fn axes(&self, count: usize) -> Result<Vec<String>, String> {
         match self.names(count) {
-            _ if count == 0 && self.file.has_positions() => Ok(vec![self.file.arguments().join(" ")]),
+            _ if count == 0 && self.file.has_positions() => {
+                Ok(vec![self.file.arguments().join(" ")])
+            }
             Some(names) if count > 0 => Ok(names.to_vec()),
-            _ if count > 1 && self.listed_as().is_some() => Ok((1..=count).map(|part| format!("{}{part}", self.file.arguments()[0])).collect()),
+            _ if count > 1 && self.listed_as().is_some() => {
+                Ok((1..=count).map(|part| format!("{}{part}", self.file.arguments()[0])).collect())
+            }
             _ => Err(format!("{}, or a `positions` function", self.expected("a range each"))),
         }
     }
 
     fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop> {
-        let groups = self.grouped(point.iter().cloned().map(Datum::Int).collect()).unwrap_or_default();
-        let state = |values: Vec<Datum>| self.started(&values).map(|(position, is_legal)| is_legal.then(|| State::new(position)));
+        let groups =
+            self.grouped(point.iter().cloned().map(Datum::Int).collect()).unwrap_or_default();
+        let state = |values: Vec<Datum>| {
+            self.started(&values).map(|(position, is_legal)| is_legal.then(|| State::new(position)))
+        };
         groups.into_iter().map(state).collect()
     }
 
     fn listing(&self, visit: Visit) -> Flow {
         self.file.positions(&self.budget, &mut |position| {
-            if self.file.is_legal(&position, &self.budget)? { visit(&[State::new(position)]) } else { Ok(()) }
+            if self.file.is_legal(&position, &self.budget)? {
+                visit(&[State::new(position)])
+            } else {
+                Ok(())
+            }
         })
     }
 
