@@ -97,7 +97,7 @@ fn moves_of_every_kind_of_position_read_back() {
     );
     let positions = [
         format!("{odd} (1,)"),
-        format!("{} [1,4,6]", example("silver_dollar")),
+        format!("{} [1,4,7]", example("silver_dollar")),
         format!("{} oo.o.oo", example("pegs")),
         format!("{}:FACTOR=3 20+nim 1", example("fibonacci_nim")),
     ];

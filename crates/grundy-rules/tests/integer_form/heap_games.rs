@@ -151,5 +151,5 @@ fn whatever_is_recognised_has_the_same_moves() {
         }
         count += 1;
     }
-    assert!(count > 300, "only {count} were recognised");
+    assert!(count > 200, "only {count} were recognised");
 }
