@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use grundy::Level;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -12,7 +13,8 @@ Examples:
   grundy solve nim 3 4 + wythoff 2 7 + kayles 10^18
   grundy solve nim 3 8 9 --misere --explain
   grundy table wythoff 0..20 0..20
-  grundy period 0.16";
+  grundy period 0.16
+  grundy play nim 3 4 5";
 
 /// Solves impartial games: who wins, and how.
 #[derive(Parser)]
@@ -74,6 +76,8 @@ pub enum Command {
     Table(Table),
     /// Prove that a heap game's values repeat
     Period(Period),
+    /// Play against the computer
+    Play(Play),
     /// List the built-in games
     Games,
     /// Print a completion script for a shell
@@ -144,6 +148,32 @@ pub struct Period {
     pub words: Vec<String>,
 }
 
+#[derive(Args)]
+pub struct Play {
+    /// A game and its position, or several joined by +
+    #[arg(required = true, value_name = "GAME POSITION")]
+    pub words: Vec<String>,
+    /// Who starts
+    #[arg(long, value_enum, default_value = "human")]
+    pub first: First,
+    /// Let the computer start
+    #[arg(long, conflicts_with = "first")]
+    pub second: bool,
+    /// How often in 10 the computer finds the best move, or easy, medium, hard or perfect
+    #[arg(long, value_parser = level, default_value = "perfect")]
+    pub level: Level,
+    /// Makes the computer's random moves repeatable
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum First {
+    #[value(alias = "me")]
+    Human,
+    Computer,
+}
+
 impl Arguments {
     pub fn from_environment() -> Self {
         Self::parse_from(std::env::args_os().map(shield_negative))
@@ -173,4 +203,12 @@ fn bytes(text: &str) -> Result<usize, &'static str> {
 
 fn count(text: &str) -> Result<u64, String> {
     grundy::parse_count(text).map_err(|error| error.message().to_owned())
+}
+
+fn level(text: &str) -> Result<Level, &'static str> {
+    let named = [("easy", 3), ("medium", 6), ("hard", 8), ("perfect", 10)]
+        .into_iter()
+        .find(|(name, _)| text.eq_ignore_ascii_case(name));
+    let level = named.map(|(_, level)| level).or(text.parse().ok());
+    level.and_then(Level::new).ok_or("expected 0 to 10, easy, medium, hard or perfect")
 }

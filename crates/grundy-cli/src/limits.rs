@@ -1,6 +1,7 @@
 //! Flags and Ctrl-C, turned into a budget.
 
 use std::num::NonZeroUsize;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -12,18 +13,41 @@ use crate::ending::INTERRUPTED;
 use crate::terminal::Terminal;
 
 /// Set while everything is printed and the program waits for input, so Ctrl-C can end it at once.
-pub static IS_WAITING: AtomicBool = AtomicBool::new(false);
+static IS_WAITING: AtomicBool = AtomicBool::new(false);
 
 /// How long the work has to print what it knows after Ctrl-C.
 const GRACE: Duration = Duration::from_secs(2);
+
+static CLOCK_START: Mutex<Option<Instant>> = Mutex::new(None);
+
+/// Gives the work that follows the whole time limit again.
+pub fn restart_clock() {
+    if let Ok(mut start) = CLOCK_START.lock() {
+        *start = Some(Instant::now());
+    }
+}
+
+/// Waits for input, when everything so far has been printed.
+pub fn waiting<T>(read: impl FnOnce() -> T) -> T {
+    IS_WAITING.store(true, Relaxed);
+    let input = read();
+    IS_WAITING.store(false, Relaxed);
+    input
+}
 
 pub fn settings(flags: &Shared, terminal: &Terminal) -> Settings {
     let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let threads = flags.threads.map_or(cores, |threads| threads.get().min(8 * cores));
     let mut budget = Budget::default().with_memory(flags.memory).with_threads(threads);
     if let Some(limit) = flags.time {
-        let start = Instant::now();
-        budget = budget.with_time(limit, move || start.elapsed());
+        restart_clock();
+        budget = budget.with_time(limit, || {
+            CLOCK_START
+                .lock()
+                .ok()
+                .and_then(|start| *start)
+                .map_or(Duration::ZERO, |start| start.elapsed())
+        });
     }
     if let Some(last_heap) = flags.limit {
         budget = budget.with_period_limit(last_heap);

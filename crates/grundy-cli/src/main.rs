@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod ending;
 mod limits;
+mod prompt;
 mod terminal;
 
 use std::process::ExitCode;

@@ -18,6 +18,7 @@
 
 mod basis;
 mod batch;
+mod controls;
 mod error;
 mod explain;
 mod game;
@@ -25,6 +26,7 @@ mod games;
 mod input;
 mod json;
 mod period;
+mod play;
 mod position;
 mod ruleset;
 mod settings;
@@ -42,6 +44,7 @@ pub use grundy_core::{Budget, Convention, Nimber, Outcome, Progress, Stop};
 pub use input::edge_list::Header;
 pub use input::parse_count;
 pub use period::Periodicity;
+pub use play::{Ending, Level, Match, Player};
 pub use position::Position;
 pub use settings::{Engine, Settings};
 pub use solution::{Line, Move, Solution, Turn};

@@ -144,6 +144,18 @@ impl Position {
         })
     }
 
+    /// The first `most` moves, each once.
+    pub(crate) fn first_steps(&self, most: usize, budget: &Budget) -> Result<Vec<Step>, Stop> {
+        let (mut steps, mut seen) = (Vec::new(), hashbrown::HashSet::new());
+        finished(self.steps(budget, &mut |step| {
+            if seen.insert(step.clone()) {
+                steps.push(step);
+            }
+            if steps.len() < most { Ok(()) } else { Err(Halt::Enough) }
+        }))?;
+        Ok(steps)
+    }
+
     pub(crate) fn after(&self, step: &Step) -> Self {
         let mut next = self.clone();
         next.components

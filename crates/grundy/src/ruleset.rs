@@ -7,6 +7,7 @@ use grundy_core::{Budget, Convention, Flow, Halt, Nimber, Outcome, Stop, Value};
 use grundy_rules::integer::Goal;
 use num_bigint::BigInt;
 
+use crate::controls::Controls;
 use crate::input::Text;
 use crate::state::{State, Visit};
 use crate::{Basis, Error, Periodicity};
@@ -109,6 +110,11 @@ pub(crate) trait Ruleset: Send + Sync {
     fn name(&self) -> &str;
 
     fn notation(&self) -> &dyn Notation;
+
+    /// How to draw the game and type its moves, if a numbered list is not the best way.
+    fn controls(&self) -> Option<&dyn Controls> {
+        None
+    }
 
     /// What was assumed in reading the game.
     fn notes(&self) -> &[String] {

@@ -1,14 +1,13 @@
 //! `grundy solve --batch`.
 
 use std::io::{self, Write};
-use std::sync::atomic::Ordering::Relaxed;
 
 use grundy::{Batch, BatchForm, Case, Detail, Game, Solver};
 
 use super::solve::{KEYS, detail};
 use crate::arguments::Solve;
 use crate::ending::Shortfall;
-use crate::limits::IS_WAITING;
+use crate::limits;
 use crate::terminal::Terminal;
 
 pub fn run(
@@ -25,14 +24,14 @@ pub fn run(
     let mut batch = Batch::new(io::stdin(), form);
     let (mut bad_cases, mut last_stop) = (0u64, None);
     loop {
-        if batch.may_wait() {
+        meter.advance(1)?;
+        let next = if batch.may_wait() {
             terminal.flush()?;
             budget.check()?;
-            IS_WAITING.store(true, Relaxed);
-        }
-        meter.advance(1)?;
-        let next = batch.next_case();
-        IS_WAITING.store(false, Relaxed);
+            limits::waiting(|| batch.next_case())
+        } else {
+            batch.next_case()
+        };
         let Some(case) = next? else { break };
         match answer(&case, &game, detail, solver, terminal) {
             Ok(()) => {}

@@ -3,6 +3,7 @@
 mod batch;
 mod games;
 mod period;
+mod play;
 mod solve;
 mod table;
 mod table_formats;
@@ -29,6 +30,7 @@ pub fn run(
         Command::Solve(arguments) => solve::run(&arguments, solver, terminal),
         Command::Table(arguments) => table::run(&arguments, solver, terminal),
         Command::Period(arguments) => period::run(&arguments, shared.limit, solver, terminal),
+        Command::Play(arguments) => play::run(&arguments, solver, terminal),
         Command::Games => Ok(games::run(terminal)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -4,6 +4,8 @@
 //! `least + most` heaps: a move leaves its block, and reaches every earlier block of its cycle but
 //! not the same block of the cycle before.
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
 use num_traits::Zero;
 
@@ -35,12 +37,12 @@ impl Interval {
         &self.least + &self.most
     }
 
-    /// The heaps that one move can leave: the lowest, and one past the highest.
-    fn reach(&self, heap: &BigUint) -> (BigUint, BigUint) {
+    /// The heaps that one move can leave.
+    pub fn reach(&self, heap: &BigUint) -> Range<BigUint> {
         if heap + &self.offset < self.least {
-            return (BigUint::ZERO, BigUint::ZERO);
+            return BigUint::ZERO..BigUint::ZERO;
         }
-        (saturating_sub(heap, &self.most), saturating_sub(heap, &self.least) + 1u32)
+        saturating_sub(heap, &self.most)..saturating_sub(heap, &self.least) + 1u32
     }
 }
 
@@ -53,7 +55,7 @@ impl Game for Interval {
         _: &Budget,
         visit: &mut impl FnMut(&[BigUint]) -> Flow,
     ) -> Flow {
-        let (low, end) = self.reach(heap);
+        let Range { start: low, end } = self.reach(heap);
         descending(low, end).try_for_each(|left| visit(&[left]))
     }
 }
@@ -70,7 +72,7 @@ impl ClosedForm for Interval {
         visit: &mut impl FnMut(&[BigUint]) -> Flow,
     ) -> Flow {
         let period = self.period();
-        let (low, end) = self.reach(heap);
+        let Range { start: low, end } = self.reach(heap);
         let (low, end) = (low + &self.offset, end + &self.offset);
         let block_start = target.heap() * &self.least;
         let block_end = (&block_start + &self.least).min(period.clone());

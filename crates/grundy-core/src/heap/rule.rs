@@ -15,6 +15,17 @@ pub enum HeapRule {
 }
 
 impl HeapRule {
+    /// Whether a move may take `amount` and leave `heaps` heaps, whatever their sizes.
+    pub fn allows(&self, amount: u64, heaps: usize) -> bool {
+        match self {
+            Self::Octal(code) => {
+                heaps <= 2 && code.takes_leaving(heaps as _).any(|take| take as u64 == amount)
+            }
+            Self::Subtraction(set) => heaps <= 1 && set.contains(amount),
+            Self::UnequalSplit => amount == 0 && heaps == 2,
+        }
+    }
+
     /// Whether a theorem could prove a period of this game's values, given enough of them.
     pub fn can_prove_period(&self) -> bool {
         match self {

@@ -20,6 +20,14 @@ pub enum Family {
 pub(super) type Amounts = Box<dyn Iterator<Item = u64> + Send + Sync>;
 
 impl Family {
+    fn contains(self, amount: u64) -> bool {
+        match self {
+            Self::Squares => amount > 0 && amount.isqrt().pow(2) == amount,
+            Self::Primes => amount > 1 && is_prime(amount),
+            Self::Fibonacci | Self::PowersOfTwo => self.amounts().any(|member| member == amount),
+        }
+    }
+
     fn amounts(self) -> Amounts {
         match self {
             Self::Squares => Box::new((1..=u64::from(u32::MAX)).map(|root| root * root)),
@@ -53,6 +61,11 @@ pub struct SubtractionSet {
 }
 
 impl SubtractionSet {
+    pub(super) fn contains(&self, amount: u64) -> bool {
+        self.ranges.iter().any(|range| range.contains(&amount))
+            || self.families.iter().any(|family| family.contains(amount))
+    }
+
     /// The union of `ranges` and `families`. The amount 0 is not a move, and is left out.
     pub fn new(mut ranges: Vec<RangeInclusive<u64>>, mut families: Vec<Family>) -> Self {
         ranges.sort_unstable_by_key(|range| *range.start());

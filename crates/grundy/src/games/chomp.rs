@@ -10,6 +10,7 @@ use num_traits::{One, ToPrimitive};
 use super::heaps::saturated;
 use super::{Build, GameInfo};
 use crate::Error;
+use crate::controls::{Controls, LONGEST_SIDE, board};
 use crate::input::{Commas, Text, items, natural};
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked, moves_by_value};
 use crate::state::{State, Visit, typed};
@@ -127,6 +128,10 @@ impl Ruleset for Rules {
         self
     }
 
+    fn controls(&self) -> Option<&dyn Controls> {
+        Some(self)
+    }
+
     fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
         Chomp.options(state.get(), budget, &mut typed(visit))
     }
@@ -181,5 +186,31 @@ impl Ruleset for Rules {
              winning move exists, though this argument does not say which."
         };
         Some(reason.to_owned())
+    }
+}
+
+impl Controls for Rules {
+    fn draw(&self, state: &State) -> Option<String> {
+        let rows = state.get::<Bar>().rows(LONGEST_SIDE)?;
+        board(1, [rows.len(), rows[0]], |row, column| match (row, column) {
+            (0, 0) => 'P',
+            _ if column < rows[row] => '#',
+            _ => ' ',
+        })
+    }
+
+    fn syntax(&self) -> (&'static str, &'static str) {
+        ("ROW COLUMN", "bite that cell, with all above it and to its right")
+    }
+
+    fn typed_move(&self, state: &State, numbers: &[BigUint]) -> Result<Vec<State>, String> {
+        let (bar, row, column) = (state.get::<Bar>(), &numbers[0], &numbers[1]);
+        if *row.min(column) == BigUint::ZERO || *column > bar.length(&(row - 1u32)) {
+            return Err(format!("There is no chocolate at row {row}, column {column}."));
+        }
+        let rest = bar
+            .bitten(&(row - 1u32), &(column - 1u32))
+            .ok_or("That cell is the poison, which is never a move.")?;
+        Ok(vec![State::new(rest)])
     }
 }

@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::heaps::{self, Heaps};
+use crate::controls::Controls;
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset};
 use crate::state::{State, Visit, typed};
 use crate::{Basis, Periodicity};
@@ -13,6 +14,12 @@ use crate::{Basis, Periodicity};
 pub(super) trait HeapTheory: ClosedForm<Position = BigUint> + Send {
     /// See [`Ruleset::is_misere_nim`].
     const IS_MISERE_NIM: bool;
+
+    /// Whether a move can split a heap.
+    const SPLITS: bool = false;
+
+    /// Whether one move turns `heap` into `parts`, which are not empty and add up to no more.
+    fn allows(&self, heap: &BigUint, parts: &[BigUint]) -> bool;
 
     /// The preperiod, the period and the saltus.
     fn periodicity(&self) -> (u64, BigUint, u64);
@@ -38,6 +45,10 @@ impl<G: HeapTheory> Ruleset for ClosedHeaps<G> {
 
     fn notation(&self) -> &dyn Notation {
         &Heaps
+    }
+
+    fn controls(&self) -> Option<&dyn Controls> {
+        Some(self)
     }
 
     fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
@@ -78,5 +89,21 @@ impl<G: HeapTheory> Ruleset for ClosedHeaps<G> {
 
     fn heap_value(&self, heap: u64) -> Option<u64> {
         self.game.small_value(heap)
+    }
+}
+
+impl<G: HeapTheory> Controls for ClosedHeaps<G> {
+    fn draw(&self, state: &State) -> Option<String> {
+        heaps::stones(state.get())
+    }
+
+    fn syntax(&self) -> (&'static str, &'static str) {
+        if G::SPLITS { heaps::TAKE_AND_SPLIT } else { heaps::TAKE }
+    }
+
+    fn typed_move(&self, state: &State, numbers: &[BigUint]) -> Result<Vec<State>, String> {
+        heaps::typed_move(state, [&numbers[0], numbers.get(1).unwrap_or(&BigUint::ZERO)], |parts| {
+            self.game.allows(state.get(), parts)
+        })
     }
 }

@@ -9,6 +9,7 @@ use super::interval::{parameters, up_to};
 use super::{Build, GameInfo};
 use crate::Error;
 use crate::Game;
+use crate::controls::Controls;
 use crate::input::{Commas, Text, naturals};
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset};
 use crate::state::{State, Visit, typed};
@@ -83,6 +84,10 @@ impl Ruleset for CountTo {
         self
     }
 
+    fn controls(&self) -> Option<&dyn Controls> {
+        Some(self)
+    }
+
     fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
         self.game.options(state.get(), budget, &mut typed(visit))
     }
@@ -121,6 +126,28 @@ impl Ruleset for CountTo {
                 "Whatever one player adds, the other can bring the step to {period}. So whoever leaves a\n\
                  multiple of {period} to count wins. Here {left} is left, and the remainder {} is the value.",
                 left % &period
+            )
+        })
+    }
+}
+
+impl Controls for CountTo {
+    fn draw(&self, _: &State) -> Option<String> {
+        None
+    }
+
+    fn syntax(&self) -> (&'static str, &'static str) {
+        ("NUMBER", "say it as the new total")
+    }
+
+    fn typed_move(&self, state: &State, numbers: &[BigUint]) -> Result<Vec<State>, String> {
+        let reach = self.game.reach(state.get());
+        let next = self.state(&numbers[0]).filter(|next| reach.contains(next[0].get()));
+        next.ok_or_else(|| {
+            format!(
+                "Say a number from {} to {}.",
+                &self.goal + 1u32 - &reach.end,
+                &self.goal - &reach.start
             )
         })
     }

@@ -5,10 +5,12 @@ use std::sync::Mutex;
 use grundy_core::classics::{FibonacciNim, FibonacciTable, Pair};
 use grundy_core::numbers::{saturating_sub, zeckendorf};
 use grundy_core::{Budget, Convention, Flow, Game as _, Halt, Nimber, Outcome, Stop, Value};
+use num_bigint::BigUint;
 
-use super::heaps::saturated;
+use super::heaps::{self, saturated};
 use super::pairs::Pairs;
 use super::{Build, GameInfo};
+use crate::controls::Controls;
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked, moves_by_value};
 use crate::state::{State, Visit, typed};
 use crate::{Basis, Game};
@@ -51,6 +53,10 @@ impl Ruleset for Rules {
             least: 0,
             default: Some(|heap| saturating_sub(heap, &1u32.into())),
         }
+    }
+
+    fn controls(&self) -> Option<&dyn Controls> {
+        Some(self)
     }
 
     fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
@@ -132,5 +138,24 @@ impl Ruleset for Rules {
              The way to win is to take the smallest term, {smallest}. The cap of {cap}\n{conclusion}",
             sum.join(" + ")
         ))
+    }
+}
+
+impl Controls for Rules {
+    fn draw(&self, state: &State) -> Option<String> {
+        let [heap, cap] = state.get::<Pair>();
+        Some(format!("{} (take at most {})", heaps::stones(heap)?, cap.min(heap)))
+    }
+
+    fn syntax(&self) -> (&'static str, &'static str) {
+        heaps::TAKE
+    }
+
+    fn typed_move(&self, state: &State, numbers: &[BigUint]) -> Result<Vec<State>, String> {
+        let ([heap, cap], taken) = (state.get::<Pair>(), &numbers[0]);
+        if *taken == BigUint::ZERO || taken > heap.min(cap) {
+            return Err(format!("Take at least 1 and at most {}.", heap.min(cap)));
+        }
+        Ok(vec![State::new([heap - taken, taken * 2u32])])
     }
 }

@@ -5,6 +5,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use crate::Error;
+use crate::controls::LONGEST_SIDE;
 use crate::input::{Commas, Text, naturals};
 use crate::ruleset::Notation;
 use crate::state::{State, Visit, typed};
@@ -66,5 +67,39 @@ pub(super) fn label(from: &State, to: &[State]) -> String {
         format!("split into {left}")
     } else {
         format!("take {taken}, leaving {left}")
+    }
+}
+
+pub(super) const TAKE: (&str, &str) = ("AMOUNT", "take that many stones");
+pub(super) const TAKE_AND_SPLIT: (&str, &str) =
+    ("AMOUNT [PART]", "take that many stones, and perhaps split PART of the rest off");
+
+pub(super) fn stones(heap: &BigUint) -> Option<String> {
+    heap.to_usize().filter(|&count| count <= LONGEST_SIDE).map(|count| vec!["o"; count].join(" "))
+}
+
+/// The heaps left by taking an amount and splitting off a part, if the game `allows` leaving them.
+pub(super) fn typed_move(
+    state: &State,
+    [amount, part]: [&BigUint; 2],
+    allows: impl FnOnce(&[BigUint]) -> bool,
+) -> Result<Vec<State>, String> {
+    let heap = state.get::<BigUint>();
+    if amount + part > *heap {
+        return Err(format!("That heap has only {heap}."));
+    }
+    let mut parts = vec![part.clone(), heap - amount - part];
+    parts.retain(|part| *part != BigUint::ZERO);
+    parts.sort();
+    let is_allowed = allows(&parts);
+    parts.resize(parts.len().max(1), BigUint::ZERO);
+    let parts: Vec<_> = parts.into_iter().map(State::new).collect();
+    match parts[..] {
+        _ if is_allowed => Ok(parts),
+        [ref same] if same == state => Err("A move must change the heap.".to_owned()),
+        _ => Err(format!(
+            "The rules do not allow you to {}. Type `moves` to see what they do allow.",
+            label(state, &parts)
+        )),
     }
 }

@@ -55,6 +55,10 @@ pub(super) fn up_to(most: BigUint, place: Text) -> Result<Interval, InputError> 
 impl HeapTheory for Interval {
     const IS_MISERE_NIM: bool = true;
 
+    fn allows(&self, heap: &BigUint, parts: &[BigUint]) -> bool {
+        self.reach(heap).contains(&parts.iter().sum())
+    }
+
     fn periodicity(&self) -> (u64, BigUint, u64) {
         (0, self.period(), 0)
     }

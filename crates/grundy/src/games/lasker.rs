@@ -20,6 +20,12 @@ pub(super) const LASKER: GameInfo = GameInfo {
 impl HeapTheory for Lasker {
     const IS_MISERE_NIM: bool = false;
 
+    const SPLITS: bool = true;
+
+    fn allows(&self, heap: &BigUint, parts: &[BigUint]) -> bool {
+        (parts.iter().sum::<BigUint>() == *heap) == (parts.len() == 2) && *heap != BigUint::ZERO
+    }
+
     fn periodicity(&self) -> (u64, BigUint, u64) {
         (1, 4u32.into(), 4)
     }

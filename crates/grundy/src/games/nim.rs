@@ -23,6 +23,10 @@ pub(super) fn game() -> Game {
 impl HeapTheory for Nim {
     const IS_MISERE_NIM: bool = true;
 
+    fn allows(&self, heap: &BigUint, parts: &[BigUint]) -> bool {
+        parts.iter().sum::<BigUint>() < *heap
+    }
+
     fn periodicity(&self) -> (u64, BigUint, u64) {
         (0, 1u32.into(), 1)
     }

@@ -10,6 +10,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::heaps::{self, Heaps, keeping_place, saturated};
+use crate::controls::Controls;
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked};
 use crate::state::{State, Visit};
 use crate::{Basis, Periodicity};
@@ -58,6 +59,10 @@ impl Ruleset for TabulatedHeaps {
 
     fn notation(&self) -> &dyn Notation {
         &Heaps
+    }
+
+    fn controls(&self) -> Option<&dyn Controls> {
+        Some(self)
     }
 
     fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
@@ -179,5 +184,31 @@ impl Ruleset for TabulatedHeaps {
             }
             _ => Ok(()),
         }
+    }
+}
+
+impl Controls for TabulatedHeaps {
+    fn draw(&self, state: &State) -> Option<String> {
+        heaps::stones(state.get())
+    }
+
+    fn syntax(&self) -> (&'static str, &'static str) {
+        match self.rule {
+            HeapRule::Octal(_) => heaps::TAKE_AND_SPLIT,
+            HeapRule::Subtraction(_) => heaps::TAKE,
+            HeapRule::UnequalSplit => ("PART", "split that many stones off"),
+        }
+    }
+
+    fn typed_move(&self, state: &State, numbers: &[BigUint]) -> Result<Vec<State>, String> {
+        let mut typed = [&numbers[0], numbers.get(1).unwrap_or(&BigUint::ZERO)];
+        let is_unequal = self.rule == HeapRule::UnequalSplit;
+        if is_unequal {
+            typed.reverse();
+        }
+        heaps::typed_move(state, typed, |parts| {
+            typed[0].to_u64().is_some_and(|amount| self.rule.allows(amount, parts.len()))
+                && !(is_unequal && parts[0] == parts[1])
+        })
     }
 }

@@ -6,10 +6,12 @@ use std::sync::Mutex;
 use grundy_core::classics::{Pair, Wythoff, WythoffTable};
 use grundy_core::{Budget, Convention, Flow, Game as _, Halt, Nimber, Outcome, Stop, Value};
 use grundy_rules::integer::Goal;
+use num_bigint::BigUint;
 
 use super::heaps::saturated;
 use super::pairs::Pairs;
 use super::{Build, GameInfo};
+use crate::controls::{Controls, board};
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked, moves_by_value};
 use crate::state::{State, Visit, typed};
 use crate::{Basis, Game};
@@ -72,6 +74,10 @@ impl Ruleset for Rules {
 
     fn notation(&self) -> &dyn Notation {
         &Pairs { names: ["a", "b"], least: 0, default: None }
+    }
+
+    fn controls(&self) -> Option<&dyn Controls> {
+        Some(self)
     }
 
     fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
@@ -165,5 +171,32 @@ impl Ruleset for Rules {
         rows.clone().try_for_each(|a| {
             sink(&columns.clone().filter_map(|b| table.get(a as u64, b as u64)).collect::<Vec<_>>())
         })
+    }
+}
+
+impl Controls for Rules {
+    /// The queen, and with `x` the squares that she can reach.
+    fn draw(&self, state: &State) -> Option<String> {
+        let [a, b] = state.get::<Pair>().each_ref().map(|heap| saturated(heap).min(1000) as usize);
+        board(0, [a + 1, b + 1], |row, column| match (a - row, b - column) {
+            (0, 0) => 'Q',
+            (down, left) if down == 0 || left == 0 || down == left => 'x',
+            _ => '.',
+        })
+    }
+
+    fn syntax(&self) -> (&'static str, &'static str) {
+        ("ROW COLUMN", "move the queen there, leaving heaps of those sizes")
+    }
+
+    fn typed_move(&self, state: &State, numbers: &[BigUint]) -> Result<Vec<State>, String> {
+        let ([a, b], row, column) = (state.get::<Pair>(), &numbers[0], &numbers[1]);
+        let is_nearer = row <= a && column <= b && (row, column) != (a, b);
+        if !is_nearer || (row != a && column != b && a - row != b - column) {
+            return Err(format!(
+                "From {a} {b} the queen moves in a straight line: left, down, or both by the same amount."
+            ));
+        }
+        Ok(vec![State::new([row.clone(), column.clone()])])
     }
 }

@@ -1,9 +1,8 @@
 //! A game played out by two perfect players.
 
-use grundy_core::{Halt, Outcome, Stop, finished};
+use grundy_core::{Outcome, Stop};
 
-use super::{Analysis, Solver, Wanted};
-use crate::position::Step;
+use super::{Solver, Wanted};
 use crate::ruleset::Effort;
 use crate::{Line, Position, Turn};
 
@@ -24,59 +23,35 @@ impl Solver {
     }
 
     fn play_out(&mut self, start: &Position, effort: Effort, line: &mut Line) -> Result<(), Stop> {
+        let budget = self.settings.budget.clone();
         let mut position = start.clone();
-        let mut analysis = self.analyse(&position, effort);
         let mut wanted = Wanted { most: 1, effort, must_progress: false };
-        let mut lease = self.settings.budget.lease();
+        let mut lease = budget.lease();
         loop {
-            self.settings.budget.check()?;
+            budget.check()?;
             lease.grow(size_of_val(&position.components[..]))?;
-            line.complete =
-                finished(position.steps(&self.settings.budget, &mut |_| Err(Halt::Enough)))?;
+            let smallest = position.first_steps(1, &budget)?.pop();
+            line.complete = smallest.is_none();
             if line.complete || line.turns.len() == MOST_TURNS {
                 return Ok(());
             }
-            let Some(step) = self.best_step(&position, &mut analysis, wanted)? else {
-                return analysis.stop.map_or(Ok(()), Err);
+            let best = self.best_step_with(&position, wanted)?;
+            let Some(step) = best.step.or(smallest.filter(|_| best.outcome == Some(Outcome::Loss)))
+            else {
+                return Ok(());
             };
             let played = position.describe(&step);
             position = played.to.clone();
-            analysis = self.analyse(&position, effort);
             let is_repeat =
                 position == *start || line.turns.iter().any(|turn| turn.played.to == position);
-            line.turns.push(Turn { played, grundy: analysis.value.nimber().cloned() });
+            line.turns.push(Turn {
+                played,
+                grundy: self.analyse(&position, effort).value.nimber().cloned(),
+            });
             wanted.must_progress |= is_repeat;
-            if is_repeat && analysis.value.outcome() == Some(Outcome::Draw) {
+            if is_repeat && best.outcome == Some(Outcome::Draw) {
                 return Ok(());
             }
         }
-    }
-
-    /// A move that wins, or that keeps a draw. A loser plays the first move, which is a small one.
-    fn best_step(
-        &mut self,
-        position: &Position,
-        analysis: &mut Analysis,
-        wanted: Wanted,
-    ) -> Result<Option<Step>, Stop> {
-        let outcome = match analysis.value.outcome() {
-            None => return Ok(None),
-            Some(Outcome::Win) => {
-                return Ok(self.winning_steps(position, analysis, wanted).0.pop());
-            }
-            Some(outcome) => outcome,
-        };
-        let mut chosen = None;
-        finished(position.steps(&self.settings.budget.clone(), &mut |step| {
-            if outcome == Outcome::Draw
-                && self.analyse(&position.after(&step), Effort::None).value.outcome()
-                    != Some(outcome)
-            {
-                return Ok(());
-            }
-            chosen = Some(step);
-            Err(Halt::Enough)
-        }))?;
-        Ok(chosen)
     }
 }

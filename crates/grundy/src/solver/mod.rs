@@ -1,6 +1,7 @@
 //! From a position to its answer, by the best means that its games offer.
 
 mod analysis;
+mod best;
 mod line;
 mod misere;
 mod moves;

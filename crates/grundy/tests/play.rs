@@ -1,0 +1,68 @@
+//! The computer against a person who moves at random.
+
+use grundy::{Convention, Detail, Ending, Level, Match, Outcome, Player, Settings, Solver};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
+const GAMES: [&str; 14] = [
+    "nim # #",
+    "bash:3 #",
+    "take:2,3 # #",
+    "subtract:1,3,4 #",
+    "kayles #",
+    "grundys-game #",
+    "lasker #",
+    "wythoff # #",
+    "fibonacci-nim # #",
+    "chomp 2x#",
+    "divisors #",
+    "graph:@/maze.txt hall kitchen",
+    "@/silver_dollar.py (0,#)",
+    "@/kayles.py #",
+];
+
+fn position() -> impl Strategy<Value = String> {
+    let term = (prop::sample::select(&GAMES[..]), 1..7u32, 1..7u32).prop_map(|(game, a, b)| {
+        game.replacen('#', &a.to_string(), 1).replace('#', &b.to_string()).replace('@', EXAMPLES)
+    });
+    vec(term, 1..3).prop_map(|terms| terms.join(" + "))
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(1940), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn the_computer_never_loses_from_a_winning_position(text in position(), is_misere: bool, seed: u64) {
+        let mut settings = Settings::default();
+        settings.convention = if is_misere { Convention::Misere } else { Convention::Normal };
+        let mut solver = Solver::new(settings);
+        let position = solver.position(&text).unwrap();
+        let outcome = solver.solve(&position, Detail::default()).unwrap().outcome.unwrap();
+        let first = if outcome == Outcome::Loss { Player::Human } else { Player::Computer };
+        let (mut game, mut random) = (Match::new(position, first, Level::PERFECT, 0), fastrand::Rng::with_seed(seed));
+        for _ in 0..200 {
+            if game.ending(&solver).unwrap().is_some() {
+                break;
+            }
+            if game.to_move() == Player::Computer {
+                game.play_computer(&mut solver).unwrap();
+            } else {
+                let count = game.moves(&solver).unwrap().lines().count();
+                game.play_typed(&format!("#{}", random.usize(1..=count)), &solver).unwrap();
+            }
+        }
+        let ending = game.ending(&solver).unwrap();
+        assert_ne!(ending, Some(Ending::Won(Player::Human)));
+        assert!(ending.is_some() || outcome == Outcome::Draw);
+    }
+}
+
+#[test]
+fn a_losing_computer_makes_the_game_last() {
+    let mut solver = Solver::default();
+    let mut game =
+        Match::new(solver.position("nim 4 4").unwrap(), Player::Computer, Level::PERFECT, 0);
+    assert_eq!(game.play_computer(&mut solver).unwrap().0.to.to_string(), "nim 3 4");
+}
