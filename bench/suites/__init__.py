@@ -5,7 +5,7 @@ from pathlib import Path
 
 from harness import Row
 
-from . import batch, graph, heap, rules, sample, startup
+from . import batch, graph, heap, plot, rules, sample, startup
 
 SUITES: dict[str, Callable[[Path], Iterator[Row]]] = {
     "heap": heap.measure,
@@ -13,5 +13,6 @@ SUITES: dict[str, Callable[[Path], Iterator[Row]]] = {
     "graph": graph.measure,
     "startup": startup.measure,
     "rules": rules.measure,
+    "plot": plot.measure,
     "sample": sample.measure,
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -12,6 +13,7 @@ Examples:
   grundy solve nim 3 4 + wythoff 2 7 + kayles 10^18
   grundy solve nim 3 8 9 --misere --explain
   grundy table wythoff 0..20 0..20
+  grundy plot wythoff 0..60 0..60 -o wythoff.svg
   grundy period 0.16";
 
 /// Solves impartial games: who wins, and how.
@@ -72,6 +74,8 @@ pub enum Command {
     Solve(Solve),
     /// The values of a game over ranges of positions
     Table(Table),
+    /// Draw a table, or the graph of positions within reach
+    Plot(Plot),
     /// Prove that a heap game's values repeat
     Period(Period),
     /// List the built-in games
@@ -138,6 +142,37 @@ pub enum Format {
 }
 
 #[derive(Args)]
+pub struct Plot {
+    /// A game and up to three ranges such as 0..20, or with --graph a position
+    #[arg(required = true, value_name = "GAME RANGES")]
+    pub words: Vec<String>,
+    /// Write to a .svg or .png file, or with --graph also .dot [default: the terminal]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Lay a sequence out in rows of P
+    #[arg(long, value_name = "P", value_parser = positive)]
+    pub fold: Option<NonZeroUsize>,
+    /// Show who wins [default for two or three ranges]
+    #[arg(long, conflicts_with = "values")]
+    pub outcome: bool,
+    /// Show Grundy values [default for one range]
+    #[arg(long)]
+    pub values: bool,
+    /// With no ranges, how many of the game's own positions to draw [default: 1000]
+    #[arg(long, value_name = "N", value_parser = positive)]
+    pub first: Option<NonZeroUsize>,
+    /// Draw the positions within reach of one position, and the moves between them
+    #[arg(long, conflicts_with_all = ["fold", "outcome", "values", "first"])]
+    pub graph: bool,
+    /// Follow at most N moves
+    #[arg(long, value_name = "N", requires = "graph")]
+    pub depth: Option<usize>,
+    /// Print the graph in Graphviz's DOT language
+    #[arg(long, requires = "graph", conflicts_with_all = ["output", "json"])]
+    pub dot: bool,
+}
+
+#[derive(Args)]
 pub struct Period {
     /// A game played on heaps, such as kayles, 0.16 or subtract:2,5,7
     #[arg(required = true, value_name = "GAME")]
@@ -169,6 +204,11 @@ fn bytes(text: &str) -> Result<usize, &'static str> {
     let size = parse_size::Config::new().with_binary().parse_size(text.trim());
     size.map(|size| size.try_into().unwrap_or(usize::MAX))
         .map_err(|_| "expected a size such as 500M or 8G")
+}
+
+fn positive(text: &str) -> Result<NonZeroUsize, String> {
+    let number = count(text)?.try_into().unwrap_or(usize::MAX);
+    NonZeroUsize::new(number).ok_or_else(|| "expected at least 1".to_owned())
 }
 
 fn count(text: &str) -> Result<u64, String> {

@@ -284,7 +284,7 @@ impl Solver {
     }
 
     /// Lets the game fill the start of the table its own way, and says how many points that was.
-    fn runs(
+    pub(crate) fn runs(
         &self,
         table: &Table,
         target: Target,
@@ -311,7 +311,7 @@ impl Solver {
 
     /// Solves the points after the first `done`. One whose value is out of reach still gets its
     /// outcome, and the table then ends with that limit.
-    fn one_by_one(
+    pub(crate) fn one_by_one(
         &mut self,
         table: &Table,
         target: Target,

@@ -3,6 +3,8 @@
 mod batch;
 mod games;
 mod period;
+mod picture_file;
+mod plot;
 mod solve;
 mod table;
 mod table_formats;
@@ -29,6 +31,7 @@ pub fn run(
         Command::Solve(arguments) => solve::run(&arguments, solver, terminal),
         Command::Table(arguments) => table::run(&arguments, solver, terminal),
         Command::Period(arguments) => period::run(&arguments, shared.limit, solver, terminal),
+        Command::Plot(arguments) => plot::run(&arguments, solver, terminal),
         Command::Games => Ok(games::run(terminal)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -3,6 +3,7 @@
 mod batch;
 mod endings;
 mod manual;
+mod plot;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -42,12 +42,22 @@ impl Wythoff {
     pub fn winning_moves(&self, heaps: &Pair, convention: Convention) -> Vec<Pair> {
         let [a, b] = heaps;
         let mut losses = vec![
-            [partner(b, convention), b.clone()],
-            [a.clone(), partner(a, convention)],
+            [self.partner(b, convention), b.clone()],
+            [a.clone(), self.partner(a, convention)],
             self.diagonal_loss(heaps, convention),
         ];
         losses.retain(|loss| loss < heaps);
         losses
+    }
+
+    /// The one heap that makes a losing pair with `heap`.
+    pub fn partner(&self, heap: &BigUint, convention: Convention) -> BigUint {
+        if let (Convention::Misere, Some(small @ 0..=2)) = (convention, heap.to_usize()) {
+            return [1u32, 0, 2][small].into();
+        }
+        let next = heap + 1u32;
+        let pairs_begun = times_phi(&next) - next;
+        if times_phi(&pairs_begun) == *heap { heap + pairs_begun } else { pairs_begun }
     }
 
     fn diagonal_loss(&self, [a, b]: &Pair, convention: Convention) -> Pair {
@@ -57,16 +67,6 @@ impl Wythoff {
         }
         pair
     }
-}
-
-/// The one heap that makes a losing pair with `heap`.
-fn partner(heap: &BigUint, convention: Convention) -> BigUint {
-    if let (Convention::Misere, Some(small @ 0..=2)) = (convention, heap.to_usize()) {
-        return [1u32, 0, 2][small].into();
-    }
-    let next = heap + 1u32;
-    let pairs_begun = times_phi(&next) - next;
-    if times_phi(&pairs_begun) == *heap { heap + pairs_begun } else { pairs_begun }
 }
 
 impl Game for Wythoff {

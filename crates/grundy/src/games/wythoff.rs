@@ -57,6 +57,21 @@ impl Rules {
         self.value(saturated(a), saturated(b), effort, budget)
     }
 
+    /// Each row holds one loss, so the theorem is needed once a row.
+    fn outcome_row(
+        a: i64,
+        columns: &RangeInclusive<i64>,
+        convention: Convention,
+        sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Flow {
+        const RUN: i64 = 1 << 12;
+        let loss = i64::try_from(Wythoff.partner(&a.unsigned_abs().into(), convention)).ok();
+        columns.clone().step_by(RUN as usize).try_for_each(|first| {
+            let run = first..=first.saturating_add(RUN - 1).min(*columns.end());
+            sink(&run.map(|b| u32::from(Some(b) != loss)).collect::<Vec<_>>())
+        })
+    }
+
     fn winning_moves(state: &State, convention: Convention, visit: Visit) -> Flow {
         Wythoff
             .winning_moves(state.get(), convention)
@@ -157,7 +172,10 @@ impl Ruleset for Rules {
         budget: &Budget,
         sink: &mut dyn FnMut(&[u32]) -> Flow,
     ) -> Flow {
-        let ([rows, columns], Goal::Grundy) = (ranges, goal) else { return Ok(()) };
+        let [rows, columns] = ranges else { return Ok(()) };
+        if let Goal::Outcome(convention) = goal {
+            return rows.clone().try_for_each(|a| Self::outcome_row(a, columns, convention, sink));
+        }
         let table = match WythoffTable::new(*rows.end() as u64, *columns.end() as u64, budget) {
             Err(Stop::Memory) => return Ok(()),
             built => built?,

@@ -1,0 +1,139 @@
+//! A table's values, packed four bytes to a point.
+
+use grundy_core::{Halt, Lease, Outcome, Stop, Value, finished};
+use num_traits::ToPrimitive;
+
+use crate::ruleset::SKIPPED;
+use crate::{Error, InputError, Solver, Table, Target};
+
+// Every smaller code is a Grundy value.
+pub const BLANK: u32 = SKIPPED;
+pub const DRAW: u32 = BLANK - 1;
+/// A win with no value to show.
+pub const WIN: u32 = BLANK - 2;
+pub const LOSS: u32 = 0;
+
+/// More names than this do not fit along an axis.
+const MOST_NAMES: usize = 50;
+
+#[derive(Debug)]
+pub struct Cells {
+    /// In the table's order, as far as it was solved.
+    pub codes: Vec<u32>,
+    /// The largest value, or `None` for a picture of outcomes.
+    pub largest: Option<u32>,
+    /// Which of `WIN` and `DRAW` occur.
+    pub valueless: Vec<u32>,
+    /// The positions of a short listing.
+    pub names: Vec<String>,
+    pub stop: Option<Stop>,
+    is_cut: bool,
+    overflows: bool,
+    _lease: Lease,
+}
+
+impl Cells {
+    pub fn read(
+        solver: &mut Solver,
+        table: &Table,
+        target: Target,
+        first: usize,
+    ) -> Result<Self, Error> {
+        let (sizes, is_listing) = (table.sizes(), table.ranges().is_empty());
+        let total = sizes.iter().product::<u64>() as usize;
+        let mut lease = solver.settings.budget.lease();
+        lease.resize(total.saturating_mul(4))?;
+        let (mut codes, mut names) = (Vec::with_capacity(total), Vec::new());
+        let (mut is_cut, mut overflows) = (false, false);
+        let done = solver.runs(table, target, &mut |values| {
+            codes.extend(values.iter().map(|&value| match value {
+                LOSS | SKIPPED => value,
+                _ if target == Target::Outcome => WIN,
+                _ => value.min(WIN),
+            }));
+            Ok(())
+        });
+        let notation = table.game().rules().notation();
+        let flow = done.and_then(|done| {
+            solver.one_by_one(table, target, done, &mut |point, states, value| {
+                if is_listing {
+                    is_cut = codes.len() >= first.max(1);
+                    if is_cut {
+                        return Err(Halt::Enough);
+                    }
+                    lease.grow(8)?;
+                    if names.len() <= MOST_NAMES {
+                        let parts = states.into_iter().flatten().map(|state| notation.write(state));
+                        names.push(parts.collect::<Vec<_>>().join(" "));
+                    }
+                } else {
+                    let offsets =
+                        point.iter().zip(table.ranges()).map(|(at, range)| at - range.start());
+                    let index = offsets.zip(&sizes).fold(0, |index, (offset, size)| {
+                        index * size + offset.to_u64().unwrap_or(0)
+                    });
+                    codes.resize(index as usize, BLANK);
+                }
+                let code = code_of(&value, target);
+                overflows |= target == Target::Grundy && code == WIN && value.nimber().is_some();
+                codes.push(code);
+                Ok(())
+            })
+        });
+        let stop = finished(flow).err();
+        let is_empty = codes.iter().all(|&code| code == BLANK);
+        match &stop {
+            Some(stop) if is_empty || matches!(stop, Stop::Fault(_)) => {
+                return Err(stop.clone().into());
+            }
+            None if is_empty => return Err(InputError::new("there is no position to draw").into()),
+            None if !is_listing => codes.resize(total, BLANK),
+            _ => {}
+        }
+        if names.len() > MOST_NAMES {
+            names.clear();
+        }
+        let largest = codes.iter().copied().filter(|&code| code < WIN).max();
+        let largest = largest.filter(|_| target == Target::Grundy);
+        let valueless = [WIN, DRAW].into_iter().filter(|code| codes.contains(code)).collect();
+        Ok(Self { codes, largest, valueless, names, stop, is_cut, overflows, _lease: lease })
+    }
+
+    /// What the reader must know about the parts that are missing.
+    pub fn caveats(&self) -> Vec<String> {
+        let cut = format!("The first {} positions listed; --first changes that.", self.codes.len());
+        let overflow = "Values of about 2^32 or more are drawn only as wins.".to_owned();
+        let caveats = [
+            self.is_cut.then_some(cut),
+            self.overflows.then_some(overflow),
+            self.stop.as_ref().map(|stop| format!("Incomplete: {stop}.")),
+        ];
+        caveats.into_iter().flatten().collect()
+    }
+
+    /// The codes that need an entry of their own in a legend.
+    pub fn kinds(&self) -> impl Iterator<Item = (u32, &'static str)> {
+        [LOSS].into_iter().chain(self.valueless.iter().copied()).map(|code| {
+            let meaning = match (code, self.largest) {
+                (LOSS, None) => "the player to move loses",
+                (LOSS, _) => "0: the player to move loses",
+                (WIN, None) => "wins",
+                (WIN, _) => "wins, no value shown",
+                _ => "draws",
+            };
+            (code, meaning)
+        })
+    }
+}
+
+fn code_of(value: &Value, target: Target) -> u32 {
+    match value.outcome() {
+        Some(Outcome::Loss) => LOSS,
+        Some(Outcome::Draw) => DRAW,
+        Some(Outcome::Win) if target == Target::Outcome => WIN,
+        Some(Outcome::Win) => {
+            value.nimber().and_then(|value| value.to_u32()).unwrap_or(WIN).min(WIN)
+        }
+        None => BLANK,
+    }
+}
