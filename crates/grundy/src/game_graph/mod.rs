@@ -1,0 +1,126 @@
+//! The graph of the positions that play can reach from one position.
+
+mod dot;
+mod explore;
+mod layers;
+mod layout;
+mod svg;
+mod text;
+
+use grundy_core::{Convention, Outcome, Value};
+
+use crate::{Error, Position, Solver, Target};
+
+// From the palette of Okabe and Ito, which colour-blind readers can tell apart.
+const BLUE: &str = "#0072b2";
+const VERMILION: &str = "#d55e00";
+const YELLOW: &str = "#f0e442";
+const GREY: &str = "#8c8c8c";
+
+/// Positions and the moves between them, from [`Solver::game_graph`]. It prints as a list of layers.
+///
+/// ```
+/// let mut solver = grundy::Solver::default();
+/// let position = solver.position("nim 1 2")?;
+/// let graph = solver.game_graph(&position, None)?;
+/// assert!(graph.to_string().contains("[1, 2]  G = 3"));
+/// assert!(graph.svg().starts_with("<svg"));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct GameGraph {
+    title: String,
+    /// The first is where play starts.
+    nodes: Vec<Node>,
+    /// In order of their sources.
+    edges: Vec<Edge>,
+}
+
+#[derive(Clone, Debug)]
+struct Node {
+    label: String,
+    value: Value,
+    layer: usize,
+    /// It has moves, which lie past the depth.
+    is_cut_off: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Edge {
+    from: usize,
+    to: usize,
+}
+
+impl GameGraph {
+    /// The most positions that a graph may have.
+    pub const MOST_POSITIONS: usize = 60;
+    /// The most moves that a graph may have.
+    pub const MOST_MOVES: usize = 300;
+
+    fn is_winning(&self, edge: Edge) -> bool {
+        self.nodes[edge.to].value.outcome() == Some(Outcome::Loss)
+    }
+}
+
+impl Node {
+    /// The Grundy value, or else the outcome.
+    fn caption(&self) -> String {
+        match self.value.nimber() {
+            Some(value) => format!("G = {value}"),
+            None => self.value.outcome().map_or("unknown", Outcome::as_str).to_owned(),
+        }
+    }
+
+    /// The fill, and the colour of text on it.
+    fn colours(outcome: Option<Outcome>) -> (&'static str, &'static str) {
+        match outcome {
+            Some(Outcome::Loss) => (BLUE, "white"),
+            Some(Outcome::Draw) => (YELLOW, "black"),
+            _ => ("white", "black"),
+        }
+    }
+}
+
+impl Solver {
+    /// The positions within `depth` moves, or all that play can reach. A sum gives the product of its
+    /// components' graphs. A graph past [`GameGraph::MOST_POSITIONS`] or [`GameGraph::MOST_MOVES`] is
+    /// refused before anything is solved.
+    pub fn game_graph(
+        &mut self,
+        position: &Position,
+        depth: Option<usize>,
+    ) -> Result<GameGraph, Error> {
+        let (reached, edges) = explore::explore(position, depth, &self.settings.budget)?;
+        let layers = layers::assign(reached.len(), &edges);
+        let mut nodes = Vec::new();
+        for (reached, layer) in reached.iter().zip(layers) {
+            nodes.push(Node {
+                label: printable(&reached.label(position)),
+                value: self.value(&reached.position(position), Target::Grundy)?.0,
+                layer,
+                is_cut_off: reached.is_cut_off,
+            });
+        }
+        let mut title = printable(&position.to_string());
+        if self.convention(position) == Convention::Misere {
+            title += " (misère)";
+        }
+        if let Some(depth) = depth.filter(|_| nodes.iter().any(|node| node.is_cut_off)) {
+            title += &format!(", to depth {depth}");
+        }
+        Ok(GameGraph { title, nodes, edges })
+    }
+}
+
+/// A name of bounded length, without what would steer a terminal, reorder text or be illegal in XML.
+fn printable(name: &str) -> String {
+    const LONGEST: usize = 80;
+    let is_unsafe = |character: char| {
+        character.is_control()
+            || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    match name.char_indices().nth(LONGEST) {
+        Some((end, _)) => name[..end].replace(is_unsafe, "\u{fffd}") + "…",
+        None => name.replace(is_unsafe, "\u{fffd}"),
+    }
+}
