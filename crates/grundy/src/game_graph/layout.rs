@@ -5,7 +5,7 @@ use super::GameGraph;
 
 const SWEEPS: usize = 24;
 const RELAXATIONS: usize = 120;
-const LANE_WIDTH: f64 = 9.0;
+const LANE_WIDTH: f64 = 12.0;
 const NODE_CLEARANCE: f64 = 30.0;
 
 /// A node, or an edge's lane. The nodes come first, with the numbers that they have in the graph.
@@ -44,6 +44,7 @@ impl Layout {
             }
             layout.routes.push(route);
         }
+        layout.order_by_label(graph);
         layout.untangle();
         layout.straighten();
         layout
@@ -68,22 +69,46 @@ impl Layout {
         }
     }
 
-    /// Sorts each row by its neighbours, downwards and upwards in turn, and keeps the best order.
+    /// A first order, in which a product looks like the grid that it is.
+    fn order_by_label(&mut self, graph: &GameGraph) {
+        for row in &self.rows {
+            let mut nodes: Vec<_> = row.iter().filter(|&&slot| slot < graph.nodes.len()).collect();
+            nodes.sort_by_key(|&&node| &graph.nodes[node].label);
+            for (rank, &&node) in nodes.iter().enumerate() {
+                self.slots[node].x = rank as f64 - nodes.len() as f64 / 2.0 + 0.5;
+            }
+        }
+        for route in &self.routes {
+            let last = route.len() - 1;
+            let (top, bottom) = (self.slots[route[0]].x, self.slots[route[last]].x);
+            for (at, &lane) in route.iter().enumerate().take(last).skip(1) {
+                let straight = top + (bottom - top) * at as f64 / last as f64;
+                // A lane that meets a node passes outside it, or else on the side that it came from.
+                self.slots[lane].x = straight * 1.1 + top * 0.01;
+            }
+        }
+        (0..self.layers()).for_each(|layer| self.sort(layer, &[]));
+    }
+
+    /// Sorts a row by its neighbours on these sides, and packs it.
+    fn sort(&mut self, layer: usize, sides: &[usize]) {
+        let mut row: Vec<_> =
+            self.rows[layer].iter().map(|&slot| (self.barycentre(slot, sides), slot)).collect();
+        row.sort_by(|left, right| left.0.total_cmp(&right.0));
+        self.rows[layer] = row.iter().map(|&(_, slot)| slot).collect();
+        self.place(layer, &vec![0.0; row.len()]);
+    }
+
+    /// Sorts the rows downwards and upwards in turn, and keeps the order with the fewest crossings.
     fn untangle(&mut self) {
         let mut best = (usize::MAX, Vec::new());
         for side in [0, 1].into_iter().cycle().take(SWEEPS) {
-            for step in 0..self.layers() {
-                let layer = if side == 0 { step } else { self.layers() - 1 - step };
-                let mut row: Vec<_> = (self.rows[layer].iter())
-                    .map(|&slot| (self.barycentre(slot, &[side]), slot))
-                    .collect();
-                row.sort_by(|left, right| left.0.total_cmp(&right.0));
-                self.rows[layer] = row.iter().map(|&(_, slot)| slot).collect();
-                self.place(layer, &vec![0.0; row.len()]);
-            }
             let crossings = self.rows.iter().map(|row| self.crossings_below(row)).sum();
             if crossings < best.0 {
                 best = (crossings, self.rows.clone());
+            }
+            for step in 0..self.layers() {
+                self.sort(if side == 0 { step } else { self.layers() - 1 - step }, &[side]);
             }
         }
         self.rows = best.1;

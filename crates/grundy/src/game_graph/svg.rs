@@ -13,7 +13,7 @@ const LEGEND_WIDTH: f64 = 250.0;
 const LEGEND_ROW: f64 = 24.0;
 const ARROWHEAD: f64 = 8.0;
 /// The sideways drift for each unit of descent that keeps a lane clear of the nodes beside it.
-const LANE_SLOPE: f64 = 0.7;
+const LANE_SLOPE: f64 = 0.35;
 const PORT_SLOPE: f64 = 1.4;
 
 type Point = (f64, f64);
@@ -26,7 +26,7 @@ impl GameGraph {
             node_width(node) + if has_loop(index) { 2.0 * LOOP_WIDTH } else { 0.0 }
         });
         let layout = Layout::new(self, widths);
-        let pitch = NODE_HEIGHT + (layout.width / 9.0).clamp(38.0, 110.0);
+        let pitch = NODE_HEIGHT + (layout.width / 6.5).clamp(38.0, 120.0);
         let drawing = Drawing { graph: self, layout: &layout, pitch };
         let (legend, legend_height) = self.legend();
         let legend_left = layout.width + 2.0 * MARGIN;
