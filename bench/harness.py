@@ -49,7 +49,7 @@ def build(command: Command, env: Mapping[str, str] | None = None) -> None:
 
 def build_grundy() -> Path:
     target = BENCH.parent / "target"
-    build(["cargo", "build", "--release", "-p", "grundy-cli", "--target-dir", target])
+    build(["cargo", "build", "--release", "--target-dir", target])
     return target / "release" / "grundy"
 
 

@@ -24,7 +24,7 @@ if not all(isinstance(position[0], (tuple, str)) for position in positions):
 losses = oracle.outcomes(positions).count("loss")
 print(json.dumps({"losses": losses, "seconds": time.perf_counter() - start}))
 """
-"""Times the oracle without the start of Python. Prints null for a game on plain integers."""
+"""Also times the solving alone. Prints null for a game on plain integers."""
 
 
 def measure(grundy: Path) -> Iterator[Row]:
@@ -33,18 +33,27 @@ def measure(grundy: Path) -> Iterator[Row]:
         return
     sample = Path(os.environ["GRUNDY_SAMPLE"])
     folder = sample / "games" / "contest"
-    ratios, total = [], 0.0
+    whole: list[float] = []
+    solving: list[float] = []
+    total = 0.0
     for case in json.loads((folder / "cases.json").read_text(encoding="utf-8")):
         path = folder / f"{case['name']}.py"
         if case["ranges"]:
             continue
         command = [sys.executable, "-B", "-c", ORACLE, str(sample), str(path)]
-        oracle = json.loads(fastest_run(command, repeats=1).output)
+        peer = fastest_run(command)
+        oracle = json.loads(peer.output)
         if oracle is None:
             continue
         ours = fastest_run([grundy, "table", path, "--summary", "--json"])
         require_same(path.name, ours.field("losses"), oracle["losses"])
-        ratios.append(oracle["seconds"] / ours.seconds)
+        whole.append(peer.seconds / ours.seconds)
+        solving.append(oracle["seconds"] / ours.seconds)
         total += ours.seconds
-        yield Row(path.name, ours.seconds, f"{ratios[-1]:.1f}x CPython ({oracle['seconds']:.3f} s)")
-    yield Row("all", total, f"{statistics.geometric_mean(ratios):.1f}x, geometric mean")
+        yield Row(path.name, ours.seconds, comparison(whole[-1], solving[-1]))
+    means = map(statistics.geometric_mean, [whole, solving])
+    yield Row("all, geometric mean", total, comparison(*means))
+
+
+def comparison(whole: float, solving: float) -> str:
+    return f"{whole:.1f}x CPython's process, {solving:.1f}x its solving alone"

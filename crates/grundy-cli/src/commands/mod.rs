@@ -3,7 +3,9 @@
 mod batch;
 mod games;
 mod period;
+mod picture_file;
 mod play;
+mod plot;
 mod solve;
 mod table;
 mod table_formats;
@@ -31,6 +33,7 @@ pub fn run(
         Command::Table(arguments) => table::run(&arguments, solver, terminal),
         Command::Period(arguments) => period::run(&arguments, shared.limit, solver, terminal),
         Command::Play(arguments) => play::run(&arguments, solver, terminal),
+        Command::Plot(arguments) => plot::run(&arguments, solver, terminal),
         Command::Games => Ok(games::run(terminal)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -4,6 +4,7 @@ mod batch;
 mod endings;
 mod manual;
 mod play;
+mod plot;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -177,9 +177,8 @@ impl<'a> Specialiser<'a> {
         self.share(&value);
         match &mut value {
             Partial::List(_, origin) => {
-                if std::mem::replace(origin, Origin::Local(slot)) != Origin::Fresh {
-                    self.shared_lists.insert(slot);
-                }
+                let is_fresh = std::mem::replace(origin, Origin::Local(slot)) == Origin::Fresh;
+                self.shared_lists.extend((!is_fresh).then_some(slot));
             }
             Partial::Options => return refuse(),
             _ => {}
