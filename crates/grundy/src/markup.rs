@@ -3,7 +3,7 @@
 /// Whether a character would act on a terminal or on the order of text, or is not allowed in XML.
 fn is_unsafe(character: char) -> bool {
     character.is_control()
-        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// At most `most` characters, all of them printable.

@@ -23,8 +23,8 @@ pub fn run(
         .as_deref()
         .map(|path| PictureFile::check(path, arguments.graph))
         .transpose()?;
-    let result = table(arguments, file.as_ref(), solver, terminal);
-    result
+    let draw = if arguments.graph { graph } else { table };
+    draw(arguments, file.as_ref(), solver, terminal)
 }
 
 fn table(
@@ -51,6 +51,29 @@ fn table(
         None => terminal.write_all(picture.terminal(width(), has_colour()).as_bytes())?,
     }
     picture.stop().map_or(Ok(()), |stop| Err(stop.clone().into()))
+}
+
+fn graph(
+    arguments: &Plot,
+    file: Option<&PictureFile>,
+    solver: &mut Solver,
+    terminal: &mut Terminal,
+) -> Result<(), Shortfall> {
+    let graph = super::read(&arguments.words, KEYS, solver, terminal, |solver, text| {
+        let position = solver.position(text)?;
+        solver.game_graph(&position, arguments.depth)
+    })?;
+    match file {
+        Some(file) if file.kind == Kind::Png => save(file, &graph.png()?, terminal)?,
+        Some(file) if file.kind == Kind::Dot => save(file, graph.dot().as_bytes(), terminal)?,
+        Some(file) => save(file, graph.svg().as_bytes(), terminal)?,
+        None if terminal.json => {
+            terminal.json_line(&json!({ "file": null, "svg": graph.svg() }))?
+        }
+        None if arguments.dot => terminal.write_all(graph.dot().as_bytes())?,
+        None => write!(terminal, "{graph}")?,
+    }
+    Ok(())
 }
 
 fn save(file: &PictureFile, content: &[u8], terminal: &mut Terminal) -> Result<(), Shortfall> {

@@ -2,7 +2,7 @@
 
 use grundy_core::Outcome;
 
-use super::{GREY, GameGraph, Node, VERMILION};
+use super::{BLUE, GREY, GameGraph, Node};
 
 const LEGEND: &str =
     "G: Grundy value. Dark: loss. Round: draw. Dashed: moves not shown. Thick: winning move.";
@@ -26,7 +26,7 @@ impl GameGraph {
             );
         }
         for &edge in &self.edges {
-            let (colour, width) = if self.is_winning(edge) { (VERMILION, 3) } else { (GREY, 1) };
+            let (colour, width) = if self.is_winning(edge) { (BLUE, 3) } else { (GREY, 1) };
             dot += &format!(
                 "  n{} -> n{} [color=\"{colour}\", penwidth={width}];\n",
                 edge.from, edge.to

@@ -9,7 +9,10 @@ mod text;
 
 use grundy_core::{Convention, Outcome, Value};
 
+use crate::markup::clipped;
 use crate::{Error, Position, Solver, Target};
+
+const LONGEST_NAME: usize = 81;
 
 // From the palette of Okabe and Ito, which colour-blind readers can tell apart.
 const BLUE: &str = "#0072b2";
@@ -57,6 +60,12 @@ impl GameGraph {
     /// The most moves that a graph may have.
     pub const MOST_MOVES: usize = 300;
 
+    /// The picture as a PNG file.
+    #[cfg(feature = "png")]
+    pub fn png(&self) -> Result<Vec<u8>, Error> {
+        crate::plot::svg_to_png(&self.svg())
+    }
+
     fn is_winning(&self, edge: Edge) -> bool {
         self.nodes[edge.to].value.outcome() == Some(Outcome::Loss)
     }
@@ -74,7 +83,7 @@ impl Node {
     /// The fill, and the colour of text on it.
     fn colours(outcome: Option<Outcome>) -> (&'static str, &'static str) {
         match outcome {
-            Some(Outcome::Loss) => (BLUE, "white"),
+            Some(Outcome::Loss) => (VERMILION, "white"),
             Some(Outcome::Draw) => (YELLOW, "black"),
             _ => ("white", "black"),
         }
@@ -95,13 +104,13 @@ impl Solver {
         let mut nodes = Vec::new();
         for (reached, layer) in reached.iter().zip(layers) {
             nodes.push(Node {
-                label: printable(&reached.label(position)),
+                label: clipped(&reached.label(position), LONGEST_NAME),
                 value: self.value(&reached.position(position), Target::Grundy)?.0,
                 layer,
                 is_cut_off: reached.is_cut_off,
             });
         }
-        let mut title = printable(&position.to_string());
+        let mut title = clipped(&position.to_string(), LONGEST_NAME);
         if self.convention(position) == Convention::Misere {
             title += " (misère)";
         }
@@ -109,18 +118,5 @@ impl Solver {
             title += &format!(", to depth {depth}");
         }
         Ok(GameGraph { title, nodes, edges })
-    }
-}
-
-/// A name of bounded length, without what would steer a terminal, reorder text or be illegal in XML.
-fn printable(name: &str) -> String {
-    const LONGEST: usize = 80;
-    let is_unsafe = |character: char| {
-        character.is_control()
-            || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    match name.char_indices().nth(LONGEST) {
-        Some((end, _)) => name[..end].replace(is_unsafe, "\u{fffd}") + "…",
-        None => name.replace(is_unsafe, "\u{fffd}"),
     }
 }

@@ -3,7 +3,8 @@
 use grundy_core::Outcome;
 
 use super::layout::Layout;
-use super::{Edge, GREY, GameGraph, Node, VERMILION};
+use super::{BLUE, Edge, GREY, GameGraph, Node};
+use crate::markup::xml_text;
 
 const MARGIN: f64 = 20.0;
 const TITLE_HEIGHT: f64 = 56.0;
@@ -37,7 +38,7 @@ impl GameGraph {
         edges.sort_by_key(|&edge| self.is_winning(self.edges[edge]));
         let edges: String = edges.into_iter().map(|edge| drawing.edge(edge)).collect();
         let nodes: String = (0..self.nodes.len()).map(|node| drawing.node(node)).collect();
-        let title = escaped(&self.title);
+        let title = xml_text(&self.title);
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}" font-family="DejaVu Sans, sans-serif">
 <title>{title}</title>
@@ -103,7 +104,7 @@ impl Drawing<'_> {
         let outcome = node.value.outcome();
         let ink = Node::colours(outcome).1;
         let line = |y: f64, size, text: &str| {
-            let text = escaped(text);
+            let text = xml_text(text);
             format!(
                 "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size}\" fill=\"{ink}\">{text}</text>\n"
             )
@@ -197,8 +198,7 @@ fn frame(
 
 /// A line along `path`, with a head from `base` to `tip`.
 fn arrow(path: &str, base: Point, tip: Point, is_winning: bool) -> String {
-    let (colour, width, flare) =
-        if is_winning { (VERMILION, 2.4, 0.55) } else { (GREY, 1.0, 0.35) };
+    let (colour, width, flare) = if is_winning { (BLUE, 2.4, 0.55) } else { (GREY, 1.0, 0.35) };
     let (x, y) = ((tip.1 - base.1) * flare, (base.0 - tip.0) * flare);
     let head = [tip, (base.0 + x, base.1 + y), (base.0 - x, base.1 - y)].map(pair).join(" ");
     format!(
@@ -223,8 +223,4 @@ fn text_width(text: &str, size: f64) -> f64 {
         _ => 0.84,
     };
     text.chars().map(ems).sum::<f64>() * size
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

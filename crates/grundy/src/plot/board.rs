@@ -59,11 +59,14 @@ impl Board {
                 *count += 1;
             }
         }
-        let rank = |code: u32| match (code, cells.largest) {
-            (BLANK, _) => (Reverse(u32::MAX), 0),
-            (WIN, _) => (Reverse(u32::MAX), 1),
-            (DRAW, _) => (Reverse(u32::MAX), 2),
-            (LOSS, None) => (Reverse(0), 0),
+        // Scarce losses are the pattern that the reader looks for, even beside rarer values.
+        let are_losses_scarce =
+            counts.first().is_none_or(|&losses| losses as usize <= cells.codes.len() / 100);
+        let rank = |code: u32| match code {
+            BLANK => (Reverse(u32::MAX), 0),
+            WIN => (Reverse(u32::MAX), 1),
+            DRAW => (Reverse(u32::MAX), 2),
+            LOSS if are_losses_scarce => (Reverse(0), BLANK),
             _ => (Reverse(counts.get(code as usize).copied().unwrap_or(0)), code),
         };
         let mut panels: Vec<_> = (0..depth)
@@ -96,7 +99,7 @@ impl Tiles {
 
     pub fn caption(&self, cells: &Cells) -> Option<String> {
         let [across, along] = self.block;
-        let shown = if cells.largest.is_some() { "the rarest value" } else { "any loss" };
+        let shown = if cells.largest.is_some() { "a rare value" } else { "any loss" };
         (across * along > 1).then(|| {
             format!("Each tile covers {across} × {along} positions and shows {shown} among them.")
         })

@@ -61,7 +61,7 @@ pub fn draw(picture: &Picture, board: &Board) -> String {
             canvas.tick_left(left, y, &board.along.label(index));
         }
         let name_middle = (height / 2.0).max(0.4 * text_width(&board.along.name) - 10.0);
-        canvas.upright([left - margin + 22.0, top + name_middle], "middle", &board.along.name);
+        canvas.axis_name([left - margin + 22.0, top + name_middle], &board.along.name);
         bottom = canvas.axis_below(area, &board.across, |index| left + offset(0, index));
         right = right.max(area.right());
         let preperiod = picture

@@ -76,6 +76,15 @@ impl Canvas {
         self.text([x, y], &style, text);
     }
 
+    /// Names a vertical axis. A name of a letter or two reads better unturned.
+    pub fn axis_name(&mut self, [x, y]: [f64; 2], name: &str) {
+        if name.chars().count() <= 2 {
+            self.centred([x - 2.0, y + 4.0], name);
+        } else {
+            self.upright([x, y], "middle", name);
+        }
+    }
+
     pub fn fill(&mut self, area: Area, colour: Rgb) {
         self.body += &format!("<rect {} fill=\"{}\"/>\n", area.attributes(), hex(colour));
     }

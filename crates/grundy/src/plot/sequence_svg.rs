@@ -93,7 +93,7 @@ pub fn draw(picture: &Picture, axis: &Axis) -> String {
 
     canvas.frame(area);
     if cells.largest.is_some() {
-        canvas.upright([28.0, area.top + height / 2.0], "middle", "Grundy value");
+        canvas.axis_name([28.0, area.top + height / 2.0], "Grundy value");
     }
     let bottom = canvas.axis_below(area, axis, |index| x_of(index as f64, axis.count)) + 26.0;
     canvas.legend([left, bottom], legend.into_iter());

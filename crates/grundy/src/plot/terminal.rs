@@ -54,7 +54,7 @@ fn sequence(lines: &mut Vec<String>, picture: &Picture, axis: &Axis, width: usiz
         legend += "   ━ one period";
     }
     lines.push(format!("{:margin$} └{}", "", String::from_iter(rule)));
-    lines.push(labels(axis, margin + 2, columns * pitch, column_of));
+    lines.push(labels(axis, margin + 2, columns * pitch, width, column_of));
     lines.push(legend);
 }
 
@@ -91,7 +91,7 @@ fn boards(lines: &mut Vec<String>, cells: &Cells, board: &Board, width: usize, c
         }
         let length = tiles.columns * pitch;
         lines.push(format!("{:margin$} └{}", "", "─".repeat(length)));
-        lines.push(labels(&board.across, margin + 1 + pitch, length, |index| {
+        lines.push(labels(&board.across, margin + 1 + pitch, length, width, |index| {
             index / tiles.block[0] * pitch
         }));
     }
@@ -110,11 +110,20 @@ fn boards(lines: &mut Vec<String>, cells: &Cells, board: &Board, width: usize, c
 }
 
 /// The labels under an axis, each starting at its own column.
-fn labels(axis: &Axis, indent: usize, length: usize, column_of: impl Fn(usize) -> usize) -> String {
+fn labels(
+    axis: &Axis,
+    indent: usize,
+    length: usize,
+    width: usize,
+    column_of: impl Fn(usize) -> usize,
+) -> String {
     let mut line = String::new();
     for index in axis.ticks(length / (axis.label_width() + 1)) {
-        if let Some(gap @ 1..) = (indent + column_of(index)).checked_sub(line.chars().count()) {
-            line += &(" ".repeat(gap) + &axis.label(index));
+        let (start, label) = (indent + column_of(index), axis.label(index));
+        if let Some(gap @ 1..) = start.checked_sub(line.chars().count())
+            && start + label.chars().count() <= width
+        {
+            line += &(" ".repeat(gap) + &label);
         }
     }
     format!("{line}\n{:indent$}{:^length$}", "", axis.name).trim_end().to_owned()
