@@ -53,7 +53,7 @@ fn every_shape_is_well_formed_and_fits_the_terminal() {
 
 #[test]
 fn hostile_names_stay_text() {
-    let mut picture = plot_file("edges.txt", "<script>&x y\n", "");
+    let mut picture = plot_file("edges.txt", "\"<script>&x\" y\n", "");
     // Edge lists refuse control characters, but a file's name may hold them.
     picture.title += "\x1b[2J";
     let svg = picture.svg();
