@@ -5,7 +5,9 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use grundy::Level;
+use grundy::{Level, Target};
+
+const FORMULA_TIME: Duration = Duration::from_secs(10);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -14,6 +16,7 @@ Examples:
   grundy solve nim 3 8 9 --misere --explain
   grundy table wythoff 0..20 0..20
   grundy period 0.16
+  grundy guess wythoff --outcome
   grundy play nim 3 4 5";
 
 /// Solves impartial games: who wins, and how.
@@ -35,7 +38,7 @@ pub struct Shared {
     /// The player who cannot move wins
     #[arg(long, global = true, alias = "misère")]
     pub misere: bool,
-    /// Stop after this long, with what is known
+    /// Stop after this long, with what is known [default: 10 for guess and check, else none]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub time: Option<Duration>,
     /// The most memory that tables may take, such as 500M or 8G
@@ -78,6 +81,10 @@ pub enum Command {
     Period(Period),
     /// Play against the computer
     Play(Play),
+    /// Find a formula for a game's values
+    Guess(Guess),
+    /// Test your own formula, and find its smallest counterexample
+    Check(Check),
     /// List the built-in games
     Games,
     /// Print a completion script for a shell
@@ -95,6 +102,9 @@ pub struct Solve {
     /// Only who wins and how, without the Grundy value
     #[arg(long)]
     pub outcome: bool,
+    /// If the position is too large to search, answer from a guessed formula
+    #[arg(long, conflicts_with_all = ["batch", "count_first", "line"])]
+    pub guess: bool,
     /// Say why
     #[arg(long)]
     pub explain: bool,
@@ -174,9 +184,56 @@ pub enum First {
     Computer,
 }
 
+#[derive(Args)]
+pub struct Guess {
+    /// A game, and perhaps a range for each of its arguments, which may be open: 1..
+    #[arg(required = true, value_name = "GAME RANGES")]
+    pub words: Vec<String>,
+    /// A formula for who wins, not for the Grundy value
+    #[arg(long)]
+    pub outcome: bool,
+    /// Print the formula as code
+    #[arg(long, value_enum, value_name = "LANGUAGE")]
+    pub emit: Option<Emit>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Emit {
+    #[value(alias = "py")]
+    Python,
+    #[value(alias = "c++")]
+    Cpp,
+    Rust,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// A game, and perhaps a range for each of its arguments, which may be open: 1..
+    #[arg(required = true, value_name = "GAME RANGES")]
+    pub words: Vec<String>,
+    /// A Python expression over the game's arguments, or a .py file that defines f
+    #[arg(long, allow_hyphen_values = true)]
+    pub formula: String,
+    /// The formula says whether the player to move wins, and not the Grundy value
+    #[arg(long)]
+    pub outcome: bool,
+}
+
+/// What `--outcome` asks for.
+pub fn target(is_outcome: bool) -> Target {
+    if is_outcome { Target::Outcome } else { Target::Grundy }
+}
+
 impl Arguments {
     pub fn from_environment() -> Self {
-        Self::parse_from(std::env::args_os().map(shield_negative))
+        let mut arguments = Self::parse_from(std::env::args_os().map(shield_negative));
+        if matches!(
+            arguments.command,
+            Command::Guess(_) | Command::Check(_) | Command::Solve(Solve { guess: true, .. })
+        ) {
+            arguments.shared.time.get_or_insert(FORMULA_TIME);
+        }
+        arguments
     }
 }
 

@@ -9,6 +9,7 @@ use indicatif::BinaryBytes;
 use crate::arguments::Shared;
 use crate::terminal::Terminal;
 
+const REFUTED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const NO_ANSWER: u8 = 3;
 pub const INTERRUPTED: u8 = 130;
@@ -18,6 +19,11 @@ pub const INTERRUPTED: u8 = 130;
 pub enum Shortfall {
     #[error("{0}")]
     BadInput(String),
+    #[error("the formula is wrong")]
+    Refuted,
+    /// No answer, though no limit was reached.
+    #[error("{0}")]
+    NotFound(&'static str),
     /// No answer, because of a limit.
     #[error(transparent)]
     Stopped(#[from] Stop),
@@ -53,6 +59,8 @@ pub fn report(result: Result<(), Shortfall>, flags: &Shared, terminal: &mut Term
         Err(Shortfall::Stopped(Stop::Interrupted) | Shortfall::Partial(Stop::Interrupted)) => {
             ("stopped", "interrupted".to_owned(), INTERRUPTED)
         }
+        Err(Shortfall::Refuted) => return REFUTED.into(),
+        Err(Shortfall::NotFound(message)) => ("stopped", message.to_owned(), NO_ANSWER),
         Err(Shortfall::Stopped(stop)) => ("stopped", limit(&stop, flags), NO_ANSWER),
         Err(Shortfall::Partial(stop)) => {
             ("note", format!("the rest is not known: {}", limit(&stop, flags)), 0)

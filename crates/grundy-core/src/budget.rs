@@ -99,6 +99,18 @@ impl Budget {
         self
     }
 
+    /// The same budget, with only a fraction of the time that is left.
+    pub fn share(&self, fraction: f64) -> Self {
+        let mut share = self.clone();
+        if let Some((clock, deadline)) = &mut share.deadline {
+            let left = deadline.saturating_sub(clock());
+            *deadline -= Duration::try_from_secs_f64(left.as_secs_f64() * (1.0 - fraction))
+                .unwrap_or(left)
+                .min(left);
+        }
+        share
+    }
+
     /// Whether there is a time limit.
     pub fn has_deadline(&self) -> bool {
         self.deadline.is_some()

@@ -13,6 +13,8 @@ pub enum Basis {
     Computed,
     /// A statement that the program proved for all positions, such as a period.
     Proved,
+    /// A formula that fits all the positions tested, and is not proved.
+    Conjectured,
 }
 
 impl fmt::Display for Basis {
@@ -20,6 +22,7 @@ impl fmt::Display for Basis {
         formatter.pad(match self {
             Self::Theorem => "theorem",
             Self::Computed => "computed",
+            Self::Conjectured => "conjectured",
             Self::Proved => "proved",
         })
     }

@@ -116,6 +116,17 @@ pub(crate) trait Ruleset: Send + Sync {
         None
     }
 
+    /// The numbers in the rules that a formula may keep as names.
+    fn parameters(&self) -> Vec<(String, i64)> {
+        crate::games::parameters(self.name()).unwrap_or_default()
+    }
+
+    /// The name of the game with other values for its [`parameters`](Self::parameters).
+    fn variant(&self, values: &[i64]) -> String {
+        let values: Vec<_> = values.iter().map(i64::to_string).collect();
+        format!("{}:{}", self.name().split(':').next().unwrap_or_default(), values.join(","))
+    }
+
     /// What was assumed in reading the game.
     fn notes(&self) -> &[String] {
         &[]

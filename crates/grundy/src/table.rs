@@ -18,7 +18,8 @@ use crate::state::State;
 use crate::{Error, Game, Position, Solver};
 
 /// What a table holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Target {
     /// Grundy values where the game has them, and outcomes.
     Grundy,
@@ -63,6 +64,10 @@ pub struct Summary {
 }
 
 impl Table {
+    pub(crate) fn new(game: Game, axes: Vec<String>, ranges: Vec<RangeInclusive<BigInt>>) -> Self {
+        Self { game, axes, ranges }
+    }
+
     /// The game.
     pub fn game(&self) -> &Game {
         &self.game
@@ -217,8 +222,17 @@ impl Solver {
         &mut self,
         table: &Table,
         target: Target,
-        mut visit: impl FnMut(&Row) -> ControlFlow<()>,
+        visit: impl FnMut(&Row) -> ControlFlow<()>,
     ) -> Result<(), Error> {
+        Ok(self.visit_rows(table, target, visit)?)
+    }
+
+    pub(crate) fn visit_rows(
+        &mut self,
+        table: &Table,
+        target: Target,
+        mut visit: impl FnMut(&Row) -> ControlFlow<()>,
+    ) -> Result<(), Stop> {
         let target = self.attainable(table, target);
         let mut visit = |point: &[BigInt], states: Option<&[State]>, value: Value| {
             let value = match (target, value.outcome()) {

@@ -1,7 +1,9 @@
 //! One file for each command.
 
 mod batch;
+mod check;
 mod games;
+mod guess;
 mod period;
 mod play;
 mod solve;
@@ -31,6 +33,8 @@ pub fn run(
         Command::Table(arguments) => table::run(&arguments, solver, terminal),
         Command::Period(arguments) => period::run(&arguments, shared.limit, solver, terminal),
         Command::Play(arguments) => play::run(&arguments, solver, terminal),
+        Command::Guess(arguments) => guess::run(&arguments, solver, terminal),
+        Command::Check(arguments) => check::run(&arguments, solver, terminal),
         Command::Games => Ok(games::run(terminal)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,8 +1,8 @@
 //! `grundy solve`.
 
-use grundy::{Detail, Outcome, Solver, Target};
+use grundy::{Detail, Outcome, Solver};
 
-use crate::arguments::Solve;
+use crate::arguments::{Solve, target};
 use crate::ending::Shortfall;
 use crate::terminal::Terminal;
 
@@ -15,7 +15,11 @@ pub fn run(
 ) -> Result<(), Shortfall> {
     let position = super::read(&arguments.words, KEYS, solver, terminal, Solver::position)?;
     let detail = detail(arguments);
-    let solution = solver.solve(&position, detail)?;
+    let solution = if arguments.guess {
+        solver.solve_or_guess(&position, detail)
+    } else {
+        solver.solve(&position, detail)
+    }?;
     terminal.answer(&solution)?;
     match solution.stop {
         Some(stop) if solution.outcome.is_none() => return Err(Shortfall::Stopped(stop)),
@@ -23,12 +27,12 @@ pub fn run(
         None => {}
     }
     if !terminal.json && !solution.moves_complete && solution.outcome == Some(Outcome::Win) {
-        if solution.moves.len() < detail.moves {
+        if solution.moves.len() < detail.moves && !arguments.guess {
             terminal.remark(
                 "note",
                 "--search looks for moves that no theorem gives, which can take long",
             );
-        } else if !arguments.all_moves {
+        } else if solution.moves.len() == detail.moves && !arguments.all_moves {
             terminal.remark("note", "--all-moves lists more");
         }
     }
@@ -40,9 +44,7 @@ pub fn detail(arguments: &Solve) -> Detail {
     if arguments.all_moves {
         detail.moves = Detail::ALL_MOVES;
     }
-    if arguments.outcome {
-        detail.target = Target::Outcome;
-    }
+    detail.target = target(arguments.outcome);
     detail.search = arguments.search;
     detail.explain = arguments.explain;
     detail.line = arguments.line;

@@ -21,6 +21,7 @@ mod wythoff;
 
 use serde::Serialize;
 
+pub(crate) use self::rule_file::python_source;
 use crate::input::{Text, expression};
 use crate::{Error, Game, InputError, Settings};
 
@@ -105,6 +106,16 @@ fn key(name: Text) -> String {
 fn find(name: Text) -> Option<&'static GameInfo> {
     let wanted = key(name);
     GAMES.iter().find(|game| game.keys().any(|key| key == wanted))
+}
+
+/// The parameters in a built-in game's name, where its pattern has a letter for each.
+pub(crate) fn parameters(name: &str) -> Option<Vec<(String, i64)>> {
+    let (name, values) = name.split_once(':')?;
+    let (_, letters) = find(Text::new(name))?.name.split_once(':')?;
+    let pair = |(letter, value): (&str, &str)| {
+        Some((letter.to_owned(), value.parse().ok().filter(|_| letter.len() == 1)?))
+    };
+    letters.split(',').zip(values.split(',')).map(pair).collect()
 }
 
 pub(crate) fn is_known(name: Text) -> bool {

@@ -135,13 +135,33 @@ pub(crate) fn range(text: &mut Text) -> Result<RangeInclusive<BigInt>, InputErro
     Ok(low..=high)
 }
 
+/// Refuses `0..1,000`.
+fn refuse_thousands_at_end(mut range: Text) -> Result<(), InputError> {
+    range.eat_while(|character| character != '.' && !is_separator(character));
+    range.eat_while(|character| matches!(character, '.' | '='));
+    refuse_thousands(range)
+}
+
 /// Reads a list of ranges.
 pub(crate) fn ranges(text: Text) -> Result<Vec<(RangeInclusive<BigInt>, Text)>, InputError> {
     items(text, Commas::MayGroupDigits, |text| {
-        let mut end = *text;
-        end.eat_while(|character| character != '.' && !is_separator(character));
-        end.eat_while(|character| matches!(character, '.' | '='));
-        refuse_thousands(end)?;
-        range(text)
+        refuse_thousands_at_end(*text).and_then(|()| range(text))
+    })
+}
+
+/// A start, and an end if there is one.
+type OpenRange = (BigInt, Option<BigInt>);
+
+/// Reads a list of ranges, which may be open: `1..`.
+pub(crate) fn open_ranges(text: Text) -> Result<Vec<(OpenRange, Text)>, InputError> {
+    items(text, Commas::MayGroupDigits, |text| {
+        let mut rest = *text;
+        let low = integer(&mut rest)?;
+        if rest.eat("..") && rest.peek().is_none_or(is_separator) {
+            *text = rest;
+            return Ok((low, None));
+        }
+        refuse_thousands_at_end(*text)?;
+        Ok((low, Some(range(text)?.into_inner().1)))
     })
 }

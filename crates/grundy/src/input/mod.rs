@@ -9,7 +9,7 @@ mod literal;
 mod number;
 mod text;
 
-pub(crate) use list::{Commas, items, naturals, range, ranges};
+pub(crate) use list::{Commas, items, naturals, open_ranges, range, ranges};
 pub(crate) use literal::literals;
 pub use number::parse_count;
 pub(crate) use number::{integer, natural};

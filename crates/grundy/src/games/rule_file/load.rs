@@ -44,10 +44,11 @@ pub(in crate::games) fn read(
     if let Some(game) = known(&name) {
         return Ok(game);
     }
-    let file = RuleFile::load(path, &source(path)?, &parameters, &settings.budget)?;
+    let file = RuleFile::load(path, &python_source(path)?, &parameters, &settings.budget)?;
     let heap_game = if settings.engine == Engine::Auto { heap_game(&file, settings) } else { None };
     Ok(Game::new(Rules {
         name,
+        path: path.to_owned(),
         file,
         budget: settings.budget.clone(),
         heap_game,
@@ -64,7 +65,7 @@ fn parameter(text: &mut Text) -> Result<(String, BigInt), InputError> {
     Ok((name.folded(), integer(text)?))
 }
 
-fn source(path: &str) -> Result<String, InputError> {
+pub(crate) fn python_source(path: &str) -> Result<String, InputError> {
     let mut bytes = Vec::new();
     let read = |file: File| -> io::Result<usize> {
         DecodeReaderBytesBuilder::new()

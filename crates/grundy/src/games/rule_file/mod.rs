@@ -13,13 +13,16 @@ use grundy_rules::{Datum, Position, RuleFile};
 use num_bigint::BigUint;
 
 use self::engines::{Engines, Guarded};
+pub(crate) use self::load::python_source;
 pub(super) use self::load::read;
+use crate::input::quoted;
 use crate::ruleset::{Cycles, Effort, Evaluation, Notation, Ruleset, locked, moves_by_value};
 use crate::state::{State, Visit, typed};
 use crate::{Basis, Game, Periodicity};
 
 struct Rules {
     name: String,
+    path: String,
     file: RuleFile,
     /// For `start` and `legal`, which run while a position is read.
     budget: Budget,
@@ -44,6 +47,24 @@ impl Ruleset for Rules {
 
     fn notation(&self) -> &dyn Notation {
         self
+    }
+
+    fn parameters(&self) -> Vec<(String, i64)> {
+        self.file
+            .parameters()
+            .iter()
+            .filter_map(|(name, value)| Some((name.clone(), value.try_into().ok()?)))
+            .collect()
+    }
+
+    fn variant(&self, values: &[i64]) -> String {
+        let given: Vec<_> = self
+            .parameters()
+            .iter()
+            .zip(values)
+            .map(|((name, _), value)| format!("{name}={value}"))
+            .collect();
+        format!("{}:{}", quoted(&self.path), given.join(","))
     }
 
     fn is_misere(&self) -> bool {

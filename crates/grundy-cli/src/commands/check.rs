@@ -1,0 +1,29 @@
+//! `grundy check`.
+
+use grundy::{Claim, Solver, Stop, Verdict};
+
+use crate::arguments::{Check, target};
+use crate::ending::Shortfall;
+use crate::terminal::Terminal;
+
+const KEYS: &[&str] = &["verdict", "counterexample", "checked"];
+
+pub fn run(
+    arguments: &Check,
+    solver: &mut Solver,
+    terminal: &mut Terminal,
+) -> Result<(), Shortfall> {
+    let domain = super::read(&arguments.words, KEYS, solver, terminal, Solver::domain)?;
+    let formula = arguments.formula.trim();
+    let claim =
+        if formula.ends_with(".py") { Claim::File(formula) } else { Claim::Expression(formula) };
+    let check = solver.check(&domain, claim, target(arguments.outcome))?;
+    terminal.answer(&check)?;
+    match (check.verdict, check.stop) {
+        (Some(Verdict::Refuted), _) => Err(Shortfall::Refuted),
+        (None, Some(stop)) => Err(stop.into()),
+        (None, None) => Err(Shortfall::BadInput(format!("{domain} holds no position"))),
+        (_, None | Some(Stop::Time)) => Ok(()),
+        (_, Some(stop)) => Err(Shortfall::Partial(stop)),
+    }
+}

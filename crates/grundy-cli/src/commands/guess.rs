@@ -1,0 +1,54 @@
+//! `grundy guess`.
+
+use std::io::Write;
+
+use grundy::{Language, Solver, Stop, Target};
+
+use crate::arguments::{Emit, Guess, target};
+use crate::ending::Shortfall;
+use crate::terminal::Terminal;
+
+const KEYS: &[&str] =
+    &["found", "target", "formula", "python", "basis", "fitted_on", "confirmed_on"];
+
+pub fn run(
+    arguments: &Guess,
+    solver: &mut Solver,
+    terminal: &mut Terminal,
+) -> Result<(), Shortfall> {
+    let domain = super::read(&arguments.words, KEYS, solver, terminal, Solver::domain)?;
+    let guess = solver.guess(&domain, target(arguments.outcome))?;
+    let language = arguments.emit.map(|emit| match emit {
+        Emit::Python => Language::Python,
+        Emit::Cpp => Language::Cpp,
+        Emit::Rust => Language::Rust,
+    });
+    match language.and_then(|language| guess.code(language)) {
+        Some(code) if terminal.json => {
+            let mut line = serde_json::to_value(&guess).map_err(std::io::Error::from)?;
+            line["code"] = code.into();
+            terminal.json_line(&line)?;
+        }
+        Some(code) => {
+            terminal.write_all(code.as_bytes())?;
+            terminal.remark(
+                "note",
+                "the formula is conjectured: it fits every position tested, and is not proved",
+            );
+        }
+        None => terminal.answer(&guess)?,
+    }
+    if guess.target == Target::Grundy && !guess.found {
+        terminal.remark(
+            "note",
+            "--outcome looks for a formula for the winner alone, which is often simpler",
+        );
+    }
+    match guess.stop {
+        _ if guess.found => Ok(()),
+        Some(stop @ (Stop::Interrupted | Stop::Time | Stop::Endless(_))) => Err(stop.into()),
+        _ => Err(Shortfall::NotFound(
+            "no formula of the kinds tried fits; --time SECONDS allows a larger table",
+        )),
+    }
+}

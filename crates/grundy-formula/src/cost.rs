@@ -1,0 +1,44 @@
+//! Description lengths, in bits. A formula explains data only if it is much the shorter.
+
+use hashbrown::HashMap;
+
+use crate::{Expr, Sample};
+
+const NODE: f64 = 4.0;
+
+fn number_bits(number: i64) -> f64 {
+    1.0 + 1.5 * (number.unsigned_abs() as f64 + 1.0).log2()
+}
+
+impl Expr {
+    /// How long the formula is.
+    pub fn bits(&self) -> f64 {
+        let own = match self {
+            Self::Constant(number) => number_bits(*number) - NODE / 2.0,
+            Self::Table(values, _) => {
+                let spread = values
+                    .iter()
+                    .max()
+                    .zip(values.iter().min())
+                    .map_or(0, |(most, least)| most.abs_diff(*least));
+                NODE + values.len() as f64 * (spread as f64 + 2.0).log2()
+            }
+            Self::Among(_, members) => NODE + members.iter().copied().map(number_bits).sum::<f64>(),
+            Self::Exceptions(listed, _) => {
+                NODE + listed
+                    .iter()
+                    .map(|&(key, value)| number_bits(key) + number_bits(value))
+                    .sum::<f64>()
+            }
+            _ => 0.0,
+        };
+        NODE + own + self.operands().iter().map(Self::bits).sum::<f64>()
+    }
+}
+
+/// What it takes to list the values, given how often each occurs.
+pub(crate) fn data_bits(rows: &[Sample]) -> f64 {
+    let mut counts: HashMap<i64, f64> = HashMap::new();
+    rows.iter().for_each(|row| *counts.entry(row.value).or_default() += 1.0);
+    counts.values().map(|count| count * (rows.len() as f64 / count).log2()).sum()
+}

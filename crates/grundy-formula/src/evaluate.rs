@@ -1,0 +1,107 @@
+//! A formula's exact value.
+
+use num_integer::Integer;
+use smallvec::SmallVec;
+
+use crate::expr::Operator;
+use crate::{Expr, Point, Sample};
+
+/// A recursion that halves its argument stays far inside these.
+const DEEPEST_RECURSION: u32 = 200;
+const MOST_RECURSIONS: u32 = 10_000;
+
+impl Operator {
+    /// The result, unless it overflows or Python would raise an error.
+    pub(crate) fn apply(self, a: i128, b: i128) -> Option<i128> {
+        match self {
+            Self::Add => a.checked_add(b),
+            Self::Subtract => a.checked_sub(b),
+            Self::Multiply => a.checked_mul(b),
+            Self::FloorDivide => a.checked_div(b).map(|_| Integer::div_floor(&a, &b)),
+            Self::Modulo => a.checked_rem(b).map(|_| a.mod_floor(&b)),
+            Self::ShiftLeft => {
+                (0..127).contains(&b).then(|| a << b).filter(|shifted| shifted >> b == a)
+            }
+            Self::ShiftRight => (b >= 0).then(|| a >> b.min(127)),
+            Self::And => Some(a & b),
+            Self::Or => Some(a | b),
+            Self::Xor => Some(a ^ b),
+            Self::Equal => Some((a == b).into()),
+            Self::NotEqual => Some((a != b).into()),
+            Self::Less => Some((a < b).into()),
+            Self::LessOrEqual => Some((a <= b).into()),
+            Self::Both => Some((a != 0 && b != 0).into()),
+            Self::Either => Some((a != 0 || b != 0).into()),
+        }
+    }
+}
+
+struct Evaluation<'a> {
+    whole: &'a Expr,
+    depth: u32,
+    recursions: u32,
+}
+
+impl Evaluation<'_> {
+    fn value(&mut self, formula: &Expr, point: &Point) -> Option<i128> {
+        Some(match formula {
+            Expr::Constant(number) => (*number).into(),
+            Expr::Number(index) => point.numbers[*index].into(),
+            Expr::Not(operand) => (self.value(operand, point)? == 0).into(),
+            Expr::Binary(operator, pair) => match (operator, self.value(&pair[0], point)?) {
+                (Operator::Both, 0) => 0,
+                (Operator::Either, first) if first != 0 => 1,
+                (_, first) => operator.apply(first, self.value(&pair[1], point)?)?,
+            },
+            Expr::If(parts) => {
+                let holds = self.value(&parts[0], point)? != 0;
+                self.value(&parts[if holds { 1 } else { 2 }], point)?
+            }
+            Expr::Table(values, index) => {
+                (*values.get(usize::try_from(self.value(index, point)?).ok()?)?).into()
+            }
+            Expr::Among(operand, members) => {
+                let wanted = self.value(operand, point)?;
+                members.iter().any(|&member| i128::from(member) == wanted).into()
+            }
+            Expr::Exceptions(listed, pair) => {
+                let wanted = self.value(&pair[0], point)?;
+                match listed.iter().find(|(key, _)| i128::from(*key) == wanted) {
+                    Some((_, value)) => (*value).into(),
+                    None => self.value(&pair[1], point)?,
+                }
+            }
+            Expr::Call(function, operands) => function.apply(
+                &operands
+                    .iter()
+                    .map(|operand| self.value(operand, point))
+                    .collect::<Option<SmallVec<[_; 2]>>>()?,
+            )?,
+            Expr::Recurse(operands) => self.recurse(operands, point)?,
+        })
+    }
+
+    fn recurse(&mut self, operands: &[Expr], point: &Point) -> Option<i128> {
+        let mut inner = point.clone();
+        for (number, operand) in inner.numbers.iter_mut().zip(operands) {
+            *number = self.value(operand, point)?.try_into().ok()?;
+        }
+        (self.depth < DEEPEST_RECURSION && self.recursions < MOST_RECURSIONS).then_some(())?;
+        (self.depth, self.recursions) = (self.depth + 1, self.recursions + 1);
+        let value = self.value(self.whole, &inner);
+        self.depth -= 1;
+        value
+    }
+}
+
+impl Expr {
+    /// The value at a point. `None` where it is undefined, passes 128 bits, or is too slow to find.
+    pub fn value(&self, point: &Point) -> Option<i128> {
+        Evaluation { whole: self, depth: 0, recursions: 0 }.value(self, point)
+    }
+
+    /// The index of the first sample that the formula gets wrong.
+    pub fn first_miss(&self, rows: &[Sample]) -> Option<usize> {
+        rows.iter().position(|row| self.value(&row.point) != Some(row.value.into()))
+    }
+}

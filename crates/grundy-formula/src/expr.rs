@@ -1,0 +1,115 @@
+//! Formulas.
+
+use crate::functions::Function;
+
+/// A formula over integers. A condition is 1 or 0, and any number but 0 counts as true.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Expr {
+    /// A number.
+    Constant(i64),
+    /// One of a point's numbers.
+    Number(usize),
+    /// 1 where the operand is 0, and otherwise 0.
+    Not(Box<Expr>),
+    /// An operator, with Python's meaning.
+    Binary(Operator, Box<[Expr; 2]>),
+    /// The condition, then the two values. Only the one that is chosen is evaluated.
+    If(Box<[Expr; 3]>),
+    /// An element of a table. The index is never negative.
+    Table(Vec<i64>, Box<Expr>),
+    /// Whether a value is among these.
+    Among(Box<Expr>, Vec<i64>),
+    /// The value listed for the first operand, or if none is, the second operand.
+    Exceptions(Vec<(i64, i64)>, Box<[Expr; 2]>),
+    /// A function of the library.
+    Call(Function, Vec<Expr>),
+    /// The whole formula again, on these numeric arguments.
+    Recurse(Vec<Expr>),
+}
+
+/// An operator on two integers. `Both` and `Either` are `and` and `or` on conditions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    FloorDivide,
+    Modulo,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Both,
+    Either,
+}
+
+impl Operator {
+    pub(crate) fn is_condition(self) -> bool {
+        matches!(
+            self,
+            Self::Equal
+                | Self::NotEqual
+                | Self::Less
+                | Self::LessOrEqual
+                | Self::Both
+                | Self::Either
+        )
+    }
+}
+
+impl From<i64> for Expr {
+    fn from(number: i64) -> Self {
+        Self::Constant(number)
+    }
+}
+
+impl Expr {
+    pub(crate) fn with(self, operator: Operator, other: impl Into<Self>) -> Self {
+        Self::Binary(operator, Box::new([self, other.into()]))
+    }
+
+    pub(crate) fn choose(
+        condition: Self,
+        then: impl Into<Self>,
+        otherwise: impl Into<Self>,
+    ) -> Self {
+        Self::If(Box::new([condition, then.into(), otherwise.into()]))
+    }
+
+    pub(crate) fn operands(&self) -> &[Self] {
+        match self {
+            Self::Constant(_) | Self::Number(_) => &[],
+            Self::Not(only) | Self::Table(_, only) | Self::Among(only, _) => {
+                std::slice::from_ref(only)
+            }
+            Self::Binary(_, pair) | Self::Exceptions(_, pair) => &pair[..],
+            Self::If(three) => &three[..],
+            Self::Call(_, all) | Self::Recurse(all) => all,
+        }
+    }
+
+    /// Whether it is a bool in Python.
+    pub(crate) fn is_condition(&self) -> bool {
+        match self {
+            Self::Not(_) | Self::Among(..) => true,
+            Self::Binary(operator, _) => operator.is_condition(),
+            _ => false,
+        }
+    }
+
+    /// Whether any part passes `test`.
+    pub(crate) fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.operands().iter().any(|operand| operand.any(test))
+    }
+
+    /// Whether the formula reads a point's number at `index`.
+    pub fn uses(&self, index: usize) -> bool {
+        self.any(&|part| *part == Self::Number(index))
+    }
+}

@@ -1,0 +1,123 @@
+//! The functions that formulas may call.
+
+use grundy_core::Nimber;
+use num_integer::Integer;
+
+/// Trial division is too slow past this, so a formula has no value there while it is being tested.
+const LARGEST_FACTORED: i128 = 1 << 40;
+
+/// A function on integers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Function {
+    /// Of two.
+    Min,
+    /// Of two.
+    Max,
+    /// The absolute value.
+    Abs,
+    /// Of two.
+    Gcd,
+    /// The square root, rounded down.
+    Isqrt,
+    /// How many ones are in the binary form.
+    Popcount,
+    /// How many digits the binary form has.
+    BitLength,
+    /// How many times 2 divides a number other than 0.
+    V2,
+    /// How many prime factors a positive number has, with repeats.
+    FactorCount,
+    /// How many different prime factors a positive number has.
+    DistinctFactorCount,
+    /// The least prime factor of a number above 1.
+    LeastFactor,
+    /// How many primes there are up to a number.
+    PrimeCount,
+    /// The smallest Zeckendorf term of a positive number.
+    LeastZeckendorf,
+    /// How many Zeckendorf terms a number has.
+    ZeckendorfCount,
+    /// The nim product of two.
+    NimProduct,
+}
+
+fn prime_factors(mut number: i128) -> Option<Vec<i128>> {
+    let (mut primes, mut divisor) = (Vec::new(), 2);
+    (1..LARGEST_FACTORED).contains(&number).then_some(())?;
+    while divisor * divisor <= number {
+        if number as u64 % divisor as u64 == 0 {
+            primes.push(divisor);
+            number /= divisor;
+        } else {
+            divisor += 1 + divisor % 2;
+        }
+    }
+    primes.extend((number > 1).then_some(number));
+    Some(primes)
+}
+
+/// The terms, descending.
+fn zeckendorf(mut number: i128) -> Option<Vec<i128>> {
+    let fibonacci =
+        std::iter::successors(Some((1i128, 2i128)), |&(a, b)| Some((b, a.checked_add(b)?)));
+    let mut terms: Vec<_> =
+        fibonacci.map(|(term, _)| term).take_while(|&term| term <= number).collect();
+    terms.reverse();
+    (0..1 << 120).contains(&number).then_some(())?;
+    terms.retain(|&term| {
+        let is_used = term <= number;
+        number -= if is_used { term } else { 0 };
+        is_used
+    });
+    Some(terms)
+}
+
+impl Function {
+    /// The result, if there is one and it is quick to find.
+    pub(crate) fn apply(self, arguments: &[i128]) -> Option<i128> {
+        let count = |items: Vec<i128>| items.len() as i128;
+        Some(match (self, arguments) {
+            (Self::Min, &[a, b]) => a.min(b),
+            (Self::Max, &[a, b]) => a.max(b),
+            (Self::Abs, &[a]) => a.checked_abs()?,
+            (Self::Gcd, &[a, b]) => a.unsigned_abs().gcd(&b.unsigned_abs()).try_into().ok()?,
+            (Self::Isqrt, &[a]) => a.checked_isqrt()?,
+            (Self::Popcount, &[a]) => a.unsigned_abs().count_ones().into(),
+            (Self::BitLength, &[a]) => (128 - a.unsigned_abs().leading_zeros()).into(),
+            (Self::V2, &[a]) if a != 0 => a.trailing_zeros().into(),
+            (Self::FactorCount, &[a]) => count(prime_factors(a)?),
+            (Self::DistinctFactorCount, &[a]) => {
+                prime_factors(a)?.chunk_by(|a, b| a == b).count() as i128
+            }
+            (Self::LeastFactor, &[a]) => *prime_factors(a)?.first()?,
+            (Self::PrimeCount, &[a]) => prime_count(a)?,
+            (Self::LeastZeckendorf, &[a]) => *zeckendorf(a)?.last()?,
+            (Self::ZeckendorfCount, &[a]) => count(zeckendorf(a)?),
+            (Self::NimProduct, &[a, b]) => (&Nimber::from(u64::try_from(a).ok()?)
+                * &Nimber::from(u64::try_from(b).ok()?))
+                .heap()
+                .try_into()
+                .ok()?,
+            _ => return None,
+        })
+    }
+}
+
+fn prime_count(number: i128) -> Option<i128> {
+    static PRIMES: std::sync::LazyLock<Vec<u32>> = std::sync::LazyLock::new(|| {
+        let mut is_composite = vec![false; SIEVED];
+        let keep = |&number: &usize| {
+            let is_prime = !is_composite[number];
+            if is_prime {
+                (2 * number..SIEVED)
+                    .step_by(number)
+                    .for_each(|multiple| is_composite[multiple] = true);
+            }
+            is_prime
+        };
+        (2..SIEVED).filter(keep).map(|prime| prime as u32).collect()
+    });
+    const SIEVED: usize = 1 << 20;
+    (number < SIEVED as i128)
+        .then(|| PRIMES.partition_point(|&prime| i128::from(prime) <= number) as i128)
+}

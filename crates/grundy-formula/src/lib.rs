@@ -1,0 +1,21 @@
+//! Finds a short exact formula for a table of values.
+//!
+//! Several independent methods each propose formulas. [`fit`] keeps only those that match every
+//! sample, and that are far shorter than the samples themselves, and returns the shortest. Whether
+//! it also holds on positions that it has not seen is for the caller to test.
+
+mod cost;
+mod emit;
+mod evaluate;
+mod expr;
+mod fit;
+mod functions;
+mod patterns;
+mod samples;
+mod structures;
+mod synthesis;
+
+pub use emit::{Language, emit, python_expression};
+pub use expr::Expr;
+pub use fit::{Depth, fit};
+pub use samples::{Argument, Point, Sample, Samples, Signature};

@@ -1,0 +1,82 @@
+//! The data that a formula must fit.
+
+use std::sync::Arc;
+
+use grundy_rules::Datum;
+use smallvec::SmallVec;
+
+/// What one argument of a formula is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Argument {
+    /// An integer, or a bool as 0 or 1.
+    Number,
+    /// A tuple, perhaps of tuples.
+    Tuple,
+    /// A string.
+    Text,
+}
+
+/// The names that a formula may use, and what it gives.
+#[derive(Clone, Debug, Default)]
+pub struct Signature {
+    /// The arguments of `f` in order. At most one is not a number.
+    pub arguments: Vec<(String, Argument)>,
+    /// The game's parameters, with their values as the user gave them.
+    pub parameters: Vec<(String, i64)>,
+    /// Whether `f` says if the player to move wins, as 1 or 0, and not the Grundy value.
+    pub is_outcome: bool,
+}
+
+impl Signature {
+    /// The names of a point's numbers: the numeric arguments, then the parameters.
+    pub fn number_names(&self) -> impl Iterator<Item = &str> {
+        let numeric = self.arguments.iter().filter(|(_, kind)| *kind == Argument::Number);
+        numeric
+            .map(|(name, _)| name.as_str())
+            .chain(self.parameters.iter().map(|(name, _)| name.as_str()))
+    }
+
+    /// The argument that is not a number.
+    pub fn structure(&self) -> Option<&(String, Argument)> {
+        self.arguments.iter().find(|(_, kind)| *kind != Argument::Number)
+    }
+}
+
+/// A position, as a formula sees it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Point {
+    /// In the order of [`Signature::number_names`].
+    pub numbers: SmallVec<[i64; 4]>,
+    /// The argument that is not a number.
+    pub structure: Option<Arc<Datum>>,
+}
+
+/// A position and its true value.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// The position.
+    pub point: Point,
+    /// Its Grundy value, or 1 for a win and 0 for a loss.
+    pub value: i64,
+}
+
+/// Distinct samples, small positions first. They need not fill a box. A parameter has one value
+/// throughout, unless the formula is to be symbolic in it.
+#[derive(Clone, Copy, Debug)]
+pub struct Samples<'a> {
+    /// The names.
+    pub signature: &'a Signature,
+    /// The samples.
+    pub rows: &'a [Sample],
+}
+
+impl Samples<'_> {
+    /// The indices of the numbers that are not the same in every sample.
+    pub(crate) fn varying(&self) -> Vec<usize> {
+        let Some(first) = self.rows.first() else { return Vec::new() };
+        let varies = |&index: &usize| {
+            self.rows.iter().any(|row| row.point.numbers[index] != first.point.numbers[index])
+        };
+        (0..first.point.numbers.len()).filter(varies).collect()
+    }
+}

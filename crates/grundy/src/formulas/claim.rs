@@ -1,0 +1,71 @@
+//! The user's own formula, run by the rule-file interpreter.
+
+use grundy_core::{Budget, Stop};
+use grundy_rules::{Datum, Module};
+
+use super::Domain;
+use crate::Error;
+use crate::games::python_source;
+
+/// The names in scope in a formula, besides the game's own.
+const IMPORTS: &str = "\
+from math import ceil, comb, e, factorial, floor, gcd, hypot, isqrt, lcm, log, log2, log10, perm, pi, prod, sqrt
+from grundy import factors, nim_mul, v2, xor, zeckendorf
+import math
+";
+
+/// A formula to test.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Claim<'a> {
+    /// A Python expression over the game's arguments and parameters. It may call itself as `f`.
+    Expression(&'a str),
+    /// The path of a Python file that defines `f`.
+    File(&'a str),
+}
+
+/// A loaded function `f`.
+pub(super) struct Formula(Module);
+
+impl Formula {
+    pub fn from_source(name: &str, source: &str, budget: &Budget) -> Result<Self, Stop> {
+        Module::load(name, source, &[], budget).map(Self)
+    }
+
+    pub fn load(claim: Claim, domain: &Domain, budget: &Budget) -> Result<Self, Error> {
+        Ok(match claim {
+            Claim::File(path) => Self::from_source(path, &python_source(path)?, budget)?,
+            Claim::Expression(expression) => {
+                let parameters: String = domain
+                    .game
+                    .rules()
+                    .parameters()
+                    .iter()
+                    .map(|(name, value)| format!("{name} = {value}\n"))
+                    .collect();
+                let source = format!(
+                    "{IMPORTS}{parameters}f = lambda {}: (\n{}\n)\n",
+                    domain.names.join(", "),
+                    expression.trim()
+                );
+                Self::from_source("the formula", &source, budget)?
+            }
+        })
+    }
+
+    pub fn at(&self, arguments: &[Datum], budget: &Budget) -> Result<Datum, Stop> {
+        self.0.call("f", arguments, budget)
+    }
+}
+
+/// A formula's result as an integer, which a bool or a whole float also is.
+pub(super) fn as_integer(result: &Datum) -> Option<num_bigint::BigInt> {
+    match result {
+        Datum::Int(number) => Some(number.clone()),
+        Datum::Bool(flag) => Some((*flag).into()),
+        Datum::Float(bits) => Some(f64::from_bits(*bits))
+            .filter(|float| float.fract() == 0.0)
+            .and_then(num_traits::FromPrimitive::from_f64),
+        _ => None,
+    }
+}

@@ -1,0 +1,83 @@
+//! Fit on the small positions, test on the rest, and learn from a miss by fitting on more.
+
+use grundy_core::Stop;
+use grundy_formula::{Depth, Expr, fit};
+
+use super::far::breaks_rules_far_out;
+use super::study::Study;
+use crate::Solver;
+
+/// How many times the fitted data a formula is tested on, where there is that much.
+const MARGIN: usize = 10;
+const FIRST_SAMPLES: usize = 50_000;
+/// A formula this long holds a table or exceptions, and the next exception may be far away.
+const LONG_FORMULA_BITS: f64 = 150.0;
+
+/// A formula that has passed every test.
+pub(super) struct Conjecture {
+    pub formula: Expr,
+    pub fitted_on: usize,
+    pub confirmed_on: usize,
+}
+
+/// Gathers the first samples, which show whether the game can have a formula at all.
+pub(super) fn begin(study: &mut Study, solver: &mut Solver) -> Result<(), Stop> {
+    study.gather(FIRST_SAMPLES, 0.015, solver)?;
+    study.gather(if study.domain.ranges.is_empty() { FIRST_SAMPLES } else { 300 }, 0.3, solver)
+}
+
+pub(super) fn conjecture(
+    study: &mut Study,
+    depth: Depth,
+    solver: &mut Solver,
+) -> Result<Option<Conjecture>, Stop> {
+    let most_fitted = if depth == Depth::Quick { 40_000 } else { 4_000 };
+    let (mut wanted, mut tried) = (if study.domain.ranges.len() == 1 { 300 } else { 1200 }, 0);
+    loop {
+        study.gather((MARGIN + 1) * wanted, if tried == 0 { 0.03 } else { 0.15 }, solver)?;
+        let known = study.rows.len();
+        let size = wanted.min(match known >= (MARGIN + 1) * wanted {
+            true => wanted,
+            false if study.explorer.is_exhausted => 2 * known / 3,
+            false if tried == 0 => known / (MARGIN + 1),
+            false => known / 3,
+        });
+        if size <= tried || study.obstacle.is_some() {
+            return Ok(None);
+        }
+        solver.settings.budget.check()?;
+        tried = size;
+        wanted = match fit(study.first(size), depth, &solver.settings.budget.share(0.8))? {
+            Some(formula) => match first_failure(&formula, study, solver)? {
+                Some(miss) => (2 * size).max(miss + miss / 2).min(most_fitted),
+                None => {
+                    return Ok(Some(Conjecture {
+                        formula,
+                        fitted_on: size,
+                        confirmed_on: study.rows.len() - size,
+                    }));
+                }
+            },
+            None => (5 * size).min(most_fitted),
+        };
+    }
+}
+
+/// The index of the first sample that the formula gets wrong, or their count if it fails beyond.
+pub(super) fn first_failure(
+    formula: &Expr,
+    study: &mut Study,
+    solver: &mut Solver,
+) -> Result<Option<usize>, Stop> {
+    let known = study.rows.len();
+    if let Some(miss) = formula.first_miss(&study.rows) {
+        return Ok(Some(miss));
+    }
+    if formula.bits() > LONG_FORMULA_BITS {
+        study.gather(8 * known, 0.1, solver)?;
+    }
+    let miss = formula.first_miss(&study.rows[known..]).map(|miss| known + miss);
+    let fails_beyond = miss.is_none()
+        && (study.obstacle.is_some() || breaks_rules_far_out(formula, study, solver)?);
+    Ok(miss.or(fails_beyond.then_some(study.rows.len())))
+}
