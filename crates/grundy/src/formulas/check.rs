@@ -122,8 +122,8 @@ impl Solver {
         }
         match (&miss, &stop) {
             (None, Some(fault @ Stop::Fault(_))) => return Err(fault.clone().into()),
-            // A formula that fails everywhere it was tried is mistyped, not refuted.
-            (Some(Miss { result: Err(fault), .. }), _) if is_name_error(fault) => {
+            // A formula that fails before it is ever right is more likely mistyped than wrong.
+            (Some(Miss { result: Err(fault), .. }), _) if checked == 0 => {
                 return Err(fault.clone().into());
             }
             (Some(_), _) if only_bools && target == Target::Grundy => {
@@ -173,11 +173,6 @@ impl Solver {
     }
 }
 
-fn is_name_error(fault: &Stop) -> bool {
-    let text = fault.to_string();
-    text.contains("NameError") || text.contains("TypeError")
-}
-
 impl fmt::Display for Check {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         writeln!(formatter, "{}", self.domain)?;
@@ -190,7 +185,10 @@ impl fmt::Display for Check {
             return match (self.checked, &self.stop) {
                 (0, _) => writeln!(formatter, "No position was tested."),
                 (count, None) => {
-                    writeln!(formatter, "The formula gives {subject} at all {count} positions.")
+                    writeln!(
+                        formatter,
+                        "The formula gives {subject} at all {count} positions that were found."
+                    )
                 }
                 (count, _) => writeln!(
                     formatter,

@@ -139,8 +139,7 @@ impl Explorer {
         let has_life = self.reach[axis].map_or(extent < 1 << (24 / corner.len()), |reach| {
             extent < LEAST_EXTENT + 2 * (reach - low)
         });
-        corner[axis] < high.unwrap_or(FURTHEST)
-            && (has_life || (high.is_some() && corner.len() == 1))
+        corner[axis] < high.unwrap_or(FURTHEST) && (has_life || high.is_some())
     }
 
     fn next_corner(&self, domain: &Domain) -> Vec<i64> {
