@@ -107,7 +107,7 @@ impl<'a> Splitter<'a> {
             cases.extend(guards.into_iter().map(|guard| (guard, value.clone())));
         }
         // A value that is right in one plain case only need not be right often.
-        let mut seen = HashSet::from([*left, Rows::default()]);
+        let mut seen = HashSet::<_>::from_iter([*left, Rows::default()]);
         let plain = guards.iter().filter(|guard| seen.insert(guard.rows.and(left)));
         for guard in plain.filter(|guard| guard.bits < 26.0).take(16 * self.effort.beam) {
             let value = self.covering(shortest(values, 8), &guard.rows.and(left), f64::MAX);

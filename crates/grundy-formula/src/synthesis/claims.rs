@@ -254,7 +254,7 @@ impl Claims {
                 values.offer(Rows::of_pairs(&column, &target, |a, b| a == b), 0.0, || term);
             }
         }
-        let mut seen = hashbrown::HashSet::from([all, Rows::default()]);
+        let mut seen = hashbrown::HashSet::<_>::from_iter([all, Rows::default()]);
         found.claims.sort_by(|a, b| a.bits.total_cmp(&b.bits));
         let mut guards = Vec::with_capacity(2 * found.claims.len());
         for claim in found.claims {
