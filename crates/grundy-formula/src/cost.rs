@@ -24,6 +24,9 @@ impl Expr {
                 NODE + values.len() as f64 * (spread as f64 + 2.0).log2()
             }
             Self::Among(_, members) => NODE + members.iter().copied().map(number_bits).sum::<f64>(),
+            Self::InRecurrence { first, coefficients, .. } => {
+                NODE + first.iter().chain(coefficients).copied().map(number_bits).sum::<f64>()
+            }
             Self::Exceptions(listed, _) => {
                 NODE + listed
                     .iter()

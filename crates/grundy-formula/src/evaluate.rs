@@ -36,6 +36,18 @@ impl Operator {
     }
 }
 
+fn in_recurrence(wanted: i128, first: &[i64], coefficients: &[i64]) -> Option<bool> {
+    let mut terms: Vec<i128> = first.iter().map(|&term| term.into()).collect();
+    while *terms.last()? < wanted {
+        let next =
+            terms.iter().rev().zip(coefficients).try_fold(0i128, |sum, (term, &factor)| {
+                sum.checked_add(term.checked_mul(factor.into())?)
+            })?;
+        (next > *terms.last()?).then(|| terms.push(next))?;
+    }
+    Some(terms.contains(&wanted))
+}
+
 struct Evaluation<'a> {
     whole: &'a Expr,
     depth: u32,
@@ -70,6 +82,9 @@ impl Evaluation<'_> {
                     Some((_, value)) => (*value).into(),
                     None => self.value(&pair[1], point)?,
                 }
+            }
+            Expr::InRecurrence { first, coefficients, operand } => {
+                in_recurrence(self.value(operand, point)?, first, coefficients)?.into()
             }
             Expr::Call(function, operands) => function.apply(
                 &operands

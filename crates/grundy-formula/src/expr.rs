@@ -21,6 +21,16 @@ pub enum Expr {
     Among(Box<Expr>, Vec<i64>),
     /// The value listed for the first operand, or if none is, the second operand.
     Exceptions(Vec<(i64, i64)>, Box<[Expr; 2]>),
+    /// Whether a value is a term of an increasing sequence that a linear recurrence continues.
+    InRecurrence {
+        /// The first terms: positive, ascending, and no fewer than the coefficients.
+        first: Vec<i64>,
+        /// The multiples of the last term, the one before it and so on, that sum to the next.
+        /// None is negative, the first is positive, and their sum is at least 2.
+        coefficients: Vec<i64>,
+        /// The value to look for.
+        operand: Box<Expr>,
+    },
     /// A function of the library.
     Call(Function, Vec<Expr>),
     /// The whole formula again, on these numeric arguments.
@@ -88,6 +98,7 @@ impl Expr {
             Self::Not(only) | Self::Table(_, only) | Self::Among(only, _) => {
                 std::slice::from_ref(only)
             }
+            Self::InRecurrence { operand, .. } => std::slice::from_ref(operand),
             Self::Binary(_, pair) | Self::Exceptions(_, pair) => &pair[..],
             Self::If(three) => &three[..],
             Self::Call(_, all) | Self::Recurse(all) => all,
@@ -97,7 +108,7 @@ impl Expr {
     /// Whether it is a bool in Python.
     pub(crate) fn is_condition(&self) -> bool {
         match self {
-            Self::Not(_) | Self::Among(..) => true,
+            Self::Not(_) | Self::Among(..) | Self::InRecurrence { .. } => true,
             Self::Binary(operator, _) => operator.is_condition(),
             _ => false,
         }

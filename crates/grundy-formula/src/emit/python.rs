@@ -10,6 +10,14 @@ const NOT: u8 = 3;
 const COMPARISON: u8 = 4;
 const ATOM: u8 = 12;
 
+const IN_RECURRENCE: &str = "\
+def in_recurrence(n, first, coefficients):
+    terms = list(first)
+    while terms[-1] < n:
+        terms.append(sum(c * t for c, t in zip(coefficients, terms[::-1])))
+    return n in terms
+";
+
 fn symbol(operator: Operator) -> (&'static str, u8) {
     match operator {
         Operator::Either => ("or", 1),
@@ -102,6 +110,13 @@ impl Writer<'_> {
                     CHOICE,
                 )
             }
+            Expr::InRecurrence { first, coefficients, operand } => {
+                let (first, coefficients) = (tuple(first), tuple(coefficients));
+                (
+                    format!("in_recurrence({}, {first}, {coefficients})", self.at(operand, CHOICE)),
+                    ATOM,
+                )
+            }
             Expr::Call(Function::Popcount, operands) => {
                 (format!("bin({}).count('1')", all(operands)), ATOM)
             }
@@ -144,7 +159,9 @@ pub(super) fn module(formula: &Expr, signature: &Signature) -> String {
     let arguments = listed(signature.arguments.iter().map(|(name, _)| name.clone()));
     let body = python_expression(formula, signature);
     let body = if signature.is_outcome { format!("bool({body})") } else { body };
+    let has_recurrence = formula.any(&|part| matches!(part, Expr::InRecurrence { .. }));
+    let helpers = if has_recurrence { IN_RECURRENCE } else { "" };
     format!(
-        "from math import gcd, isqrt\nfrom grundy import factors, nim_mul, v2, xor, zeckendorf\n{parameters}def f({arguments}):\n    return {body}\n"
+        "from math import gcd, isqrt\nfrom grundy import factors, nim_mul, v2, xor, zeckendorf\n{parameters}{helpers}def f({arguments}):\n    return {body}\n"
     )
 }
