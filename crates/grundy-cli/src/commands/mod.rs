@@ -1,7 +1,9 @@
 //! One file for each command.
 
 mod batch;
+mod check;
 mod games;
+mod guess;
 mod period;
 mod picture_file;
 mod play;
@@ -34,6 +36,8 @@ pub fn run(
         Command::Period(arguments) => period::run(&arguments, shared.limit, solver, terminal),
         Command::Play(arguments) => play::run(&arguments, solver, terminal),
         Command::Plot(arguments) => plot::run(&arguments, solver, terminal),
+        Command::Guess(arguments) => guess::run(&arguments, solver, terminal),
+        Command::Check(arguments) => check::run(&arguments, solver, terminal),
         Command::Games => Ok(games::run(terminal)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();
