@@ -8,7 +8,7 @@ use super::phrases::{linear, lookup};
 use super::region::{Region, Sequence};
 use crate::Expr;
 
-const MOST_CLASSES: usize = 6;
+const MOST_CLASSES: usize = 16;
 /// Lines are told apart by this many of their first values.
 const COMPARED: usize = 24;
 

@@ -17,7 +17,7 @@ use crate::{Expr, Point, Sample};
 const MOST_LINES: usize = 16;
 const MOST_VOTERS: usize = 600;
 const VOTERS_PER_CELL: usize = 4;
-const LONGEST_PERIOD: i64 = 16;
+const LONGEST_PERIOD: i64 = 24;
 
 /// A sum of multiples of numbers. The first multiple is 1, so that the others determine it.
 #[derive(Clone)]
@@ -86,11 +86,17 @@ fn tiling(region: &Region) -> Result<Option<Expr>, Stop> {
         });
         keys = longer.collect();
     }
+    if let [a, b] = region.axes[..] {
+        let (a, b, gap) = (Form(vec![(1, a)]), Form(vec![(1, b)]), Form(vec![(1, b), (-1, a)]));
+        for (long, short) in [(&a, &gap), (&b, &gap), (&a, &b), (&b, &a)] {
+            keys.extend((2..=LONGEST_PERIOD).map(|p| vec![(long.clone(), p), (short.clone(), 2)]));
+        }
+    }
     let total = Form(region.axes.iter().map(|&axis| (1, axis)).collect());
     for form in forms(&region.axes, &[-1, -2]).into_iter().chain([total]) {
         keys.extend((2..=LONGEST_PERIOD).map(|period| vec![(form.clone(), period)]));
     }
-    let mut best: Option<(usize, Vec<i64>, &[(Form, i64)])> = None;
+    let mut best: Option<(usize, Vec<i64>, &Vec<_>)> = None;
     for key in &keys {
         region.budget.check()?;
         let Some((misses, table)) = vote(key, &voters) else { continue };
@@ -133,7 +139,7 @@ fn vote(key: &[(Form, i64)], voters: &[&Sample]) -> Option<(usize, Vec<i64>)> {
 }
 
 /// Covers the background's misses greedily with lines that pass near the origin.
-fn with_lines(region: &Region, background: Expr) -> Result<Option<Expr>, Stop> {
+pub(super) fn with_lines(region: &Region, background: Expr) -> Result<Option<Expr>, Stop> {
     let mut misses = region.rows.clone();
     misses.retain(|row| background.value(&row.point) != Some(row.value.into()));
     let forms = forms(&region.axes, &[-1, -2, -3]);

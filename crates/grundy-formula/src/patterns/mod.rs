@@ -7,6 +7,7 @@ mod beatty;
 mod classes;
 mod digits;
 mod lattice;
+mod pairs;
 mod periodic;
 mod phrases;
 mod recurrence;
@@ -43,6 +44,7 @@ pub(crate) fn search(
         }
         candidates.extend(shortest_fit(&region)?);
     } else {
+        candidates.extend(pairs::symbolic(&region, &parameters));
         candidates.extend(slices::symbolic(&region, &parameters)?);
     }
     for candidate in candidates {
@@ -59,7 +61,7 @@ fn shortest_fit(region: &Region) -> Result<Option<Expr>, Stop> {
     for sequence in &sequences {
         let repeating = periodic::fit(sequence);
         if repeating.is_none() {
-            candidates.extend(beatty::fit_sequence(sequence));
+            candidates.extend(beatty::fit(sequence));
         }
         candidates.extend(repeating.into_iter().chain(recurrence::fit(sequence)));
     }
@@ -68,10 +70,9 @@ fn shortest_fit(region: &Region) -> Result<Option<Expr>, Stop> {
             candidates.extend(slices::fit(region, axis)?);
         } else if (2..=3).contains(&region.axes.len()) {
             candidates.extend(lattice::fit(region)?);
-            candidates.extend(beatty::fit_pairs(region));
             candidates.extend(classes::fit(region));
             if let Some(half) = region.symmetric_half() {
-                let formulas = lattice::fit(&half)?.into_iter();
+                let formulas = lattice::fit(&half)?.into_iter().chain(pairs::fit(&half)?);
                 candidates.extend(formulas.map(|formula| phrases::sorted(&formula, &half.axes)));
             }
         }

@@ -55,6 +55,9 @@ pub(super) fn among(key: &Expr, members: &[i64], (least, most): (i64, i64)) -> E
     let key = key.clone();
     match *members {
         [] => 0.into(),
+        [only] if only == 0 && matches!(key, Expr::Binary(Subtract, _)) => {
+            key.operands()[0].clone().with(Equal, key.operands()[1].clone())
+        }
         [only] => key.with(Equal, only),
         [first, .., last] => match last - first + 1 == members.len() as i64 {
             true if first == least => key.with(LessOrEqual, last),
@@ -106,7 +109,24 @@ pub(super) fn lookup(values: &[i64], index: Expr, is_outcome: bool) -> Expr {
 
 /// The element of `values` at `term` modulo their count.
 pub(super) fn cyclic(values: &[i64], term: &Expr, is_outcome: bool) -> Expr {
-    lookup(values, term.clone().with(Modulo, values.len() as i64), is_outcome)
+    let period = values.len();
+    let table = lookup(values, term.clone().with(Modulo, period as i64), is_outcome);
+    let begins_losses = |&at: &usize| values[at] == 0 && values[(at + period - 1) % period] != 0;
+    let starts: Vec<_> = (0..period).filter(begins_losses).collect();
+    let losses = values.iter().filter(|&&value| value == 0).count() as i64;
+    match starts[..] {
+        [start] if is_outcome && losses > 2 && start > 0 => {
+            let phase = shifted(term, -(start as i64)).with(Modulo, period as i64);
+            Expr::from(losses).with(LessOrEqual, phase)
+        }
+        _ => table,
+    }
+}
+
+/// `term` times the square root of `radicand`, rounded down.
+pub(super) fn root_times(radicand: Expr, term: &Expr) -> Expr {
+    let square = radicand.with(Multiply, term.clone()).with(Multiply, term.clone());
+    Expr::Call(Function::Isqrt, vec![square])
 }
 
 /// `usual`, except at the listed places of a number that is never below `least`.
@@ -176,7 +196,10 @@ pub(super) fn rebuilt(formula: &Expr, operands: Vec<Expr>) -> Expr {
 /// Extends a formula for two ascending numbers to either order.
 pub(super) fn sorted(formula: &Expr, axes: &[usize]) -> Expr {
     let pair = vec![Expr::Number(axes[0]), Expr::Number(axes[1])];
-    if *formula == pair[0] {
+    if matches!(formula, Expr::Binary(Equal | NotEqual, sides) if pair.iter().all(|number| sides.contains(number)))
+    {
+        formula.clone()
+    } else if *formula == pair[0] {
         Expr::Call(Function::Min, pair)
     } else if *formula == pair[1] {
         Expr::Call(Function::Max, pair)

@@ -98,7 +98,8 @@ impl<'a> Splitter<'a> {
     fn next_cases(&mut self, left: &Rows) -> Vec<(Claim, Claim)> {
         let Claims { guards, values, ones, .. } = self.claims;
         let constants = if ones.is_some() { values.len().min(2) } else { 0 };
-        let reach = |value: &Claim| Some(f64::from(value.rows.and(left).count()) - value.bits / 3.0);
+        let reach =
+            |value: &Claim| Some(f64::from(value.rows.and(left).count()) - value.bits / 3.0);
         let likely = best(&values[constants..], 4 - constants, reach);
         self.steps += COUNTING_STEPS * values.len();
         let mut cases = Vec::new();

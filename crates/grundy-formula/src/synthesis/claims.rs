@@ -129,9 +129,11 @@ impl Distinct {
     fn test(&mut self, of: &Feature, rows: Rows, bits: f64, test: impl FnOnce(Expr) -> Expr) {
         match &of.domain {
             None => self.offer(rows, of.bits + bits, || test(of.term.clone())),
-            Some(domain) => self.offer(rows.and(&domain.rows), of.bits + bits + domain.bits, || {
-                domain.term().with(Both, test(of.term.clone()))
-            }),
+            Some(domain) => {
+                self.offer(rows.and(&domain.rows), of.bits + bits + domain.bits, || {
+                    domain.term().with(Both, test(of.term.clone()))
+                })
+            }
         }
     }
 
@@ -158,7 +160,9 @@ impl Distinct {
             let tests: [(Operator, Rows); 3] =
                 [(Equal, equal), (Less, less), (LessOrEqual, less.differing(&equal))];
             for (operator, rows) in tests {
-                self.test(a, rows, b.bits + COMPARISON_BITS / 2.0, |a| a.with(operator, b.term.clone()));
+                self.test(a, rows, b.bits + COMPARISON_BITS / 2.0, |a| {
+                    a.with(operator, b.term.clone())
+                });
             }
         }
     }

@@ -78,7 +78,9 @@ pub(crate) fn search(
     };
     let is_binary = rows.iter().all(|row| matches!(row.value, 0 | 1));
     let mut lease = budget.lease();
-    lease.resize(effort.terms * bank::BYTES_PER_TERM + effort.features * claims::BYTES_PER_FEATURE)?;
+    lease.resize(
+        effort.terms * bank::BYTES_PER_TERM + effort.features * claims::BYTES_PER_FEATURE,
+    )?;
     let mut counterexamples = Vec::new();
     for _ in 0..effort.rounds {
         let probes = selection::probes(rows, &variables, &counterexamples);
@@ -103,8 +105,7 @@ pub(crate) fn search(
             shortlist.propose(formula.clone());
         })?;
         let Some(formula) = found else { break };
-        let is_miss =
-            |&at: &usize| formula.value(&rows[at].point) != Some(rows[at].value.into());
+        let is_miss = |&at: &usize| formula.value(&rows[at].point) != Some(rows[at].value.into());
         let misses: Vec<_> = (0..rows.len()).filter(is_miss).collect();
         if misses.is_empty() {
             break;
