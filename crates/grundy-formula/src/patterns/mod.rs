@@ -20,6 +20,8 @@ use self::region::Region;
 use crate::fit::Shortlist;
 use crate::{Argument, Depth, Expr, Samples};
 
+const SHORT_PERIOD_BITS: f64 = 50.0;
+
 pub(crate) fn search(
     samples: Samples,
     _: Depth,
@@ -60,7 +62,8 @@ fn shortest_fit(region: &Region) -> Result<Option<Expr>, Stop> {
     let sequences = region.sequences();
     for sequence in &sequences {
         let repeating = periodic::fit(sequence);
-        if repeating.is_none() {
+        // A long period may be only a fraction close to an irrational slope.
+        if repeating.as_ref().is_none_or(|formula| formula.bits() > SHORT_PERIOD_BITS) {
             candidates.extend(beatty::fit(sequence));
         }
         candidates.extend(repeating.into_iter().chain(recurrence::fit(sequence)));
