@@ -7,6 +7,7 @@ mod beatty;
 mod classes;
 mod digits;
 mod lattice;
+mod pairs;
 mod periodic;
 mod phrases;
 mod recurrence;
@@ -18,6 +19,8 @@ use grundy_core::{Budget, Stop};
 use self::region::Region;
 use crate::fit::Shortlist;
 use crate::{Argument, Depth, Expr, Samples};
+
+const SHORT_PERIOD_BITS: f64 = 50.0;
 
 pub(crate) fn search(
     samples: Samples,
@@ -43,6 +46,7 @@ pub(crate) fn search(
         }
         candidates.extend(shortest_fit(&region)?);
     } else {
+        candidates.extend(pairs::symbolic(&region, &parameters));
         candidates.extend(slices::symbolic(&region, &parameters)?);
     }
     for candidate in candidates {
@@ -58,8 +62,9 @@ fn shortest_fit(region: &Region) -> Result<Option<Expr>, Stop> {
     let sequences = region.sequences();
     for sequence in &sequences {
         let repeating = periodic::fit(sequence);
-        if repeating.is_none() {
-            candidates.extend(beatty::fit_sequence(sequence));
+        // A long period may be only a fraction close to an irrational slope.
+        if repeating.as_ref().is_none_or(|formula| formula.bits() > SHORT_PERIOD_BITS) {
+            candidates.extend(beatty::fit(sequence));
         }
         candidates.extend(repeating.into_iter().chain(recurrence::fit(sequence)));
     }
@@ -68,10 +73,9 @@ fn shortest_fit(region: &Region) -> Result<Option<Expr>, Stop> {
             candidates.extend(slices::fit(region, axis)?);
         } else if (2..=3).contains(&region.axes.len()) {
             candidates.extend(lattice::fit(region)?);
-            candidates.extend(beatty::fit_pairs(region));
             candidates.extend(classes::fit(region));
             if let Some(half) = region.symmetric_half() {
-                let formulas = lattice::fit(&half)?.into_iter();
+                let formulas = lattice::fit(&half)?.into_iter().chain(pairs::fit(&half)?);
                 candidates.extend(formulas.map(|formula| phrases::sorted(&formula, &half.axes)));
             }
         }
