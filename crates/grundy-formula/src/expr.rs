@@ -99,6 +99,7 @@ impl Expr {
         match self {
             Self::Not(_) | Self::Among(..) => true,
             Self::Binary(operator, _) => operator.is_condition(),
+            Self::If(parts) => parts[1..].iter().all(Self::is_condition),
             _ => false,
         }
     }

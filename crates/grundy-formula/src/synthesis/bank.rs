@@ -10,7 +10,6 @@ use grundy_core::{Budget, Stop};
 use hashbrown::HashSet;
 
 use super::columns::{Columns, UNDEFINED, call, operate};
-use super::seeds::seeds;
 use super::selection::scramble;
 use crate::expr::Operator::{self, *};
 use crate::functions::Function::{self, *};
@@ -96,7 +95,7 @@ pub(super) struct Bank {
 impl Bank {
     pub fn grow(
         probes: &[&Sample],
-        variables: &[usize],
+        seeds: &[(usize, Expr)],
         size: usize,
         budget: &Budget,
     ) -> Result<Self, Stop> {
@@ -107,7 +106,7 @@ impl Bank {
             seen: HashSet::with_capacity(size),
             attempts: 0,
         };
-        let (seeds, mut columns) = (seeds(variables), Columns::new(probes));
+        let mut columns = Columns::new(probes);
         let is_full =
             |bank: &Self| bank.nodes.len() >= size || bank.attempts > ATTEMPTS_PER_TERM * size;
         let mut of_cost = Vec::from([0..0, 0..0]);

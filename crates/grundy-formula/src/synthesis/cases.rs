@@ -10,9 +10,11 @@ use hashbrown::HashSet;
 use super::Effort;
 use super::claims::{Claim, Claims, Rows};
 use super::logic::case;
+use super::style::{Plainest, length};
 use crate::Expr;
 
 const MOST_CASES: usize = 10;
+const MOST_CONJUNCTS: usize = 4;
 /// What joining a case to a list adds to its length.
 const CASE_BITS: f64 = 4.0;
 /// What a look at a claim costs when its rows are counted, and not just tested.
@@ -76,21 +78,36 @@ impl<'a> Splitter<'a> {
         top.into_iter().filter_map(|(_, guard)| guard).collect()
     }
 
-    /// Guards of one or two conditions, under which `value` is right on the rows `left`.
+    /// Guards that keep much of `right` and little of `wrong`, but need another to finish the job.
+    fn narrowing(&mut self, right: &Rows, wrong: &Rows, count: usize) -> Vec<&'a Claim> {
+        let share = f64::from(right.count()) / f64::from(right.count() + wrong.count());
+        let short = shortest(&self.claims.guards, 8);
+        self.steps += 2 * COUNTING_STEPS * short.len();
+        best(short, count, |guard| {
+            let [good, bad] = [right, wrong].map(|rows| f64::from(guard.rows.and(rows).count()));
+            (bad > 0.0 && good > share * (good + bad))
+                .then(|| good * (good / (good + bad) / share).log2() - guard.bits / 4.0)
+        })
+    }
+
+    /// Guards of one to `MOST_CONJUNCTS` conditions, under which `value` is right on the rows `left`.
     fn guards_for(&mut self, value: &Claim, left: &Rows) -> Vec<Claim> {
         let (right, wrong) = (left.and(&value.rows), left.without(&value.rows));
         let mut guards: Vec<_> = self.pure_guards(&right, &wrong).into_iter().cloned().collect();
-        let share = f64::from(right.count()) / f64::from(left.count());
-        let short = shortest(&self.claims.guards, 8);
-        self.steps += 2 * COUNTING_STEPS * short.len();
-        let information = |guard: &Claim| {
-            let [good, bad] = [&right, &wrong].map(|rows| f64::from(guard.rows.and(rows).count()));
-            (bad > 0.0 && good > share * (good + bad))
-                .then(|| good * (good / (good + bad) / share).log2() - guard.bits / 4.0)
-        };
-        for first in best(short, 1 + self.effort.beam / 6, information) {
-            let seconds = self.pure_guards(&right.and(&first.rows), &wrong.and(&first.rows));
-            guards.extend(seconds.into_iter().map(|second| first.and(second)));
+        let is_thorough = self.effort.beam > MOST_CONJUNCTS;
+        for first in self.narrowing(&right, &wrong, 1 + usize::from(is_thorough)) {
+            let mut guard = first.clone();
+            for conjuncts in 2..=MOST_CONJUNCTS {
+                let (right, wrong) = (right.and(&guard.rows), wrong.and(&guard.rows));
+                let lasts = self.pure_guards(&right, &wrong);
+                let is_complete = lasts.iter().any(|last| right.is_within(&last.rows));
+                guards.extend(lasts.into_iter().map(|last| guard.and(last)));
+                if is_complete || !is_thorough || conjuncts == MOST_CONJUNCTS {
+                    break;
+                }
+                let Some(next) = self.narrowing(&right, &wrong, 1).pop() else { break };
+                guard = guard.and(next);
+            }
         }
         guards
     }
@@ -98,7 +115,8 @@ impl<'a> Splitter<'a> {
     fn next_cases(&mut self, left: &Rows) -> Vec<(Claim, Claim)> {
         let Claims { guards, values, ones, .. } = self.claims;
         let constants = if ones.is_some() { values.len().min(2) } else { 0 };
-        let reach = |value: &Claim| Some(f64::from(value.rows.and(left).count()) - value.bits / 3.0);
+        let reach =
+            |value: &Claim| Some(f64::from(value.rows.and(left).count()) - value.bits / 3.0);
         let likely = best(&values[constants..], 4 - constants, reach);
         self.steps += COUNTING_STEPS * values.len();
         let mut cases = Vec::new();
@@ -132,14 +150,14 @@ impl<'a> Splitter<'a> {
     }
 }
 
-/// The shortest list found under `limit` bits. Each improvement is also passed to `report`.
+/// The shortest list that fits the claims, if it might beat `plainest`, which is offered each one.
 pub(super) fn split(
     claims: &Claims,
-    mut limit: f64,
     effort: Effort,
     budget: &Budget,
-    report: &mut dyn FnMut(&Expr),
+    plainest: &mut Plainest,
 ) -> Result<Option<Expr>, Stop> {
+    let mut limit = plainest.limit;
     let mut splitter = Splitter { claims, effort, steps: 0 };
     let mut lists = vec![List { cases: Vec::new(), left: claims.all, bits: 0.0 }];
     let (mut found, mut seen) = (None, HashSet::new());
@@ -152,9 +170,9 @@ pub(super) fn split(
             budget.check()?;
             let last = splitter.covering(&claims.values, &list.left, limit - list.bits);
             let formula = last.map(|last| splitter.formula(&list, last));
-            if let Some(formula) = formula.filter(|formula| formula.bits() < limit) {
-                report(&formula);
-                (limit, found) = (formula.bits(), Some(formula));
+            if let Some(formula) = formula.filter(|formula| length(formula) < limit) {
+                plainest.offer(&formula);
+                (limit, found) = (length(&formula).min(plainest.limit), Some(formula));
             }
             open.push(list);
         }

@@ -11,6 +11,7 @@ use super::bank::Bank;
 use super::columns::{Columns, UNDEFINED, operate};
 use super::logic::negate;
 use super::polynomials::{borders, plus};
+use super::style::length;
 use crate::expr::Operator::{self, *};
 use crate::{Expr, Sample};
 
@@ -74,7 +75,7 @@ pub(super) struct Claim {
 
 impl Claim {
     fn new(rows: Rows, term: Expr) -> Self {
-        Self { rows, bits: term.bits(), term: Rc::new(term), is_negated: false }
+        Self { rows, bits: length(&term), term: Rc::new(term), is_negated: false }
     }
 
     pub fn term(&self) -> Expr {
@@ -129,9 +130,11 @@ impl Distinct {
     fn test(&mut self, of: &Feature, rows: Rows, bits: f64, test: impl FnOnce(Expr) -> Expr) {
         match &of.domain {
             None => self.offer(rows, of.bits + bits, || test(of.term.clone())),
-            Some(domain) => self.offer(rows.and(&domain.rows), of.bits + bits + domain.bits, || {
-                domain.term().with(Both, test(of.term.clone()))
-            }),
+            Some(domain) => {
+                self.offer(rows.and(&domain.rows), of.bits + bits + domain.bits, || {
+                    domain.term().with(Both, test(of.term.clone()))
+                })
+            }
         }
     }
 
@@ -158,7 +161,9 @@ impl Distinct {
             let tests: [(Operator, Rows); 3] =
                 [(Equal, equal), (Less, less), (LessOrEqual, less.differing(&equal))];
             for (operator, rows) in tests {
-                self.test(a, rows, b.bits + COMPARISON_BITS / 2.0, |a| a.with(operator, b.term.clone()));
+                self.test(a, rows, b.bits + COMPARISON_BITS / 2.0, |a| {
+                    a.with(operator, b.term.clone())
+                });
             }
         }
     }
@@ -172,7 +177,7 @@ fn feature(term: Expr, columns: &mut Columns, bounds: &[Claim]) -> Option<Featur
         let defined = Rows::of(&column, |value| value != UNDEFINED);
         domain = Some(bounds.iter().find(|bound| bound.rows == defined)?.clone());
     }
-    Some(Feature { bits: term.bits(), term, column, domain })
+    Some(Feature { bits: length(&term), term, column, domain })
 }
 
 fn conditions(

@@ -10,6 +10,7 @@ use super::Effort;
 use super::bank::{Bank, TYPICAL_PROBES, UNARY, fingerprint};
 use super::columns::{UNDEFINED, operate};
 use super::logic::negate;
+use super::style::length;
 use crate::Expr;
 use crate::expr::Operator::*;
 
@@ -50,7 +51,7 @@ pub(super) fn candidates(
         }
     }
     let mut found = inverter.found;
-    found.sort_by_cached_key(|formula| formula.bits() as u64);
+    found.sort_by_cached_key(|formula| length(formula) as u64);
     found.truncate(effort.compared);
     Ok(found)
 }

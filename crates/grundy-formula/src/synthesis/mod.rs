@@ -10,14 +10,17 @@ mod claims;
 mod columns;
 mod inversion;
 mod logic;
+mod periods;
 mod polynomials;
 mod seeds;
 mod selection;
+mod style;
 
 use grundy_core::{Budget, Stop};
 
 use self::bank::Bank;
 use self::claims::Claims;
+use self::style::Plainest;
 use crate::fit::Shortlist;
 use crate::{Depth, Expr, Samples};
 
@@ -25,6 +28,9 @@ use crate::{Depth, Expr, Samples};
 const UNBEATABLE_BITS: f64 = 18.0;
 /// Past this, a list of cases is the data in disguise.
 const LONGEST_BITS: f64 = 420.0;
+
+/// How far a formula's length may exceed its bits.
+const STYLE_ALLOWANCE: f64 = 1.25;
 
 /// How much work each stage may do.
 #[derive(Clone, Copy)]
@@ -76,35 +82,50 @@ pub(crate) fn search(
         Depth::Quick => QUICK,
         Depth::Thorough => THOROUGH,
     };
+    let limit = (STYLE_ALLOWANCE * shortlist.limit).min(LONGEST_BITS);
+    let mut plainest = Plainest { rows, formula: None, limit };
+    let searched = refine(&variables, effort, budget, &mut plainest);
+    if let Some(formula) = plainest.formula {
+        shortlist.propose(formula);
+    }
+    searched
+}
+
+fn refine(
+    variables: &[usize],
+    effort: Effort,
+    budget: &Budget,
+    plainest: &mut Plainest,
+) -> Result<(), Stop> {
+    let rows = plainest.rows;
+    let seeds = seeds::seeds(variables, &periods::reduced_numbers(rows, variables));
     let is_binary = rows.iter().all(|row| matches!(row.value, 0 | 1));
     let mut lease = budget.lease();
-    lease.resize(effort.terms * bank::BYTES_PER_TERM + effort.features * claims::BYTES_PER_FEATURE)?;
+    lease.resize(
+        effort.terms * bank::BYTES_PER_TERM + effort.features * claims::BYTES_PER_FEATURE,
+    )?;
     let mut counterexamples = Vec::new();
     for _ in 0..effort.rounds {
-        let probes = selection::probes(rows, &variables, &counterexamples);
-        let bank = Bank::grow(&probes, &variables, effort.terms, budget)?;
+        let probes = selection::probes(rows, variables, &counterexamples);
+        let bank = Bank::grow(&probes, &seeds, effort.terms, budget)?;
         let mut candidates = inversion::candidates(&bank, is_binary, effort, budget)?;
         for candidate in &candidates {
             budget.check()?;
-            shortlist.propose(candidate.clone());
+            plainest.offer(candidate);
         }
-        if shortlist.limit <= 1.5 * UNBEATABLE_BITS {
+        if plainest.limit <= 1.5 * UNBEATABLE_BITS {
             break;
         }
         if !is_binary {
             candidates.extend(bank.closest(effort.compared));
-            candidates.extend(polynomials::affine_pieces(&probes, &variables, effort.features / 4));
+            candidates.extend(polynomials::affine_pieces(&probes, variables, effort.features / 4));
         }
         let chosen = selection::working_set(rows, &counterexamples);
         let claims =
-            Claims::gather(&chosen, &variables, &bank, candidates, is_binary, effort, budget)?;
-        let limit = shortlist.limit.min(LONGEST_BITS);
-        let found = cases::split(&claims, limit, effort, budget, &mut |formula| {
-            shortlist.propose(formula.clone());
-        })?;
+            Claims::gather(&chosen, variables, &bank, candidates, is_binary, effort, budget)?;
+        let found = cases::split(&claims, effort, budget, plainest)?;
         let Some(formula) = found else { break };
-        let is_miss =
-            |&at: &usize| formula.value(&rows[at].point) != Some(rows[at].value.into());
+        let is_miss = |&at: &usize| formula.value(&rows[at].point) != Some(rows[at].value.into());
         let misses: Vec<_> = (0..rows.len()).filter(is_miss).collect();
         if misses.is_empty() {
             break;

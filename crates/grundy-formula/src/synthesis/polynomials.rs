@@ -79,7 +79,8 @@ pub(super) fn affine_pieces(probes: &[&Sample], variables: &[usize], count: usiz
         };
         let forms: Vec<_> = probes.iter().map(form).collect();
         let Some(positive) = sum(side(&weights, &numbers, 1)) else { continue };
-        let term = side(&weights, &numbers, -1).into_iter().fold(positive, |a, b| a.with(Subtract, b));
+        let term =
+            side(&weights, &numbers, -1).into_iter().fold(positive, |a, b| a.with(Subtract, b));
         for divisor in 1..=4 {
             for constant in -LARGEST_CONSTANT..=LARGEST_CONSTANT {
                 let is_right = |(form, row): &(&i128, &&Sample)| {

@@ -32,6 +32,7 @@ fn of_one(n: &Expr) -> Vec<(usize, Expr)> {
         (2, with(Subtract, 1)),
         (2, with(Modulo, 2)),
         (2, with(FloorDivide, 2)),
+        (2, Expr::from(2).with(Multiply, n.clone())),
         (3, with(Modulo, 3)),
         (3, with(Modulo, 4)),
         (3, call(Isqrt, [&eightfold]).with(Subtract, 1).with(FloorDivide, 2)),
@@ -49,6 +50,7 @@ fn of_two(a: &Expr, b: &Expr) -> Vec<(usize, Expr)> {
     let square = |n: &Expr| n.clone().with(Multiply, n.clone());
     let less_one = |n: &Expr| n.clone().with(Subtract, 1);
     vec![
+        (3, a.clone().with(Multiply, b.clone())),
         (3, call(Gcd, [a, b])),
         (4, call(NimProduct, [a, b])),
         (3, call(Abs, [&square(a).with(Subtract, square(b))])),
@@ -60,13 +62,17 @@ fn of_two(a: &Expr, b: &Expr) -> Vec<(usize, Expr)> {
     ]
 }
 
-/// Terms with their costs, the plainest first.
-pub(super) fn seeds(variables: &[usize]) -> Vec<(usize, Expr)> {
+/// Terms with their costs, the plainest first. `reduced` holds each number modulo its period.
+pub(super) fn seeds(variables: &[usize], reduced: &[Expr]) -> Vec<(usize, Expr)> {
     let numbers: Vec<_> = variables.iter().map(|&index| Expr::Number(index)).collect();
     let mut seeds: Vec<_> = numbers.iter().map(|number| (1, number.clone())).collect();
     let constants = [(1, 1), (1, 2), (2, 3), (2, 4), (3, 0), (3, 5), (3, 6), (3, 10)];
     seeds.extend(constants.map(|(cost, constant)| (cost, Expr::Constant(constant))));
     seeds.extend(aggregates(&numbers.iter().collect::<Vec<_>>()).map(|term| (2, term)));
+    if reduced != numbers {
+        seeds.extend(reduced.iter().map(|residue| (1, residue.clone())));
+        seeds.extend(aggregates(&reduced.iter().collect::<Vec<_>>()).map(|term| (2, term)));
+    }
     seeds.extend(numbers.iter().flat_map(of_one));
     for (i, a) in numbers.iter().enumerate() {
         for (j, b) in numbers.iter().enumerate().skip(i + 1) {

@@ -1,0 +1,77 @@
+//! Choosing, among formulas that fit, the one that a person would write.
+//!
+//! `v2(n) != 0` has fewer bits than `n % 2 == 0`, but it is harder to read, and a rare operation
+//! that happens to fit is more often a coincidence. So rare operations are charged extra.
+
+use crate::expr::Operator::*;
+use crate::functions::Function::{Abs, Max, Min};
+use crate::{Expr, Sample};
+
+fn surcharge(formula: &Expr) -> f64 {
+    let is_constant = |term: &Expr| matches!(term, Expr::Constant(_));
+    let own = match formula {
+        Expr::Call(Min | Max, pair) if pair.iter().any(is_constant) => 4.0,
+        Expr::Call(Min | Max | Abs, _) => 0.5,
+        Expr::Call(..) => 9.0,
+        Expr::Binary(Add, pair) if pair[0] == pair[1] => 1.0,
+        Expr::Binary(Multiply, pair) if !is_constant(&pair[0]) && pair[0] != pair[1] => 4.0,
+        Expr::Binary(Modulo | FloorDivide, pair) if is_constant(&pair[0]) => 12.0,
+        Expr::Binary(Modulo, pair) if !is_constant(&pair[1]) => 3.0,
+        Expr::Binary(FloorDivide, pair) if !is_constant(&pair[1]) => 8.0,
+        Expr::Binary(Xor, pair) if !is_constant(&pair[1]) => 1.0,
+        Expr::Binary(And | Or | Xor | ShiftLeft, _) => 6.0,
+        _ => 0.0,
+    };
+    own + formula.operands().iter().map(surcharge).sum::<f64>()
+}
+
+/// The formula's bits, with the extra charges.
+pub(super) fn length(formula: &Expr) -> f64 {
+    formula.bits() + surcharge(formula)
+}
+
+/// The formula with one case, or one side of an `and` or `or`, left out, in every way.
+fn abridgements(formula: &Expr) -> Vec<Expr> {
+    match formula {
+        Expr::Binary(operator @ (Both | Either), pair) => {
+            let [a, b] = &**pair;
+            let left = abridgements(a).into_iter().map(|a| a.with(*operator, b.clone()));
+            let right = abridgements(b).into_iter().map(|b| a.clone().with(*operator, b));
+            pair.iter().cloned().chain(left).chain(right).collect()
+        }
+        Expr::If(parts) => {
+            let mut all = parts[1..].to_vec();
+            for (at, part) in parts.iter().enumerate() {
+                all.extend(abridgements(part).into_iter().map(|shorter| {
+                    let mut parts = parts.clone();
+                    parts[at] = shorter;
+                    Expr::If(parts)
+                }));
+            }
+            all
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The plainest formula so far that fits every sample.
+pub(super) struct Plainest<'a> {
+    pub rows: &'a [Sample],
+    pub formula: Option<Expr>,
+    /// A formula's `length` must be under this.
+    pub limit: f64,
+}
+
+impl Plainest<'_> {
+    /// Keeps the formula if it is better, without the cases that later ones made needless.
+    pub fn offer(&mut self, formula: &Expr) {
+        let fits = |formula: &Expr| formula.first_miss(self.rows).is_none();
+        if length(formula) < self.limit && fits(formula) {
+            let mut formula = formula.clone();
+            while let Some(shorter) = abridgements(&formula).into_iter().find(fits) {
+                formula = shorter;
+            }
+            (self.limit, self.formula) = (length(&formula), Some(formula));
+        }
+    }
+}
