@@ -1,14 +1,37 @@
 //! Choosing, among formulas that fit, the one that a person would write.
 //!
 //! `v2(n) != 0` has fewer bits than `n % 2 == 0`, but it is harder to read, and a rare operation
-//! that happens to fit is more often a coincidence. So rare operations are charged extra.
+//! that happens to fit is more often a coincidence. So rare operations are charged extra,
+//! and a test of a residue is charged less.
 
 use crate::expr::Operator::*;
 use crate::functions::Function::{Abs, Max, Min};
 use crate::{Expr, Sample};
 
+fn is_constant(term: &Expr) -> bool {
+    matches!(term, Expr::Constant(_))
+}
+
+fn is_residue(term: &Expr) -> bool {
+    matches!(term, Expr::Binary(Modulo, pair) if is_constant(&pair[1]))
+}
+
+/// A comparison that reads a number twice is often several cases folded into one by a trick.
+fn tangle(comparison: &Expr) -> f64 {
+    fn collect(term: &Expr, numbers: &mut Vec<usize>) {
+        match term {
+            Expr::Number(index) => numbers.push(*index),
+            Expr::Binary(Multiply, pair) if pair[0] == pair[1] => collect(&pair[0], numbers),
+            _ => term.operands().iter().for_each(|operand| collect(operand, numbers)),
+        }
+    }
+    let mut numbers = Vec::new();
+    collect(comparison, &mut numbers);
+    let repeats = (0..numbers.len()).filter(|&at| numbers[..at].contains(&numbers[at]));
+    7.0 * repeats.count() as f64
+}
+
 fn surcharge(formula: &Expr) -> f64 {
-    let is_constant = |term: &Expr| matches!(term, Expr::Constant(_));
     let own = match formula {
         Expr::Call(Min | Max, pair) if pair.iter().any(is_constant) => 4.0,
         Expr::Call(Min | Max | Abs, _) => 0.5,
@@ -20,6 +43,10 @@ fn surcharge(formula: &Expr) -> f64 {
         Expr::Binary(FloorDivide, pair) if !is_constant(&pair[1]) => 8.0,
         Expr::Binary(Xor, pair) if !is_constant(&pair[1]) => 1.0,
         Expr::Binary(And | Or | Xor | ShiftLeft, _) => 6.0,
+        Expr::Binary(Equal | NotEqual, pair) if is_residue(&pair[0]) && is_constant(&pair[1]) => {
+            -6.0
+        }
+        Expr::Binary(Equal | NotEqual | Less | LessOrEqual, _) => tangle(formula),
         _ => 0.0,
     };
     own + formula.operands().iter().map(surcharge).sum::<f64>()
