@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use crate::structures::Slice;
 use crate::{Expr, Sample};
 
 const NODE: f64 = 4.0;
@@ -29,6 +30,9 @@ impl Expr {
                     .iter()
                     .map(|&(key, value)| number_bits(key) + number_bits(value))
                     .sum::<f64>()
+            }
+            Self::Fold(_, source, slice, _) => {
+                source.bits() + if *slice == Slice::All { 0.0 } else { NODE }
             }
             _ => 0.0,
         };

@@ -1,9 +1,13 @@
 //! A formula's exact value.
 
+use std::sync::Arc;
+
+use grundy_rules::Datum;
 use num_integer::Integer;
 use smallvec::SmallVec;
 
 use crate::expr::Operator;
+use crate::structures::Source;
 use crate::{Expr, Point, Sample};
 
 /// A recursion that halves its argument stays far inside these.
@@ -78,6 +82,13 @@ impl Evaluation<'_> {
                     .collect::<Option<SmallVec<[_; 2]>>>()?,
             )?,
             Expr::Recurse(operands) => self.recurse(operands, point)?,
+            Expr::Fold(fold, source, slice, body) => {
+                let items = match (source, point.structure.as_deref()?) {
+                    (Source::Children, Datum::Tuple(children)) => self.children(children, point)?,
+                    (_, structure) => source.items(structure)?,
+                };
+                fold.apply(&body.value_on_each(&slice.of(items), point)?)?
+            }
         })
     }
 
@@ -86,9 +97,21 @@ impl Evaluation<'_> {
         for (number, operand) in inner.numbers.iter_mut().zip(operands) {
             *number = self.value(operand, point)?.try_into().ok()?;
         }
+        self.whole_at(&inner)
+    }
+
+    fn children(&mut self, children: &[Datum], point: &Point) -> Option<Vec<i64>> {
+        let value = |child: &Datum| {
+            let structure = Some(Arc::new(child.clone()));
+            self.whole_at(&Point { numbers: point.numbers.clone(), structure })?.try_into().ok()
+        };
+        children.iter().map(value).collect()
+    }
+
+    fn whole_at(&mut self, inner: &Point) -> Option<i128> {
         (self.depth < DEEPEST_RECURSION && self.recursions < MOST_RECURSIONS).then_some(())?;
         (self.depth, self.recursions) = (self.depth + 1, self.recursions + 1);
-        let value = self.value(self.whole, &inner);
+        let value = self.value(self.whole, inner);
         self.depth -= 1;
         value
     }
@@ -98,6 +121,17 @@ impl Expr {
     /// The value at a point. `None` where it is undefined, passes 128 bits, or is too slow to find.
     pub fn value(&self, point: &Point) -> Option<i128> {
         Evaluation { whole: self, depth: 0, recursions: 0 }.value(self, point)
+    }
+
+    /// The values of a fold's function.
+    pub(crate) fn value_on_each(&self, items: &[i64], point: &Point) -> Option<Vec<i128>> {
+        let mut inner = Point { numbers: point.numbers.clone(), structure: None };
+        inner.numbers.push(0);
+        let value = |&item: &i64| {
+            inner.numbers[point.numbers.len()] = item;
+            self.value(&inner)
+        };
+        items.iter().map(value).collect()
     }
 
     /// The index of the first sample that the formula gets wrong.

@@ -1,6 +1,7 @@
 //! Formulas.
 
 use crate::functions::Function;
+use crate::structures::{Fold, Slice, Source};
 
 /// A formula over integers. A condition is 1 or 0, and any number but 0 counts as true.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +26,9 @@ pub enum Expr {
     Call(Function, Vec<Expr>),
     /// The whole formula again, on these numeric arguments.
     Recurse(Vec<Expr>),
+    /// A fold of a function of each item of a list. The function reads the item as one more number,
+    /// after the point's own, and holds no fold or recursion itself.
+    Fold(Fold, Source, Slice, Box<Expr>),
 }
 
 /// An operator on two integers. `Both` and `Either` are `and` and `or` on conditions.
@@ -89,6 +93,7 @@ impl Expr {
                 std::slice::from_ref(only)
             }
             Self::Binary(_, pair) | Self::Exceptions(_, pair) => &pair[..],
+            Self::Fold(.., body) => std::slice::from_ref(body),
             Self::If(three) => &three[..],
             Self::Call(_, all) | Self::Recurse(all) => all,
         }
@@ -97,7 +102,7 @@ impl Expr {
     /// Whether it is a bool in Python.
     pub(crate) fn is_condition(&self) -> bool {
         match self {
-            Self::Not(_) | Self::Among(..) => true,
+            Self::Not(_) | Self::Fold(Fold::Any, ..) | Self::Among(..) => true,
             Self::Binary(operator, _) => operator.is_condition(),
             _ => false,
         }

@@ -29,7 +29,9 @@ impl Shortlist<'_> {
     /// Keeps `formula` if it is the shortest so far that fits every sample, and says whether it did.
     pub fn propose(&mut self, formula: Expr) -> bool {
         let bits = formula.bits();
-        let is_best = bits < self.limit && formula.first_miss(self.samples.rows).is_none();
+        let is_best = bits < self.limit
+            && formula.is_safe_from_overflow(self.samples.signature)
+            && formula.first_miss(self.samples.rows).is_none();
         if is_best {
             (self.best, self.limit) = (Some(formula), bits);
         }

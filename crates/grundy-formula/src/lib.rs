@@ -10,12 +10,15 @@ mod evaluate;
 mod expr;
 mod fit;
 mod functions;
+mod magnitude;
 mod patterns;
 mod samples;
 mod structures;
 mod synthesis;
 
 pub use emit::{Language, emit, python_expression};
-pub use expr::Expr;
+pub use expr::{Expr, Operator};
 pub use fit::{Depth, fit};
+pub use functions::Function;
 pub use samples::{Argument, Point, Sample, Samples, Signature};
+pub use structures::{Fold, Slice, Source};

@@ -36,6 +36,10 @@ pub fn run(
                 "the formula is conjectured: it fits every position tested, and is not proved",
             );
         }
+        None if guess.found && language.is_some() => {
+            terminal.answer(&guess)?;
+            return Err(Shortfall::NotFound("a formula on nested tuples has no form in this language; --emit python gives it"));
+        }
         None => terminal.answer(&guess)?,
     }
     if guess.target == Target::Grundy && !guess.found {

@@ -1,5 +1,7 @@
 //! Formulas as source code.
 
+mod library;
+mod native;
 mod python;
 
 pub use self::python::python_expression;
@@ -17,9 +19,14 @@ pub enum Language {
     Rust,
 }
 
-/// Self-contained source that defines `f`.
-pub fn emit(formula: &Expr, signature: &Signature, language: Language) -> String {
+/// Self-contained source that defines `f`. Only Python has a form for nested tuples.
+pub fn emit(formula: &Expr, signature: &Signature, language: Language) -> Option<String> {
     match language {
-        Language::Python | Language::Cpp | Language::Rust => python::module(formula, signature),
+        Language::Python => Some(python::module(formula, signature)),
+        Language::Cpp | Language::Rust => native::source(formula, signature, language),
     }
+}
+
+fn listed<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }

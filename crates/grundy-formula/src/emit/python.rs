@@ -1,115 +1,328 @@
 //! Python, which is also how a formula is shown.
 
-use crate::expr::Operator;
-use crate::functions::Function;
-use crate::{Expr, Signature};
+use super::library::{Names, helpers_for};
+use super::{Language, listed};
+use crate::expr::Operator::{self, *};
+use crate::{Expr, Fold, Function, Signature, Slice, Source};
 
-/// How tightly an expression binds.
+/// Source text, and how tightly it binds.
+type Text = (String, u8);
 const CHOICE: u8 = 0;
 const NOT: u8 = 3;
 const COMPARISON: u8 = 4;
+const SUM: u8 = 9;
+const SIGN: u8 = 11;
 const ATOM: u8 = 12;
 
 fn symbol(operator: Operator) -> (&'static str, u8) {
     match operator {
-        Operator::Either => ("or", 1),
-        Operator::Both => ("and", 2),
-        Operator::Equal => ("==", COMPARISON),
-        Operator::NotEqual => ("!=", COMPARISON),
-        Operator::Less => ("<", COMPARISON),
-        Operator::LessOrEqual => ("<=", COMPARISON),
-        Operator::Or => ("|", 5),
-        Operator::Xor => ("^", 6),
-        Operator::And => ("&", 7),
-        Operator::ShiftLeft => ("<<", 8),
-        Operator::ShiftRight => (">>", 8),
-        Operator::Add => ("+", 9),
-        Operator::Subtract => ("-", 9),
-        Operator::Multiply => ("*", 10),
-        Operator::FloorDivide => ("//", 10),
-        Operator::Modulo => ("%", 10),
+        Either => ("or", 1),
+        Both => ("and", 2),
+        Equal => ("==", COMPARISON),
+        NotEqual => ("!=", COMPARISON),
+        Less => ("<", COMPARISON),
+        LessOrEqual => ("<=", COMPARISON),
+        Or => ("|", 5),
+        Xor => ("^", 6),
+        And => ("&", 7),
+        ShiftLeft => ("<<", 8),
+        ShiftRight => (">>", 8),
+        Add => ("+", SUM),
+        Subtract => ("-", SUM),
+        Multiply => ("*", 10),
+        FloorDivide => ("//", 10),
+        Modulo => ("%", 10),
     }
 }
 
-fn listed(numbers: impl Iterator<Item = String>) -> String {
-    numbers.collect::<Vec<_>>().join(", ")
+fn bracketed((text, binding): Text, least: u8) -> String {
+    if binding < least { format!("({text})") } else { text }
 }
 
-struct Writer<'a>(Vec<&'a str>);
+fn tuple(numbers: &[i64]) -> String {
+    format!("({}{})", listed(numbers), if numbers.len() == 1 { "," } else { "" })
+}
+
+fn may_be_bool(formula: &Expr) -> bool {
+    match formula {
+        Expr::If(parts) => parts[1..].iter().any(may_be_bool),
+        Expr::Exceptions(_, pair) => may_be_bool(&pair[1]),
+        Expr::Binary(And | Or | Xor, pair) => pair.iter().all(may_be_bool),
+        Expr::Call(Function::Min | Function::Max, operands) => operands.iter().any(may_be_bool),
+        Expr::Fold(Fold::Min | Fold::Max, .., body) => may_be_bool(body),
+        _ => formula.is_condition(),
+    }
+}
+
+fn may_fail(formula: &Expr) -> bool {
+    use Function::{Abs, BitLength, Gcd, Max, Min, Popcount};
+    formula.any(&|part| match part {
+        Expr::Binary(FloorDivide | Modulo | ShiftLeft | ShiftRight, pair) => {
+            !matches!(pair[1], Expr::Constant(1..))
+        }
+        Expr::Table(values, index) => !matches!(&**index, Expr::Binary(Modulo, pair)
+            if matches!(pair[1], Expr::Constant(n @ 1..) if n as usize <= values.len())),
+        Expr::Call(function, _) => {
+            !matches!(function, Min | Max | Abs | Gcd | Popcount | BitLength)
+        }
+        Expr::Recurse(_) => true,
+        _ => false,
+    })
+}
+
+#[derive(Clone)]
+struct Writer<'a> {
+    signature: &'a Signature,
+    numbers: Vec<Text>,
+    /// Whether it may call helpers that a lone expression does not have.
+    is_module: bool,
+}
 
 impl Writer<'_> {
     fn at(&self, formula: &Expr, least: u8) -> String {
-        let (text, binding) = self.write(formula);
-        if binding < least { format!("({text})") } else { text }
+        bracketed(self.write(formula), least)
     }
 
-    fn write(&self, formula: &Expr) -> (String, u8) {
-        let tuple = |numbers: &[i64]| {
-            format!(
-                "({}{})",
-                listed(numbers.iter().map(i64::to_string)),
-                if numbers.len() == 1 { "," } else { "" }
-            )
-        };
-        let all =
-            |operands: &[Expr]| listed(operands.iter().map(|operand| self.at(operand, CHOICE)));
+    /// A loop variable that hides none of the game's names.
+    fn variable(&self, wanted: &str) -> String {
+        let arguments = self.signature.arguments.iter().map(|(name, _)| name.as_str());
+        let taken: Vec<_> = arguments.chain(self.signature.number_names()).collect();
+        let mut name = wanted.to_owned();
+        while taken.contains(&name.as_str()) {
+            name.push('_');
+        }
+        name
+    }
+
+    /// A bool that says whether `formula` is non-zero, or with `holds` false, whether it is zero.
+    fn truth(&self, formula: &Expr, holds: bool) -> Text {
+        let is_flag = |number: &i64| (0..=1).contains(number);
         match formula {
-            Expr::Constant(number) => (number.to_string(), if *number < 0 { 11 } else { ATOM }),
-            Expr::Number(index) => (self.0[*index].to_owned(), ATOM),
-            Expr::Not(operand) => (format!("not {}", self.at(operand, NOT)), NOT),
-            Expr::Binary(operator, pair) => {
-                let (symbol, binding) = symbol(*operator);
-                let as_condition = |operand: &Expr| {
-                    if binding < NOT && !operand.is_condition() {
-                        operand.clone().with(Operator::NotEqual, 0)
-                    } else {
-                        operand.clone()
-                    }
+            Expr::Constant(n) => (if (*n != 0) == holds { "True" } else { "False" }.into(), ATOM),
+            Expr::Not(operand) => self.truth(operand, !holds),
+            Expr::Binary(operator @ (Both | Either), pair) => {
+                let (word, binding) =
+                    symbol(if (*operator == Both) == holds { Both } else { Either });
+                let side = |operand| match self.truth(operand, holds) {
+                    (text, own) if own == binding => text,
+                    other => bracketed(other, NOT),
                 };
-                let left =
-                    self.at(&as_condition(&pair[0]), binding + u8::from(binding == COMPARISON));
-                (
-                    format!(
-                        "{left} {symbol} {}",
-                        self.at(&as_condition(&pair[1]), binding + u8::from(binding >= NOT))
-                    ),
-                    binding,
-                )
+                (format!("{} {word} {}", side(&pair[0]), side(&pair[1])), binding)
             }
-            Expr::If(parts) => (
-                format!(
-                    "{} if {} else {}",
-                    self.at(&parts[1], 1),
-                    self.at(&parts[0], 1),
-                    self.at(&parts[2], CHOICE)
-                ),
-                CHOICE,
-            ),
-            Expr::Table(values, index) => {
-                (format!("{}[{}]", tuple(values), self.at(index, CHOICE)), ATOM)
+            Expr::Binary(operator, pair) if operator.is_condition() => {
+                let [mut left, mut right] = [&pair[0], &pair[1]];
+                let (mut sign, mirrored) = match (operator, holds) {
+                    (Less, true) => ("<", ">"),
+                    (Less, false) => (">=", "<="),
+                    (LessOrEqual, true) => ("<=", ">="),
+                    (LessOrEqual, false) => (">", "<"),
+                    (Equal, true) | (NotEqual, false) => ("==", "=="),
+                    _ => ("!=", "!="),
+                };
+                if matches!(left, Expr::Constant(_)) {
+                    (left, right, sign) = (right, left, mirrored);
+                }
+                (format!("{} {sign} {}", self.at(left, SUM), self.at(right, SUM)), COMPARISON)
             }
-            Expr::Among(operand, members) => {
-                (format!("{} in {}", self.at(operand, COMPARISON + 1), tuple(members)), COMPARISON)
+            Expr::Among(operand, members) => match members[..] {
+                [only] => self.truth(&Expr::clone(operand).with(Equal, only), holds),
+                _ => {
+                    let word = if holds { "in" } else { "not in" };
+                    (format!("{} {word} {}", self.at(operand, SUM), tuple(members)), COMPARISON)
+                }
+            },
+            Expr::If(parts) => self.choice(parts, |branch| self.truth(branch, holds)),
+            Expr::Fold(Fold::Any, ..) if holds => self.write(formula),
+            Expr::Fold(Fold::Any, ..) => (format!("not {}", self.at(formula, NOT)), NOT),
+            Expr::Recurse(_) if self.signature.is_outcome => match holds {
+                true => self.write(formula),
+                false => (format!("not {}", self.at(formula, NOT)), NOT),
+            },
+            Expr::Table(values, _) if holds && values.iter().all(is_flag) => {
+                self.truth(&formula.clone().with(Equal, 1), true)
             }
+            Expr::Binary(Modulo, pair) if holds && pair[1] == Expr::Constant(2) => {
+                self.truth(&formula.clone().with(Equal, 1), true)
+            }
+            _ => self.truth(&formula.clone().with(NotEqual, 0), holds),
+        }
+    }
+
+    fn choice(&self, parts: &[Expr; 3], branch: impl Fn(&Expr) -> Text) -> Text {
+        let condition = bracketed(self.truth(&parts[0], true), 1);
+        let (then, otherwise) = (bracketed(branch(&parts[1]), 1), branch(&parts[2]).0);
+        (format!("{then} if {condition} else {otherwise}"), CHOICE)
+    }
+
+    fn arithmetic(&self, operator: Operator, left: &Expr, right: &Expr) -> Text {
+        let is_constant = |operand: &Expr| matches!(operand, Expr::Constant(_));
+        match (operator, left, right) {
+            (Add | Subtract, _, &Expr::Constant(n)) if n < 0 && n > i64::MIN => {
+                return self.arithmetic(
+                    if operator == Add { Subtract } else { Add },
+                    left,
+                    &(-n).into(),
+                );
+            }
+            (Multiply, Expr::Constant(-1), negated) | (Subtract, Expr::Constant(0), negated) => {
+                return (format!("-{}", self.at(negated, ATOM)), SIGN);
+            }
+            (Add | And | Or | Xor, Expr::Constant(_), other)
+            | (Multiply, other, Expr::Constant(_))
+                if !is_constant(other) =>
+            {
+                return self.arithmetic(operator, right, left);
+            }
+            _ => {}
+        }
+        let (symbol, binding) = symbol(operator);
+        let (left, right) = (self.write(left), self.write(right));
+        // Few readers know how the bit operators rank.
+        let is_chain = left.1 == binding && matches!(operator, And | Or | Xor);
+        let (left, right) = match binding < SUM {
+            true => {
+                (bracketed(left, if is_chain { binding } else { SIGN }), bracketed(right, SIGN))
+            }
+            false => (bracketed(left, binding), bracketed(right, binding + 1)),
+        };
+        (format!("{left} {symbol} {right}"), binding)
+    }
+
+    fn write(&self, formula: &Expr) -> Text {
+        let all = |operands: &[Expr]| listed(operands.iter().map(|each| self.at(each, CHOICE)));
+        let atom = match formula {
+            Expr::Constant(n) => return (n.to_string(), if *n < 0 { SIGN } else { ATOM }),
+            Expr::Number(index) => return self.numbers[*index].clone(),
+            Expr::Binary(operator, pair) if !operator.is_condition() => {
+                return self.arithmetic(*operator, &pair[0], &pair[1]);
+            }
+            Expr::Not(_) | Expr::Binary(..) | Expr::Among(..) => return self.truth(formula, true),
+            Expr::If(parts) => return self.choice(parts, |branch| self.write(branch)),
+            Expr::Table(values, index) => format!("{}[{}]", tuple(values), self.at(index, CHOICE)),
             Expr::Exceptions(pairs, parts) => {
-                let pairs = listed(pairs.iter().map(|(key, value)| format!("{key}: {value}")));
-                (
-                    format!(
-                        "{} if {key} not in (e := {{{pairs}}}) else e[{key}]",
-                        self.at(&parts[1], 1),
-                        key = self.at(&parts[0], COMPARISON + 1)
-                    ),
-                    CHOICE,
-                )
+                let (key, default) = (self.at(&parts[0], SUM), self.at(&parts[1], CHOICE));
+                // In a dict the last of two equal keys wins, and here the first.
+                let mut pairs = pairs.clone();
+                pairs.sort_by_key(|(key, _)| *key);
+                pairs.dedup_by_key(|(key, _)| *key);
+                let table = listed(pairs.iter().map(|(key, value)| format!("{key}: {value}")));
+                let keys: Vec<_> = pairs.iter().map(|(key, _)| *key).collect();
+                match pairs[..] {
+                    [(only, value)] => {
+                        return (format!("{value} if {key} == {only} else {default}"), CHOICE);
+                    }
+                    _ if may_fail(&parts[1]) => {
+                        let keys = tuple(&keys);
+                        return (
+                            format!("{{{table}}}[{key}] if {key} in {keys} else {default}"),
+                            CHOICE,
+                        );
+                    }
+                    _ => format!("{{{table}}}.get({key}, {default})"),
+                }
             }
-            Expr::Call(Function::Popcount, operands) => {
-                (format!("bin({}).count('1')", all(operands)), ATOM)
+            Expr::Call(Function::BitLength, operands) => match &operands[0] {
+                Expr::Constant(n) => format!("({n}).bit_length()"),
+                operand => format!("{}.bit_length()", self.at(operand, ATOM)),
+            },
+            Expr::Call(Function::PrimeCount, operands) if !self.is_module => {
+                let (k, end) =
+                    (self.variable("k"), self.at(&operands[0].clone().with(Add, 1), CHOICE));
+                format!("sum(len(factors({k})) == 1 for {k} in range(2, {end}))")
             }
-            Expr::Call(Function::BitLength, operands) => {
-                (format!("({}).bit_length()", all(operands)), ATOM)
+            Expr::Call(function, operands) => call(*function).replace('#', &all(operands)),
+            Expr::Recurse(operands) => format!("f({})", all(operands)),
+            Expr::Fold(fold, source, slice, body) => self.fold(*fold, *source, *slice, body),
+        };
+        (atom, ATOM)
+    }
+
+    /// An item of a list, and the clauses that run over it. Also the list, if it has a plain name.
+    fn items(&self, source: Source, slice: Slice) -> (Text, String, Option<String>) {
+        let whole = self.signature.structure().map_or("()", |(name, _)| name);
+        let [x, a, b, i] = ["x", "a", "b", "i"].map(|name| self.variable(name));
+        let (item, binding, clauses) = match source {
+            Source::Heaps => (x.clone(), ATOM, format!("{x} in {whole}")),
+            Source::Differences => {
+                (format!("{b} - {a}"), SUM, format!("{a}, {b} in zip((0, *{whole}), {whole})"))
             }
-            Expr::Call(function, operands) => (call(*function).replace('#', &all(operands)), ATOM),
-            Expr::Recurse(operands) => (format!("f({})", all(operands)), ATOM),
+            Source::Gaps => {
+                (format!("{b} - {a} - 1"), SUM, format!("{a}, {b} in zip((-1, *{whole}), {whole})"))
+            }
+            Source::Multiplicities => {
+                (format!("{whole}.count({x})"), ATOM, format!("{x} in set({whole})"))
+            }
+            Source::BitColumns => (
+                format!("sum(({x} >> {i}) & 1 for {x} in {whole})"),
+                ATOM,
+                format!("{i} in range(64)"),
+            ),
+            Source::PairXors => (
+                format!("{a} ^ {b}"),
+                COMPARISON + 1,
+                format!("{i}, {a} in enumerate({whole}) for {b} in {whole}[:{i}]"),
+            ),
+            Source::OddPlaces => {
+                (i.clone(), ATOM, format!("{i}, {x} in enumerate({whole}) if {x} % 2"))
+            }
+            Source::Places(c) => {
+                (i.clone(), ATOM, format!("{i}, {x} in enumerate({whole}) if {x} == '{c}'"))
+            }
+            Source::Runs(c) => (format!("len({x})"), ATOM, format!("{x} in {whole}.split('{c}')")),
+            Source::Children => {
+                let argument =
+                    |(name, _): &(String, _)| if name == whole { x.clone() } else { name.clone() };
+                let arguments = listed(self.signature.arguments.iter().map(argument));
+                (format!("f({arguments})"), ATOM, format!("{x} in {whole}"))
+            }
+        };
+        let cut = match slice {
+            Slice::All => "",
+            Slice::Even => "[::2]",
+            Slice::Odd => "[1::2]",
+            Slice::EvenFromEnd => "[::-2]",
+            Slice::OddFromEnd => "[-2::-2]",
+            Slice::First => "[:1]",
+            Slice::Last => "[-1:]",
+        };
+        let list = match source {
+            Source::Heaps => format!("{whole}{cut}"),
+            _ if slice == Slice::All => return ((item, binding), format!("for {clauses}"), None),
+            _ => format!("[{item} for {clauses}]{cut}"),
+        };
+        ((x.clone(), ATOM), format!("for {x} in {list}"), Some(list))
+    }
+
+    fn fold(&self, fold: Fold, source: Source, slice: Slice, body: &Expr) -> String {
+        let (item, clauses, list) = self.items(source, slice);
+        let mut inner = self.clone();
+        inner.numbers.push(item);
+        let each = format!("{} {clauses}", inner.at(body, CHOICE));
+        let plain = list.clone().filter(|_| *body == Expr::Number(self.numbers.len()));
+        let (list_of_values, values) = match plain {
+            Some(list) => (list.clone(), list),
+            None => (format!("[{each}]"), each),
+        };
+        let extreme = |name| format!("{name}({list_of_values}, default=0)");
+        match (fold, body, source, list) {
+            (Fold::Sum, Expr::Constant(1), _, Some(list)) => format!("len({list})"),
+            (Fold::Sum, Expr::Constant(1), Source::Multiplicities | Source::Places(_), _) => {
+                let whole = self.signature.structure().map_or("()", |(name, _)| name);
+                match source {
+                    Source::Places(c) => format!("{whole}.count('{c}')"),
+                    _ => format!("len(set({whole}))"),
+                }
+            }
+            (Fold::Xor, ..) => format!("xor({values})"),
+            (Fold::Sum, ..) => format!("sum({values})"),
+            (Fold::Any, ..) => format!("any({values})"),
+            (Fold::Max, ..) => extreme("max"),
+            (Fold::Min, ..) => extreme("min"),
+            (Fold::CountOfMax, ..) => format!("{list_of_values}.count({})", extreme("max")),
+            (Fold::CountOfMin, ..) => format!("{list_of_values}.count({})", extreme("min")),
+            (Fold::Leading, ..) => {
+                format!("([{} {clauses}] + [False]).index(False)", inner.truth(body, true).0)
+            }
         }
     }
 }
@@ -121,30 +334,45 @@ fn call(function: Function) -> &'static str {
         Function::Abs => "abs(#)",
         Function::Gcd => "gcd(#)",
         Function::Isqrt => "isqrt(#)",
-        Function::Popcount | Function::BitLength => "",
+        Function::Popcount => "bin(#).count('1')",
+        Function::BitLength => "(#).bit_length()",
         Function::V2 => "v2(#)",
         Function::FactorCount => "len(factors(#))",
         Function::DistinctFactorCount => "len(set(factors(#)))",
         Function::LeastFactor => "factors(#)[0]",
-        Function::PrimeCount => "sum(len(factors(k)) == 1 for k in range(2, # + 1))",
+        Function::PrimeCount => "prime_count(#)",
         Function::LeastZeckendorf => "zeckendorf(#)[-1]",
         Function::ZeckendorfCount => "len(zeckendorf(#))",
         Function::NimProduct => "nim_mul(#)",
     }
 }
 
+fn expression(formula: &Expr, signature: &Signature, is_module: bool) -> String {
+    let numbers = signature.number_names().map(|name| (name.to_owned(), ATOM)).collect();
+    let writer = Writer { signature, numbers, is_module };
+    match signature.is_outcome {
+        true => writer.truth(formula, true).0,
+        false if may_be_bool(formula) => format!("int({})", writer.at(formula, CHOICE)),
+        false => writer.at(formula, CHOICE),
+    }
+}
+
 /// The formula as one Python expression, as `check --formula` takes it.
 pub fn python_expression(formula: &Expr, signature: &Signature) -> String {
-    Writer(signature.number_names().collect()).at(formula, CHOICE)
+    expression(formula, signature, false)
 }
 
 pub(super) fn module(formula: &Expr, signature: &Signature) -> String {
-    let parameters: String =
-        signature.parameters.iter().map(|(name, value)| format!("{name} = {value}\n")).collect();
-    let arguments = listed(signature.arguments.iter().map(|(name, _)| name.clone()));
-    let body = python_expression(formula, signature);
-    let body = if signature.is_outcome { format!("bool({body})") } else { body };
-    format!(
-        "from math import gcd, isqrt\nfrom grundy import factors, nim_mul, v2, xor, zeckendorf\n{parameters}def f({arguments}):\n    return {body}\n"
-    )
+    let signature = Names::new(Language::Python).rename(signature);
+    let arguments = listed(signature.arguments.iter().map(|(name, _)| name));
+    let function =
+        format!("def f({arguments}):\n    return {}\n", expression(formula, &signature, true));
+    let first = signature.number_names().count() - signature.parameters.len();
+    let used = (first..).zip(&signature.parameters).filter(|(index, _)| formula.uses(*index));
+    let constants: Vec<_> = used.map(|(_, (name, value))| format!("{name} = {value}")).collect();
+    let (imports, helpers): (Vec<_>, Vec<_>) =
+        helpers_for(&function, Language::Python).into_iter().partition(|h| h.starts_with("from "));
+    let head = [imports.join("\n"), constants.join("\n")];
+    let head = head.iter().map(String::as_str).filter(|block| !block.is_empty());
+    head.chain(helpers).chain([function.as_str()]).collect::<Vec<_>>().join("\n\n\n")
 }

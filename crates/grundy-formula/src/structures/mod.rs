@@ -1,8 +1,35 @@
+//! Formulas for a position that is a tuple or a string.
+//!
+//! Such a formula must hold for every length, so it can only see the position through a few folds:
+//! an xor, a sum, a count. Those are few enough to list, and the rest is a formula in numbers.
+
+mod combine;
+mod features;
+mod heap_function;
+mod items;
+
 use grundy_core::{Budget, Stop};
 
+pub use self::items::{Fold, Slice, Source};
 use crate::fit::Shortlist;
 use crate::{Depth, Samples};
 
-pub(crate) fn search(_: Samples, _: Depth, _: &Budget, _: &mut Shortlist) -> Result<(), Stop> {
+pub(crate) fn search(
+    samples: Samples,
+    depth: Depth,
+    budget: &Budget,
+    shortlist: &mut Shortlist,
+) -> Result<(), Stop> {
+    let Some(first) = samples.rows.first() else { return Ok(()) };
+    let vocabulary = features::Vocabulary::new(samples, first.point.numbers.len());
+    // The children's values come from the formula itself, so these cannot be columns.
+    for formula in vocabulary.recursions(samples) {
+        budget.check()?;
+        shortlist.propose(formula);
+    }
+    combine::search(samples, &vocabulary, depth, budget, shortlist)?;
+    if !samples.signature.is_outcome && !shortlist.has_formula() {
+        heap_function::search(samples, &vocabulary, depth, budget, shortlist)?;
+    }
     Ok(())
 }

@@ -77,7 +77,7 @@ impl Solver {
             found: conjecture.is_some(),
             target: study.target(),
             formula: formula.map(|formula| python_expression(formula, &study.signature)),
-            python: formula.map(|formula| emit(formula, &study.signature, Language::Python)),
+            python: formula.and_then(|formula| emit(formula, &study.signature, Language::Python)),
             basis: formula.map(|_| Basis::Conjectured),
             fitted_on: conjecture.as_ref().map(|found| found.fitted_on),
             confirmed_on: conjecture.as_ref().map(|found| found.confirmed_on),
@@ -111,9 +111,9 @@ impl Solver {
 }
 
 impl Guess {
-    /// The formula as self-contained source code that defines `f`.
+    /// The formula as self-contained source code that defines `f`. Only Python takes nested tuples.
     pub fn code(&self, language: Language) -> Option<String> {
-        self.source.as_ref().map(|(formula, signature)| emit(formula, signature, language))
+        self.source.as_ref().and_then(|(formula, signature)| emit(formula, signature, language))
     }
 }
 

@@ -1,0 +1,271 @@
+//! C++ and Rust. Every value has 128 bits, and helpers give division Python's meaning.
+
+use super::library::{Names, helpers_for};
+use super::{Language, listed};
+use crate::expr::Operator::*;
+use crate::{Argument, Expr, Fold, Function, Signature, Slice, Source};
+
+/// Source text, and whether it needs brackets as an operand.
+type Text = (String, bool);
+
+fn operand((text, is_compound): Text) -> String {
+    if is_compound { format!("({text})") } else { text }
+}
+
+struct Writer {
+    is_cpp: bool,
+    /// The point's numbers, and then a fold's item.
+    numbers: Vec<String>,
+    structure: String,
+}
+
+impl Writer {
+    fn pick(&self, cpp: String, rust: String) -> String {
+        if self.is_cpp { cpp } else { rust }
+    }
+
+    fn widened(&self, text: &str) -> String {
+        self.pick(format!("wide({text})"), format!("i128::from({text})"))
+    }
+
+    fn constant(&self, number: i64) -> String {
+        match number {
+            -1000..=1000 => number.to_string(),
+            i64::MIN if self.is_cpp => format!("(wide({}) - 1)", number + 1),
+            _ => self.pick(format!("wide({number})"), format!("{number}i128")),
+        }
+    }
+
+    fn constants(&self, numbers: impl Iterator<Item = i64>) -> String {
+        let all = listed(numbers.map(|number| self.constant(number)));
+        self.pick(format!("{{{all}}}"), format!("&[{all}]"))
+    }
+
+    fn choice(&self, condition: Text, then: Text, otherwise: Text) -> Text {
+        let rust = format!("if {} {{ {} }} else {{ {} }}", condition.0, then.0, otherwise.0);
+        (
+            self.pick(
+                format!("{} ? {} : {}", condition.0, operand(then), operand(otherwise)),
+                rust,
+            ),
+            true,
+        )
+    }
+
+    fn truth(&self, formula: &Expr) -> Text {
+        match formula {
+            Expr::Constant(number) => ((*number != 0).to_string(), false),
+            Expr::Not(inner) => (format!("!{}", operand(self.truth(inner))), false),
+            Expr::Binary(operator @ (Both | Either), pair) => {
+                let [a, b] = pair.each_ref().map(|side| operand(self.truth(side)));
+                (format!("{a} {} {b}", if *operator == Both { "&&" } else { "||" }), true)
+            }
+            Expr::Binary(operator, pair) if operator.is_condition() => {
+                let signs = [(Equal, "=="), (NotEqual, "!="), (Less, "<")];
+                let sign =
+                    signs.iter().find(|(own, _)| own == operator).map_or("<=", |pair| pair.1);
+                let [a, b] = pair.each_ref().map(|side| operand(self.number(side)));
+                (format!("{a} {sign} {b}"), true)
+            }
+            Expr::Among(inner, members) => {
+                let members = self.constants(members.iter().copied());
+                (format!("among({}, {members})", self.number(inner).0), false)
+            }
+            Expr::If(parts) => {
+                // Brackets keep a choice that is itself a condition apart from this one.
+                let condition = (self.condition(&parts[0]), true);
+                self.choice(condition, self.truth(&parts[1]), self.truth(&parts[2]))
+            }
+            _ => (format!("{} != 0", operand(self.number(formula))), true),
+        }
+    }
+
+    fn condition(&self, formula: &Expr) -> String {
+        let text = self.truth(formula);
+        if matches!(formula, Expr::If(_)) { operand(text) } else { text.0 }
+    }
+
+    fn number(&self, formula: &Expr) -> Text {
+        let all = |operands: &[Expr]| listed(operands.iter().map(|each| self.number(each).0));
+        let atom = match formula {
+            Expr::Constant(number) => return (self.constant(*number), *number < 0),
+            Expr::Number(index) => self.numbers[*index].clone(),
+            Expr::Binary(operator @ (FloorDivide | Modulo | ShiftLeft | ShiftRight), pair) => {
+                let names =
+                    [(FloorDivide, "floor_div"), (Modulo, "floor_mod"), (ShiftLeft, "shift_left")];
+                let name =
+                    names.iter().find(|(own, _)| own == operator).map_or("shift_right", |n| n.1);
+                format!("{name}({})", all(&pair[..]))
+            }
+            Expr::Binary(operator, pair) if !operator.is_condition() => {
+                let signs = [(Add, '+'), (Subtract, '-'), (Multiply, '*'), (And, '&'), (Or, '|')];
+                let sign = signs.iter().find(|(own, _)| own == operator).map_or('^', |pair| pair.1);
+                let [a, b] = pair.each_ref().map(|side| self.number(side));
+                let may_be_literal = |side: &Expr| matches!(side, Expr::Constant(_) | Expr::If(_));
+                let a =
+                    if pair.iter().all(may_be_literal) { self.widened(&a.0) } else { operand(a) };
+                return (format!("{a} {sign} {}", operand(b)), true);
+            }
+            Expr::Not(_) | Expr::Binary(..) | Expr::Among(..) => {
+                self.widened(&self.truth(formula).0)
+            }
+            Expr::If(parts) => {
+                let condition = (self.condition(&parts[0]), true);
+                return self.choice(condition, self.number(&parts[1]), self.number(&parts[2]));
+            }
+            Expr::Table(values, index) => {
+                format!(
+                    "look_up({}, {})",
+                    self.constants(values.iter().copied()),
+                    self.number(index).0
+                )
+            }
+            Expr::Exceptions(pairs, parts) => {
+                let (key, keys) =
+                    (self.number(&parts[0]).0, self.constants(pairs.iter().map(|p| p.0)));
+                let values = self.constants(pairs.iter().map(|pair| pair.1));
+                let value = (format!("look_up({values}, index_of({key}, {keys}))"), false);
+                return self.choice(
+                    (format!("among({key}, {keys})"), false),
+                    value,
+                    self.number(&parts[1]),
+                );
+            }
+            Expr::Call(function, operands) => format!("{}({})", helper(*function), all(operands)),
+            Expr::Recurse(operands) => {
+                let narrow = |each| {
+                    self.pick(self.number(each).0, format!("{} as i64", operand(self.number(each))))
+                };
+                self.widened(&format!("f({})", listed(operands.iter().map(narrow))))
+            }
+            Expr::Fold(fold, source, slice, body) => self.fold(*fold, *source, *slice, body),
+        };
+        (atom, false)
+    }
+
+    fn fold(&self, fold: Fold, source: Source, slice: Slice, body: &Expr) -> String {
+        let (whole, item) = (&self.structure, self.numbers.len() - 1);
+        let list = match source {
+            Source::Heaps | Source::Children => format!("items_of({whole})"),
+            Source::Differences => format!("gaps_of({whole}, 0)"),
+            Source::Gaps => format!("gaps_of({whole}, 1)"),
+            Source::Multiplicities => format!("multiplicities({whole})"),
+            Source::BitColumns => format!("bit_columns({whole})"),
+            Source::PairXors => format!("pair_xors({whole})"),
+            Source::OddPlaces => format!("odd_places({whole})"),
+            Source::Places(mark) => format!("places_of({whole}, '{mark}')"),
+            Source::Runs(cut) => format!("run_lengths({whole}, '{cut}')"),
+        };
+        let mut list = match slice {
+            Slice::All => list,
+            Slice::Even => format!("every_other({list}, 0)"),
+            Slice::Odd => format!("every_other({list}, 1)"),
+            Slice::EvenFromEnd => format!("every_other(backwards({list}), 0)"),
+            Slice::OddFromEnd => format!("every_other(backwards({list}), 1)"),
+            Slice::First => format!("first_of({list})"),
+            Slice::Last => format!("first_of(backwards({list}))"),
+        };
+        if *body != Expr::Number(item) {
+            let (x, value) = (&self.numbers[item], self.number(body).0);
+            let (cpp, rust) =
+                if body.uses(item) { (format!(" {x}"), x.as_str()) } else { (String::new(), "_") };
+            let function = self
+                .pick(format!("[&](wide{cpp}) {{ return {value}; }}"), format!("|{rust}| {value}"));
+            list = format!("mapped({list}, {function})");
+        }
+        let name = match fold {
+            Fold::Xor => "xor_of",
+            Fold::Sum => "sum_of",
+            Fold::Max => "max_of",
+            Fold::Min => "min_of",
+            Fold::Any => "has_any",
+            Fold::Leading => "count_leading",
+            Fold::CountOfMax => "count_of_max",
+            Fold::CountOfMin => "count_of_min",
+        };
+        format!("{name}({list})")
+    }
+}
+
+fn helper(function: Function) -> &'static str {
+    match function {
+        Function::Min => "smaller",
+        Function::Max => "larger",
+        Function::Abs => "absolute",
+        Function::Gcd => "gcd_of",
+        Function::Isqrt => "isqrt",
+        Function::Popcount => "count_ones",
+        Function::BitLength => "bit_length",
+        Function::V2 => "v2",
+        Function::FactorCount => "factor_count",
+        Function::DistinctFactorCount => "distinct_factor_count",
+        Function::LeastFactor => "least_factor",
+        Function::PrimeCount => "prime_count",
+        Function::LeastZeckendorf => "least_zeckendorf",
+        Function::ZeckendorfCount => "zeckendorf_count",
+        Function::NimProduct => "nim_mul",
+    }
+}
+
+pub(super) fn source(formula: &Expr, signature: &Signature, language: Language) -> Option<String> {
+    if formula.any(&|part| matches!(part, Expr::Fold(_, Source::Children, ..))) {
+        return None;
+    }
+    let mut names = Names::new(language);
+    let signature = names.rename(signature);
+    let writer = Writer {
+        is_cpp: language == Language::Cpp,
+        numbers: signature.number_names().map(str::to_owned).chain([names.fresh("x")]).collect(),
+        structure: signature.structure().map(|(name, _)| name.clone()).unwrap_or_default(),
+    };
+    let is_used = |name: &String| {
+        writer.numbers.iter().position(|n| n == name).is_some_and(|i| formula.uses(i))
+    };
+    let (mut arguments, mut lines) = (Vec::new(), String::new());
+    for (name, kind) in &signature.arguments {
+        arguments.push(match kind {
+            Argument::Tuple => writer
+                .pick(format!("const std::vector<long long>& {name}"), format!("{name}: &[i64]")),
+            Argument::Text => {
+                writer.pick(format!("const std::string& {name}"), format!("{name}: &str"))
+            }
+            Argument::Number if is_used(name) => {
+                let narrow = names.fresh(&format!("{name}64"));
+                lines += &writer.pick(
+                    format!("    const wide {name} = {narrow};\n"),
+                    format!("    let {name} = i128::from({name});\n"),
+                );
+                writer.pick(format!("long long {narrow}"), format!("{name}: i64"))
+            }
+            Argument::Number => {
+                writer.pick(format!("long long /* {name} */"), format!("_{name}: i64"))
+            }
+        });
+    }
+    for (name, value) in signature.parameters.iter().filter(|(name, _)| is_used(name)) {
+        lines += &writer.pick(
+            format!("    const wide {name} = {value};\n"),
+            format!("    let {name}: i128 = {value};\n"),
+        );
+    }
+    let value = if signature.is_outcome { writer.truth(formula) } else { writer.number(formula) };
+    let (cpp, rust, result) = match formula.is_narrow(&signature) {
+        _ if signature.is_outcome => ("bool", "bool", value.0.clone()),
+        true => ("long long", "i64", format!("{} as i64", operand(value.clone()))),
+        false => ("wide", "i128", value.0.clone()),
+    };
+    let arguments = listed(arguments);
+    let function = writer.pick(
+        format!("{cpp} f({arguments}) {{\n{lines}    return {};\n}}\n", value.0),
+        format!("pub fn f({arguments}) -> {rust} {{\n{lines}    {result}\n}}\n"),
+    );
+    let mut blocks = helpers_for(&function, language);
+    blocks.push(&function);
+    let code = blocks.join("\n\n");
+    let headers = if code.contains("std::") {
+        "#include <algorithm>\n#include <string>\n#include <vector>\n\n"
+    } else {
+        ""
+    };
+    Some(writer.pick(format!("{headers}{code}"), code))
+}
