@@ -38,7 +38,9 @@ pub fn run(
         }
         None if guess.found && language.is_some() => {
             terminal.answer(&guess)?;
-            return Err(Shortfall::NotFound("a formula on nested tuples has no form in this language; --emit python gives it"));
+            return Err(Shortfall::NotFound(
+                "a formula on nested tuples has no form in this language; --emit python gives it",
+            ));
         }
         None => terminal.answer(&guess)?,
     }
