@@ -51,6 +51,11 @@ impl Bounds {
                     _ => LONGEST_TUPLE,
                 }
             }
+            Expr::InRecurrence { coefficients, .. } => {
+                let growth: f64 = coefficients.iter().copied().map(size).sum();
+                (largest * growth < WIDEST).then_some(1.0)?
+            }
+            Expr::Binary(Operator::And, pair) if matches!(pair[1], Expr::Constant(0..)) => parts[1],
             _ if formula.is_condition() => 1.0,
             Expr::Constant(number) => size(*number),
             Expr::Number(index) => *self.numbers.get(*index)?,

@@ -48,6 +48,8 @@ fn numeric_formulas() -> Vec<Expr> {
     let halved = Expr::Recurse(vec![op(A, FloorDivide, 2), B]);
     all.extend([
         1.into(),
+        not(Expr::InRecurrence { first: vec![1, 12], coefficients: vec![1, 2], operand: A.into() }),
+        Expr::InRecurrence { first: vec![1], coefficients: vec![10], operand: A.into() },
         op(A, ShiftLeft, op(B, Modulo, 60)),
         op(op(A, Xor, B), And, op(A, Multiply, -1)),
         op(choose(A, 1000, 3), Multiply, op(BIG, Add, choose(choose(B, A, 0), 1, 2))),
@@ -169,7 +171,6 @@ fn agrees(language: Language) {
             let arguments = arguments(point, language);
             calls += &match language {
                 Language::Python => format!("print(m{index}['f']({arguments}))\n"),
-                Language::Cpp => format!("show(m{index}::f({arguments}));\n"),
                 _ => format!("show(m{index}::f({arguments}));\n"),
             };
             let value =
@@ -188,7 +189,7 @@ fn agrees(language: Language) {
             template <class T> void show(T n) {{ puts(digits(n).c_str()); }}
             int main() {{ {calls} }}"
         ),
-        _ => format!("{definitions} fn show(n: impl ToString) {{ println!(\"{{}}\", n.to_string()); }} fn main() {{ {calls} }}"),
+        _ => format!("#![allow(dead_code)] {definitions} fn show(n: impl ToString) {{ println!(\"{{}}\", n.to_string()); }} fn main() {{ {calls} }}"),
     };
     std::fs::write(&source, text).unwrap();
     let printed = if language == Language::Python {

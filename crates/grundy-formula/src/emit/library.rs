@@ -5,7 +5,7 @@ use crate::Signature;
 
 const PYTHON_WORDS: &str = "False None True and as assert async await break class continue def \
     del elif else except finally for from global if import in is lambda nonlocal not or pass raise \
-    return try while with yield abs any bin enumerate int len max min next pow range set sum zip";
+    return try while with yield abs all any bin enumerate int len list max min next pow range set sorted sum zip";
 const NATIVE_WORDS: &str = "abstract alignas alignof and and_eq as asm assert async auto await \
     become bitand bitor bool box break case catch char char16_t char32_t char8_t class co_await \
     co_return co_yield compl concept const const_cast consteval constexpr constinit continue crate \

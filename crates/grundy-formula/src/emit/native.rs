@@ -71,8 +71,15 @@ impl Writer {
                 let members = self.constants(members.iter().copied());
                 (format!("among({}, {members})", self.number(inner).0), false)
             }
+            Expr::InRecurrence { first, coefficients, operand } => {
+                let [first, coefficients] =
+                    [first, coefficients].map(|all| self.constants(all.iter().copied()));
+                (
+                    format!("in_recurrence({}, {first}, {coefficients})", self.number(operand).0),
+                    false,
+                )
+            }
             Expr::If(parts) => {
-                // Brackets keep a choice that is itself a condition apart from this one.
                 let condition = (self.condition(&parts[0]), true);
                 self.choice(condition, self.truth(&parts[1]), self.truth(&parts[2]))
             }
@@ -82,7 +89,7 @@ impl Writer {
 
     fn condition(&self, formula: &Expr) -> String {
         let text = self.truth(formula);
-        if matches!(formula, Expr::If(_)) { operand(text) } else { text.0 }
+        if self.is_cpp && matches!(formula, Expr::If(_)) { operand(text) } else { text.0 }
     }
 
     fn number(&self, formula: &Expr) -> Text {
@@ -106,7 +113,7 @@ impl Writer {
                     if pair.iter().all(may_be_literal) { self.widened(&a.0) } else { operand(a) };
                 return (format!("{a} {sign} {}", operand(b)), true);
             }
-            Expr::Not(_) | Expr::Binary(..) | Expr::Among(..) => {
+            Expr::Not(_) | Expr::Binary(..) | Expr::Among(..) | Expr::InRecurrence { .. } => {
                 self.widened(&self.truth(formula).0)
             }
             Expr::If(parts) => {

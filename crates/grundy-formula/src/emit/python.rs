@@ -119,7 +119,11 @@ impl Writer<'_> {
                     (Equal, true) | (NotEqual, false) => ("==", "=="),
                     _ => ("!=", "!="),
                 };
-                if matches!(left, Expr::Constant(_)) {
+                if let (Expr::Binary(Modulo, pair), "!=", Expr::Constant(0)) = (left, sign, right)
+                    && pair[1] == Expr::Constant(2)
+                {
+                    (sign, right) = ("==", &Expr::Constant(1));
+                } else if matches!(left, Expr::Constant(_)) {
                     (left, right, sign) = (right, left, mirrored);
                 }
                 (format!("{} {sign} {}", self.at(left, SUM), self.at(right, SUM)), COMPARISON)
@@ -132,16 +136,15 @@ impl Writer<'_> {
                 }
             },
             Expr::If(parts) => self.choice(parts, |branch| self.truth(branch, holds)),
-            Expr::Fold(Fold::Any, ..) if holds => self.write(formula),
-            Expr::Fold(Fold::Any, ..) => (format!("not {}", self.at(formula, NOT)), NOT),
+            Expr::Fold(Fold::Any, ..) | Expr::InRecurrence { .. } if holds => self.write(formula),
+            Expr::Fold(Fold::Any, ..) | Expr::InRecurrence { .. } => {
+                (format!("not {}", self.at(formula, NOT)), NOT)
+            }
             Expr::Recurse(_) if self.signature.is_outcome => match holds {
                 true => self.write(formula),
                 false => (format!("not {}", self.at(formula, NOT)), NOT),
             },
             Expr::Table(values, _) if holds && values.iter().all(is_flag) => {
-                self.truth(&formula.clone().with(Equal, 1), true)
-            }
-            Expr::Binary(Modulo, pair) if holds && pair[1] == Expr::Constant(2) => {
                 self.truth(&formula.clone().with(Equal, 1), true)
             }
             _ => self.truth(&formula.clone().with(NotEqual, 0), holds),
@@ -231,6 +234,10 @@ impl Writer<'_> {
                 format!("sum(len(factors({k})) == 1 for {k} in range(2, {end}))")
             }
             Expr::Call(function, operands) => call(*function).replace('#', &all(operands)),
+            Expr::InRecurrence { first, coefficients, operand } => {
+                let wanted = self.at(operand, CHOICE);
+                format!("in_recurrence({wanted}, {}, {})", tuple(first), tuple(coefficients))
+            }
             Expr::Recurse(operands) => format!("f({})", all(operands)),
             Expr::Fold(fold, source, slice, body) => self.fold(*fold, *source, *slice, body),
         };
