@@ -3,12 +3,13 @@
 use std::process::Command;
 use std::sync::Arc;
 
+use grundy_core::Budget;
 use grundy_formula::Operator::*;
 use grundy_formula::{
     Argument, Expr, Fold, Function, Language, Operator, Point, Signature, Slice, Source, emit,
     python_expression,
 };
-use grundy_rules::Datum;
+use grundy_rules::{Datum, Module};
 
 const A: Expr = Expr::Number(0);
 const B: Expr = Expr::Number(1);
@@ -211,6 +212,28 @@ fn agrees(language: Language) {
 #[test]
 fn python_agrees() {
     agrees(Language::Python);
+}
+
+#[test]
+fn our_own_interpreter_agrees() {
+    let budget = Budget::default();
+    for (formula, signature, points) in cases() {
+        let code = emit(&formula, &signature, Language::Python).unwrap();
+        let module = Module::load("formula", &code, &[], &budget).unwrap();
+        for point in points {
+            let Some(value) = formula.value(&point) else { continue };
+            let arguments = match point.structure.as_deref() {
+                Some(structure) => vec![structure.clone()],
+                None => point.numbers[..2].iter().map(|&n| Datum::Int(n.into())).collect(),
+            };
+            let expected = if signature.is_outcome {
+                Datum::Bool(value != 0)
+            } else {
+                Datum::Int(value.into())
+            };
+            assert_eq!(module.call("f", &arguments, &budget).unwrap(), expected, "{code}");
+        }
+    }
 }
 
 #[test]

@@ -16,6 +16,8 @@ use crate::{Argument, Depth, Expr, Point, Sample, Samples, Signature, fit};
 
 const PASSES: usize = 4;
 const FEWEST_SIZES: usize = 6;
+/// Heap games often repeat a few times and then break, and no larger heap is there to show it.
+const FEWEST_PERIODS: usize = 6;
 const MOST_FITS: usize = 2;
 const SPARE_BITS: f64 = 16.0;
 const BITS_PER_SIZE: f64 = 2.5;
@@ -66,8 +68,8 @@ fn formula_for(table: &Table, depth: Depth, budget: &Budget) -> Result<Option<Ex
     let fitted = table.keys().filter(|(item, _)| *item < sizes[2 * sizes.len() / 3]).count();
     let found = fit(Samples { signature: &signature, rows: &rows[..fitted] }, depth, budget)?;
     let is_unsupported = |part: &Expr| match part {
-        Expr::Table(values, _) => 3 * values.len() > sizes.len(),
-        Expr::Among(_, members) => 4 * members.len() > sizes.len(),
+        Expr::Table(values, _) => FEWEST_PERIODS * values.len() > sizes.len(),
+        Expr::Among(_, members) => FEWEST_PERIODS * members.len() > sizes.len(),
         Expr::Exceptions(listed, _) => listed.iter().any(|(key, _)| *key > sizes[sizes.len() / 3]),
         Expr::Recurse(_) => true,
         _ => false,

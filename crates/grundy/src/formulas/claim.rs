@@ -12,6 +12,11 @@ const IMPORTS: &str = "\
 from math import ceil, comb, e, factorial, floor, gcd, hypot, isqrt, lcm, log, log2, log10, perm, pi, prod, sqrt
 from grundy import factors, nim_mul, v2, xor, zeckendorf
 import math
+def in_recurrence(n, first, coefficients):
+    terms = list(first)
+    while terms[-1] < n:
+        terms.append(sum(c * t for c, t in zip(coefficients, terms[::-1])))
+    return n in terms
 ";
 
 /// A formula to test.
