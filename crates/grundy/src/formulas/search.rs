@@ -13,6 +13,9 @@ const FIRST_SAMPLES: usize = 50_000;
 /// A formula this long holds a table or exceptions, and the next exception may be far away.
 const LONG_FORMULA_BITS: f64 = 150.0;
 
+/// Wins are easy to get right where losses are rare, so then it is the losses that are evidence.
+const FEW_LOSSES: usize = 500;
+
 /// A formula that has passed every test.
 pub(super) struct Conjecture {
     pub formula: Expr,
@@ -38,6 +41,12 @@ pub(super) fn conjecture(
         let known = study.rows.len();
         let size = wanted.min(match known >= (MARGIN + 1) * wanted {
             true => wanted,
+            // Ranges that hold no more positions leave nothing for a formula to get wrong.
+            false
+                if study.explorer.is_exhausted && tried > 0 && !study.domain.ranges.is_empty() =>
+            {
+                known
+            }
             false if study.explorer.is_exhausted => 2 * known / 3,
             false if tried == 0 => known / (MARGIN + 1),
             false => known / 3,
@@ -75,6 +84,8 @@ pub(super) fn first_failure(
     }
     if formula.bits() > LONG_FORMULA_BITS {
         study.gather(8 * known, 0.1, solver)?;
+    } else if study.rows.iter().filter(|row| row.value == 0).count() < FEW_LOSSES {
+        study.gather((16 * known).min(8 * FIRST_SAMPLES), 0.04, solver)?;
     }
     let miss = formula.first_miss(&study.rows[known..]).map(|miss| known + miss);
     let fails_beyond = miss.is_none()
