@@ -45,7 +45,7 @@ fn prime_factors(mut number: i128) -> Option<Vec<i128>> {
     let (mut primes, mut divisor) = (Vec::new(), 2);
     (1..LARGEST_FACTORED).contains(&number).then_some(())?;
     while divisor * divisor <= number {
-        if number as u64 % divisor as u64 == 0 {
+        if (number as u64).is_multiple_of(divisor as u64) {
             primes.push(divisor);
             number /= divisor;
         } else {

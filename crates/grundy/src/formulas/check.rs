@@ -87,14 +87,18 @@ impl Solver {
             let visit = &mut |row: &Row| {
                 let arguments = match domain.arguments(row) {
                     Ok(arguments) => arguments,
-                    Err(error) => return ControlFlow::Break(failure = Some(error)),
+                    Err(error) => {
+                        failure = Some(error);
+                        return ControlFlow::Break(());
+                    }
                 };
                 let result = formula.at(&arguments, &budget);
                 only_bools &= matches!(result, Ok(Datum::Bool(_)));
                 match result {
                     Ok(ref result) if agrees(result, row, target) => checked += 1,
                     Err(reason) if !matches!(reason, Stop::Fault(_)) => {
-                        return ControlFlow::Break(stop = Some(reason));
+                        stop = Some(reason);
+                        return ControlFlow::Break(());
                     }
                     // A value that a limit hides refutes nothing.
                     Ok(_)
