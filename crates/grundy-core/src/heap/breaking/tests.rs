@@ -74,12 +74,15 @@ fn assert_scans_are_plain<T: Cell>(pairs: &[(u32, u32)], targets: &[u32]) {
         for target in targets() {
             assert_eq!(kernel.has_pair(&rising, &falling, target), is_present(target));
         }
-        let (mut struck, mut left) = (Targets::take_from(&mut targets().map(T::index)), Vec::new());
-        kernel.strike_pairs(&rising, &falling, &mut struck);
-        struck.retain(|target: T| {
-            left.push(target);
-            true
-        });
+        let (mut waiting, mut left) = (targets().map(T::index).peekable(), Vec::new());
+        while waiting.peek().is_some() {
+            let mut struck = Targets::take_from(&mut waiting);
+            kernel.strike_pairs(&rising, &falling, &mut struck);
+            struck.retain(|target: T| {
+                left.push(target);
+                true
+            });
+        }
         assert!(left.into_iter().eq(targets().filter(|&target| !is_present(target))));
     }
 }
