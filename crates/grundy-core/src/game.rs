@@ -31,10 +31,37 @@ pub fn finished(flow: Flow) -> Result<bool, Stop> {
     }
 }
 
+/// Options, one after another.
+#[derive(Clone, Debug)]
+pub struct Listing<P> {
+    /// The components of them all.
+    pub parts: Vec<P>,
+    /// Where each option's components end.
+    pub ends: Vec<usize>,
+}
+
+impl<P> Default for Listing<P> {
+    fn default() -> Self {
+        Self { parts: Vec::new(), ends: Vec::new() }
+    }
+}
+
+impl<P> Listing<P> {
+    /// Removes every option.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.parts.clear();
+        self.ends.clear();
+    }
+}
+
 /// The rules of an impartial game.
 pub trait Game: Sync {
     /// Everything that decides which moves are left.
     type Position: Clone + Eq + Hash;
+
+    /// Whether it has [`list_few`](Self::list_few).
+    const LISTS_FEW: bool = false;
 
     /// Visits the result of each move, given as its independent components.
     fn options(
@@ -43,6 +70,18 @@ pub trait Game: Sync {
         budget: &Budget,
         visit: &mut impl FnMut(&[Self::Position]) -> Flow,
     ) -> Flow;
+
+    /// For a game that is quicker at making several options at once: adds the next few to `listing`,
+    /// moves `cursor` on from 0, and says whether more may follow. A proof then waits for memory
+    /// once for them all.
+    fn list_few(
+        &self,
+        _position: &Self::Position,
+        _cursor: &mut usize,
+        _listing: &mut Listing<Self::Position>,
+    ) -> bool {
+        false
+    }
 
     /// The outcome, if the rules end the game here by decree, whatever the convention. Such a
     /// position has no options, and a game that has any joins no sum.

@@ -13,12 +13,13 @@ pub mod misere;
 mod nimber;
 pub mod numbers;
 mod outcome;
+mod processor;
 pub mod search;
 mod stop;
 mod value;
 
 pub use budget::{Budget, Lease, Meter, Progress};
-pub use game::{ClosedForm, Flow, Game, Halt, finished};
+pub use game::{ClosedForm, Flow, Game, Halt, Listing, finished};
 pub use mex::Mex;
 pub use nimber::{Nimber, Nimber64};
 pub use outcome::{Convention, Outcome};

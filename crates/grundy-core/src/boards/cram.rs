@@ -2,11 +2,9 @@
 
 use std::sync::OnceLock;
 
-use smallvec::SmallVec;
-
-use super::lattice::{Lattice, Profile, along_shorter_side};
+use super::lattice::{Lattice, Profile, Removal, Removals, Trimming, along_shorter_side};
 use super::{Bits, BoardGame, MOST_CELLS, ones};
-use crate::{Budget, Flow, Game, Nimber, Outcome, Value};
+use crate::{Budget, Flow, Game, Listing, Nimber, Outcome, Value};
 
 /// A board as the players see it. Cells are numbered row by row, from 0.
 ///
@@ -105,64 +103,45 @@ impl CramBoard {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Cram<B> {
-    lattice: Lattice<B>,
+    removals: Removals<B>,
 }
 
 impl<B: Bits> Cram<B> {
     /// For boards whose shorter side is `width`, and whose cells fit `B`.
     pub fn new(width: usize) -> Self {
-        Self { lattice: Lattice::new(width) }
-    }
-
-    /// Drops cells with no neighbour. Of several dead ends at one cell it keeps one, since a domino
-    /// on any of them cuts off the others.
-    #[inline]
-    fn trimmed(&self, cells: B) -> B {
-        let width = self.lattice.width;
-        let [right, left, next, previous] = self.lattice.beside(cells).map(|side| side & cells);
-        let (across, along) = (right | left, next | previous);
-        let ends = (across | along) & !(right & left | next & previous | across & along);
-        let first = (ends & right) << 1;
-        let second = (ends & left) >> 1;
-        let third = (ends & next) << width;
-        let fourth = (ends & previous) >> width;
-        let spare = (second & first) << 1
-            | (third & (first | second)) >> width
-            | (fourth & (first | second | third)) << width;
-        (across | along) & !spare
+        let lattice = Lattice::<B>::new(width);
+        let dominoes = lattice.cells().flat_map(|cell| {
+            let [right, _, next, _] = lattice.beside(cell);
+            [next, right]
+                .into_iter()
+                .filter(|other| !other.is_zero())
+                .map(move |other| cell | other)
+        });
+        let moves = dominoes.map(|domino| Removal { needs: domino, takes: domino }).collect();
+        Self { removals: Removals::new(lattice, moves, Trimming::SpareCells) }
     }
 }
 
 impl<B: Bits> Game for Cram<B> {
     type Position = B;
 
-    #[inline]
+    const LISTS_FEW: bool = true;
+
     fn options(&self, &piece: &B, _: &Budget, visit: &mut impl FnMut(&[B]) -> Flow) -> Flow {
-        let (width, mut parts) = (self.lattice.width, SmallVec::<[B; 8]>::new());
-        let [mut right, _, mut next, _] = self.lattice.beside(piece).map(|side| side & piece);
-        let [near, far, _] = self.lattice.bands(piece);
-        for band in [near, near | far, B::max_value()] {
-            // An upright domino's middle is half a row past its first cell.
-            let upright = if band == B::max_value() { next } else { next & band >> (width / 2) };
-            for (starts, step) in [(upright, width), (right & band, 1)] {
-                for cell in ones(starts) {
-                    let rest = self.trimmed(piece ^ B::only(cell) ^ B::only(cell + step));
-                    parts.clear();
-                    self.lattice
-                        .split(rest, self.lattice.around(piece ^ rest), |it| parts.push(it));
-                    visit(&parts)?;
-                }
-            }
-            (next, right) = (next & !upright, right & !band);
-        }
-        Ok(())
+        self.removals.options(piece, visit)
+    }
+
+    #[inline(always)]
+    fn list_few(&self, &piece: &B, cursor: &mut usize, listing: &mut Listing<B>) -> bool {
+        self.removals.list_few(piece, cursor, listing)
     }
 
     /// The weights were fitted to the steps that boards of about 30 cells take.
-    #[inline]
+    #[inline(always)]
     fn difficulty(&self, &piece: &B) -> u32 {
-        let Profile { cells, edges, cut } = self.lattice.profile(piece);
-        let [right, left, next, previous] = self.lattice.beside(piece).map(|side| side & piece);
+        let lattice = &self.removals.lattice;
+        let Profile { cells, edges, cut } = lattice.profile(piece);
+        let [right, left, next, previous] = lattice.beside(piece).map(|side| side & piece);
         let straight = right & left & !(next | previous) | next & previous & !(right | left);
         7 * cells + 10 * edges + 26 * cut + 10 * straight.count_ones()
     }
@@ -170,8 +149,6 @@ impl<B: Bits> Game for Cram<B> {
 
 impl<B: Bits> BoardGame for Cram<B> {
     fn pieces(&self, cells: u128) -> Vec<B> {
-        let (cells, mut pieces) = (self.trimmed(B::narrow(cells)), Vec::new());
-        self.lattice.split(cells, cells, |piece| pieces.push(piece));
-        pieces
+        self.removals.pieces(B::narrow(cells))
     }
 }

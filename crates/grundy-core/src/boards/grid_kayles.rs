@@ -1,39 +1,36 @@
 //! Node Kayles on the pieces of a square grid, where equal shapes are one position.
 
-use smallvec::SmallVec;
-
-use super::lattice::Lattice;
-use super::{Bits, BoardGame, ones};
-use crate::{Budget, Flow, Game};
+use super::lattice::{Lattice, Removal, Removals, Trimming};
+use super::{Bits, BoardGame};
+use crate::{Budget, Flow, Game, Listing};
 
 #[derive(Clone, Debug)]
 pub(super) struct GridKayles<B> {
-    lattice: Lattice<B>,
+    removals: Removals<B>,
 }
 
 impl<B: Bits> GridKayles<B> {
     /// For grids whose shorter side is `width`, and whose cells fit `B`.
     pub fn new(width: usize) -> Self {
-        Self { lattice: Lattice::new(width) }
+        let lattice = Lattice::<B>::new(width);
+        let removal = |cell| Removal { needs: cell, takes: cell | lattice.around(cell) };
+        let moves = lattice.cells().map(removal).collect();
+        Self { removals: Removals::new(lattice, moves, Trimming::Nothing) }
     }
 }
 
 impl<B: Bits> Game for GridKayles<B> {
     type Position = B;
 
-    #[inline]
+    const LISTS_FEW: bool = true;
+
     fn options(&self, &piece: &B, _: &Budget, visit: &mut impl FnMut(&[B]) -> Flow) -> Flow {
-        let mut parts = SmallVec::<[B; 8]>::new();
-        for band in self.lattice.bands(piece) {
-            for cell in ones(band & piece).map(B::only) {
-                let taken = cell | self.lattice.around(cell);
-                parts.clear();
-                let seeds = self.lattice.around(taken);
-                self.lattice.split(piece & !taken, seeds, |part| parts.push(part));
-                visit(&parts)?;
-            }
-        }
-        Ok(())
+        self.removals.options(piece, visit)
+    }
+
+    #[inline(always)]
+    fn list_few(&self, &piece: &B, cursor: &mut usize, listing: &mut Listing<B>) -> bool {
+        self.removals.list_few(piece, cursor, listing)
     }
 
     #[inline]
@@ -44,8 +41,6 @@ impl<B: Bits> Game for GridKayles<B> {
 
 impl<B: Bits> BoardGame for GridKayles<B> {
     fn pieces(&self, cells: u128) -> Vec<B> {
-        let (cells, mut pieces) = (B::narrow(cells), Vec::new());
-        self.lattice.split(cells, cells, |piece| pieces.push(piece));
-        pieces
+        self.removals.pieces(B::narrow(cells))
     }
 }

@@ -1,16 +1,19 @@
 //! Proofs against a plain search that knows no pieces, symmetries or pruning.
 
+use std::fmt::Debug;
+
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::grid_kayles::GridKayles;
 use super::symmetries::symmetries;
 use super::{Bits, BoardGame, Cram, CramBoard, Network, Prover, ones};
 use crate::classics::Lasker;
 use crate::search::{BitTable, HashTable, Question, Unsolved, ValueSearch};
-use crate::{Budget, ClosedForm, Stop};
+use crate::{Budget, ClosedForm, Listing, Stop};
 
 /// These hold at most 20 positions, and about a thousand.
 const TINY_MEMORY: usize = 400;
@@ -50,6 +53,23 @@ fn check(prover: &Prover, cells: u128, rules: &[Rule], target: u32) {
         let known = ask(prover, cells, Some(target), &budget).known;
         assert_eq!(known.is(target), Some(target == value));
         assert_ne!(known.is(value), Some(false));
+    }
+}
+
+/// Follows the largest part of some option, from each piece down to nothing.
+fn check_listing<G: BoardGame<Position: Debug>>(game: &G, cells: u128) {
+    let mut pieces = game.pieces(cells);
+    while let Some(piece) = pieces.pop() {
+        let (mut plain, mut listing, mut cursor) = (Listing::default(), Listing::default(), 0);
+        let mut visit = |parts: &[G::Position]| {
+            plain.parts.extend(parts);
+            plain.ends.push(plain.parts.len());
+            Ok(())
+        };
+        game.options(&piece, &Budget::default(), &mut visit).unwrap();
+        while game.list_few(&piece, &mut cursor, &mut listing) {}
+        assert_eq!((&listing.parts, &listing.ends), (&plain.parts, &plain.ends));
+        pieces.extend(plain.parts.into_iter().max());
     }
 }
 
@@ -94,6 +114,18 @@ proptest! {
     #[test]
     fn grids_equal_plain_search((size, cells) in patch(), target in 0..4u32) {
         check(&Prover::grid_kayles(size), cells, &vertex_rules(&grid(size)), target);
+    }
+
+    #[test]
+    fn options_listed_a_few_at_a_time_are_the_same(width in 1..=11usize, cells: [u128; 3], rows in 1..=128usize) {
+        let cells = (cells[0] | cells[1] | cells[2]) & u128::below(rows.min(128 / width) * width);
+        check_listing(&Cram::<u128>::new(width), cells);
+        check_listing(&GridKayles::<u128>::new(width), cells);
+        if width <= 8 {
+            let cells = cells & u128::below(64 / width * width);
+            check_listing(&Cram::<u64>::new(width), cells);
+            check_listing(&GridKayles::<u64>::new(width), cells);
+        }
     }
 
     #[test]

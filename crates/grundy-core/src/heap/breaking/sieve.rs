@@ -12,8 +12,9 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::planes::{Planes, bit_of};
-use crate::heap::kernel::{Kernel, prefetch};
+use crate::heap::kernel::Kernel;
 use crate::heap::table::Cell;
+use crate::processor::prefetch;
 use crate::{Budget, Lease, Stop};
 
 /// The cache lines of the next plane that are fetched after each pass.

@@ -7,30 +7,13 @@ use std::array;
 
 use super::{BLOCK, Block, LANES};
 use crate::heap::table::Cell;
+use crate::processor::Avx2;
 
 const VECTOR_BYTES: usize = 32;
 /// Vectors scanned between looks for a hit.
 const CHUNK_VECTORS: usize = 8;
 
-/// Proof that this processor has AVX2, and the bit instructions that came with it.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::heap) struct Avx2(());
-
 impl Avx2 {
-    pub(super) fn detect() -> Option<Self> {
-        let is_there = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("popcnt");
-        is_there.then_some(Self(()))
-    }
-
-    #[inline(always)]
-    pub(super) fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        // SAFETY: `self` exists only if these instructions were detected.
-        unsafe { run(work) }
-    }
-
     #[inline(always)]
     pub(super) fn or_rows<'a, const WORDS: usize>(
         self,
@@ -91,18 +74,6 @@ impl Avx2 {
         // SAFETY: `self` exists only if AVX2 was detected.
         unsafe { find_pair(rising, falling, target) }
     }
-}
-
-/// Asks for a cache line ahead of its use.
-#[inline(always)]
-pub(in crate::heap) fn prefetch(byte: &u8) {
-    // SAFETY: every x86-64 processor has this instruction, and it only reads `byte`.
-    unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(byte).cast()) }
-}
-
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn run<R>(work: impl FnOnce() -> R) -> R {
-    work()
 }
 
 /// An integer with no padding, for which any bits are a value.

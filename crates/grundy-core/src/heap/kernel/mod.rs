@@ -6,11 +6,9 @@ mod avx2;
 #[cfg(test)]
 mod tests;
 
-#[cfg(target_arch = "x86_64")]
-use self::avx2::Avx2;
-#[cfg(target_arch = "x86_64")]
-pub(super) use self::avx2::prefetch;
 use crate::heap::table::Cell;
+#[cfg(target_arch = "x86_64")]
+use crate::processor::Avx2;
 
 /// Cells compared between looks for a hit, so that the compiler can vectorise each run.
 const CHUNK: usize = 128;
@@ -104,9 +102,6 @@ impl Kernel {
         dispatch!(self, find_pair(rising, falling, target))
     }
 }
-
-#[cfg(not(target_arch = "x86_64"))]
-pub(super) fn prefetch(_: &u8) {}
 
 #[inline(always)]
 fn run<R>(work: impl FnOnce() -> R) -> R {

@@ -3,17 +3,19 @@
 //! A bucket is one cache line: its keys, their facts, and a sequence lock. Buckets are in the order
 //! of the hash, so the table grows in place, and never holds two copies of itself.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, fence};
 
 use super::hashing::hash;
 use super::{Fact, Table};
 use crate::boards::Bits;
+use crate::processor::prefetch;
 use crate::{Budget, Lease, Stop};
 
 /// Buckets are allocated this many at a time. Tests need tables that small boards overflow.
 const SEGMENT: usize = if cfg!(test) { 4 } else { 256 };
-const SEGMENT_BYTES: usize = SEGMENT * (size_of::<Bucket>() + size_of::<AtomicU32>());
+const SEGMENT_BYTES: usize = SEGMENT * size_of::<Bucket>();
 /// One key in this many is counted, so that threads seldom write to the count.
 const SAMPLE: usize = 8;
 
@@ -72,29 +74,21 @@ impl Bucket {
     }
 }
 
-/// A [`Table`] of bit masks. A place takes 14 bytes, or 23 for masks of 128 bits.
+/// A [`Table`] of bit masks. A place takes 13 bytes, or 21 for masks of 128 bits.
 pub struct BitTable {
     is_wide: bool,
     #[allow(clippy::vec_box, reason = "growing must not copy the segments")]
     segments: Vec<Box<[Bucket; SEGMENT]>>,
-    /// For each bucket, three bits for each of its keys. Most look-ups fail, and end in this array,
-    /// which is small enough to stay in the cache.
-    summaries: Vec<AtomicU32>,
     sampled: AtomicUsize,
     can_grow: bool,
     lease: Option<Lease>,
 }
 
-#[inline]
-fn signature(hash: u64) -> u32 {
-    1 << (hash >> 8 & 31) | 1 << (hash >> 13 & 31) | 1 << (hash >> 18 & 31)
-}
-
 impl BitTable {
     /// An empty table, for masks of 128 bits if `is_wide`, and otherwise of 64.
     pub fn new(is_wide: bool) -> Self {
-        let (segments, summaries, sampled) = Default::default();
-        Self { is_wide, segments, summaries, sampled, can_grow: true, lease: None }
+        let (segments, sampled) = Default::default();
+        Self { is_wide, segments, sampled, can_grow: true, lease: None }
     }
 
     /// Whether its masks have 128 bits.
@@ -138,8 +132,13 @@ impl BitTable {
     }
 
     #[inline]
+    fn buckets(&self) -> usize {
+        self.segments.len() * SEGMENT
+    }
+
+    #[inline]
     fn index(&self, hash: u64) -> usize {
-        ((u128::from(hash) * self.summaries.len() as u128) >> 64) as usize
+        ((u128::from(hash) * self.buckets() as u128) >> 64) as usize
     }
 
     #[inline]
@@ -150,25 +149,20 @@ impl BitTable {
     /// Whether this filled an empty place. Only one thread at a time may write to a bucket.
     #[inline]
     fn put<B: Bits>(&self, index: usize, key: B, fact: Fact) -> bool {
-        let (bucket, summary) = (self.bucket(index), &self.summaries[index]);
+        let bucket = self.bucket(index);
         let entries = (0..Bucket::places::<B>()).map(|place| (place, bucket.entry::<B>(place)));
         if entries.clone().any(|(_, (old, fact))| old == key && fact.work() > 0) {
             return false;
         }
-        let cheapest = entries.clone().map(|(place, (_, fact))| (fact.work(), place)).min();
+        let cheapest = entries.map(|(place, (_, fact))| (fact.work(), place)).min();
         let (work, place) = cheapest.unwrap_or_default();
         bucket.set(place, key, fact);
-        let bits = match work {
-            0 => summary.load(Relaxed) | signature(hash(&key)),
-            _ => entries.fold(0, |bits, (_, (key, _))| bits | signature(hash(&key))),
-        };
-        summary.store(bits, Relaxed);
         work == 0
     }
 
     /// Fuller than this, buckets overflow and facts are lost.
     fn should_grow(&self, count: usize) -> bool {
-        self.can_grow && count >= self.summaries.len() * if self.is_wide { 1 } else { 2 }
+        self.can_grow && count >= self.buckets() * if self.is_wide { 1 } else { 2 }
     }
 
     fn make_room(&mut self, count: usize, budget: &Budget) -> Result<(), Stop> {
@@ -191,8 +185,6 @@ impl BitTable {
         }
         lease.resize(count * SEGMENT_BYTES)?;
         self.segments.resize_with(count, || Box::new(std::array::from_fn(|_| Bucket::default())));
-        self.summaries = Vec::new();
-        self.summaries.resize_with(count * SEGMENT, AtomicU32::default);
         // A key's bucket can only move up, so going down meets each key once.
         for bucket in (0..old_count * SEGMENT).rev().map(|index| self.bucket(index)) {
             let entries = bucket.read::<B>();
@@ -206,16 +198,23 @@ impl BitTable {
 }
 
 impl<B: Bits> Table<B> for BitTable {
-    #[inline]
+    #[inline(always)]
     fn get(&self, key: &B) -> Option<u32> {
-        let hash = hash(key);
-        let index = self.index(hash);
-        if signature(hash) & !self.summaries[index].load(Relaxed) != 0 {
-            return None;
+        let bucket = self.bucket(self.index(hash(key)));
+        let (version, mut found) = (bucket.version.load(Acquire), 0);
+        for place in 0..Bucket::places::<B>() {
+            let (held, fact) = bucket.entry::<B>(place);
+            found |= select_unpredictable(held == *key, fact.to_bits(), 0);
         }
-        let matching = |(held, fact): (B, Fact)| if held == *key { fact.to_bits() } else { 0 };
-        let found = self.bucket(index).read().map(matching);
-        Fact::from_bits(found.into_iter().fold(0, |all, bits| all | bits)).value()
+        fence(Acquire);
+        // A bucket that a thread was writing counts as empty.
+        let is_sound = bucket.version.load(Relaxed) == version & !1;
+        Fact::from_bits(select_unpredictable(is_sound, found, 0)).value()
+    }
+
+    #[inline]
+    fn expect(&self, key: &B) {
+        prefetch(self.bucket(self.index(hash(key))));
     }
 
     fn add(&self, &key: &B, _: usize, fact: Fact) {

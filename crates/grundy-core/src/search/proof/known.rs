@@ -63,6 +63,13 @@ impl Known {
         if Self::tracks(value) { self.and(Self(1 << value)) } else { self }
     }
 
+    /// None of these values.
+    #[inline]
+    pub(super) fn without_all(values: impl Iterator<Item = u64>) -> Self {
+        let bits = values.fold(0, |bits, value| bits | 1 << value.min(Self::TRACKED.into()));
+        Self(bits & !Self::EXACT)
+    }
+
     /// Both pieces of knowledge.
     #[inline]
     pub fn and(self, other: Self) -> Self {

@@ -10,6 +10,7 @@
 
 mod bit_table;
 mod crew;
+mod glance;
 mod hash_table;
 mod hashing;
 mod known;

@@ -3,7 +3,9 @@
 //! Each option is looked up as it is listed, and the listing ends at one that has the value sought.
 //! Most positions are refuted that way, a few options in.
 
+use super::glance::Glance;
 use super::{Known, Table};
+use crate::processor::with_best_instructions;
 use crate::search::Unsolved;
 use crate::{Budget, Game, Halt, finished};
 
@@ -28,6 +30,7 @@ pub(super) struct Options<P> {
     pub parts: Vec<P>,
     /// How many options have been looked at.
     pub steps: u64,
+    glance: Glance<P>,
     /// The bytes that `parts` hold outside themselves, and the most that they may.
     footprint: usize,
     most_footprint: usize,
@@ -43,7 +46,14 @@ pub(super) struct Start {
 
 impl<P: Clone + Eq> Options<P> {
     pub fn new(most_footprint: usize) -> Self {
-        Self { unknown: Vec::new(), parts: Vec::new(), steps: 0, footprint: 0, most_footprint }
+        Self {
+            unknown: Vec::new(),
+            parts: Vec::new(),
+            steps: 0,
+            glance: Glance::default(),
+            footprint: 0,
+            most_footprint,
+        }
     }
 
     #[inline]
@@ -60,43 +70,26 @@ impl<P: Clone + Eq> Options<P> {
 
     /// Adds a position's options, easiest first, and gives the values of those already solved.
     #[inline]
-    pub fn list(
+    pub fn list<G: Game<Position = P>>(
         &mut self,
-        game: &impl Game<Position = P>,
+        game: &G,
         table: &impl Table<P>,
         position: &P,
         target: Option<u32>,
         budget: &Budget,
     ) -> Result<Known, Unsolved> {
+        if G::LISTS_FEW {
+            return Ok(with_best_instructions(
+                #[inline(always)]
+                || self.list_by_glance(game, table, position, target),
+            ));
+        }
         let (start, mut reached) = (self.unknown.len(), Known::NOTHING);
         let flow = game.options(position, budget, &mut |option| {
             self.steps += 1;
-            let (first, mut heap) = (self.parts.len(), 0);
-            for part in option {
-                match table.get(part) {
-                    Some(value) => heap ^= value,
-                    None => {
-                        self.footprint += game.footprint(part);
-                        self.parts.push(part.clone());
-                    }
-                }
-            }
-            if matches!(&self.parts[first..], [one, other] if one == other) {
-                self.parts.truncate(first);
-            }
-            let mut known = Known::NOTHING;
-            if self.parts.len() == first {
-                if Known::tracks(heap) {
-                    reached = reached.without(heap);
-                    return if Some(heap) == target { Err(Halt::Enough) } else { Ok(()) };
-                }
-                // A large value waits with the unsolved options, and any position stands in for it.
-                self.parts.push(position.clone());
-                known = Known::exactly(0);
-            }
-            let last = self.parts.len() - 1;
-            self.unknown.push(Unknown { first, last, heap, known, difficulty: 0 });
-            if self.is_overfull() { Err(Halt::Enough) } else { Ok(()) }
+            let parts = option.iter().map(|part| (part, table.get(part)));
+            reached = reached.and(self.add(game, position, parts));
+            if reached.decides(target) || self.is_overfull() { Err(Halt::Enough) } else { Ok(()) }
         });
         if finished(flow)? {
             self.order(game, start);
@@ -106,11 +99,65 @@ impl<P: Clone + Eq> Options<P> {
         Ok(reached)
     }
 
+    #[inline(always)]
+    fn list_by_glance(
+        &mut self,
+        game: &impl Game<Position = P>,
+        table: &impl Table<P>,
+        position: &P,
+        target: Option<u32>,
+    ) -> Known {
+        let mut reached = self.glance.look(game, table, position, target);
+        self.steps += self.glance.count() as u64;
+        if !reached.decides(target) {
+            let (start, glance) = (self.unknown.len(), std::mem::take(&mut self.glance));
+            for parts in glance.options() {
+                reached = reached.and(self.add(game, position, parts));
+            }
+            self.glance = glance;
+            self.order(game, start);
+        }
+        reached
+    }
+
+    /// Keeps an option of `position`, unless its parts' values settle it and so rule out a value.
+    #[inline(always)]
+    fn add<'a>(
+        &mut self,
+        game: &impl Game<Position = P>,
+        position: &'a P,
+        parts: impl Iterator<Item = (&'a P, Option<u32>)>,
+    ) -> Known {
+        let (first, mut heap, mut known) = (self.parts.len(), 0, Known::NOTHING);
+        for (part, value) in parts {
+            heap ^= value.unwrap_or(0);
+            if value.is_none() {
+                self.footprint += game.footprint(part);
+                self.parts.push(part.clone());
+            }
+        }
+        if matches!(&self.parts[first..], [one, other] if one == other) {
+            self.parts.truncate(first);
+        }
+        if self.parts.len() == first {
+            if Known::tracks(heap) {
+                return Known::NOTHING.without(heap);
+            }
+            // A large value waits with the unsolved options, and any position stands in for it.
+            self.parts.push(position.clone());
+            known = Known::exactly(0);
+        }
+        let last = self.parts.len() - 1;
+        self.unknown.push(Unknown { first, last, heap, known, difficulty: 0 });
+        Known::NOTHING
+    }
+
     #[inline]
     fn is_overfull(&self) -> bool {
         self.parts.len() > MOST_WAITING || self.footprint > self.most_footprint
     }
 
+    #[inline(always)]
     fn order(&mut self, game: &impl Game<Position = P>, start: usize) {
         for option in self.unknown[start..].iter_mut().filter(|it| it.known.value().is_none()) {
             let parts = &mut self.parts[option.first..=option.last];

@@ -44,6 +44,9 @@ pub trait Table<P>: Sync {
     /// The value of a position, if it is remembered.
     fn get(&self, position: &P) -> Option<u32>;
 
+    /// Says that a position will soon be asked for.
+    fn expect(&self, _position: &P) {}
+
     /// Remembers a position that holds `footprint` bytes outside itself.
     fn add(&self, position: &P, footprint: usize, fact: Fact);
 

@@ -108,8 +108,9 @@ impl<'a, G: Game, T: Table<G::Position>> Worker<'a, G, T> {
         Ok(known)
     }
 
-    /// The target comes first, since one option can refute it. Failing that, the value is the least
-    /// that no option has.
+    /// One option with the target refutes it, so that is sought first. But high values are rare and
+    /// slow to prove, so the higher the target, the fewer options are tried before the values below
+    /// it are: the first of those that no option has refutes it too.
     fn descend(
         &mut self,
         options: Range<usize>,
@@ -117,20 +118,27 @@ impl<'a, G: Game, T: Table<G::Position>> Worker<'a, G, T> {
         mut known: Known,
         outlook: Outlook,
     ) -> Result<Known, Ended> {
-        if let Some(target) = target
-            && self.reaches(options.clone(), target, &mut known, outlook)?
-        {
-            return Ok(known);
+        if let Some(target) = target {
+            let is_next = (0..target).all(|lower| known.is(lower).is_some());
+            let count = options.len() >> if is_next { 0 } else { target.ilog2() };
+            if self.reaches(options.start..options.start + count, target, &mut known, outlook)? {
+                return Ok(known);
+            }
         }
-        let outlook = if target.is_some() { Outlook::Found } else { Outlook::Missing };
-        let mut value = 0;
-        while Some(value) != target
-            && (known.is(value).is_some()
-                || self.reaches(options.clone(), value, &mut known, outlook)?)
-        {
-            value += 1;
+        for value in 0.. {
+            let outlook = match target {
+                Some(target) if known.is(target).is_some() => break,
+                Some(target) if value < target => Outlook::Found,
+                Some(_) => outlook,
+                None => Outlook::Missing,
+            };
+            if known.is(value).is_none()
+                && !self.reaches(options.clone(), value, &mut known, outlook)?
+            {
+                return Ok(Known::exactly(value));
+            }
         }
-        Ok(Known::exactly(value))
+        Ok(known)
     }
 
     /// Whether one of the options has `value`. Each value met is ruled out for their parent.

@@ -3,6 +3,11 @@
 //! The canonical form of a piece lies in the first rows and columns, is at least as tall as it is
 //! wide, and is the least such mask.
 
+#[cfg(target_arch = "x86_64")]
+mod lanes;
+mod removals;
+
+pub(super) use self::removals::{Removal, Removals, Trimming};
 use super::{Bits, ones};
 
 /// A strip of cells, numbered row by row, with as many rows as fit the word.
@@ -59,16 +64,38 @@ impl<B: Bits> Lattice<B> {
         right | left | next | previous
     }
 
-    /// Three bands of cells, from the middle of a canonical piece to its ends. Moves in the middle
-    /// leave the smallest pieces, which are the likeliest to be solved already.
+    /// For Cram, drops cells with no neighbour. Of several dead ends at one cell it keeps one, since a domino
+    /// on any of them cuts off the others.
     #[inline]
-    pub fn bands(&self, piece: B) -> [B; 3] {
-        let middle = (B::CAPACITY - piece.leading_zeros() as usize) / 2;
-        let within = |reach: usize| {
-            B::below((middle + reach).min(B::CAPACITY)) & !B::below(middle.saturating_sub(reach))
-        };
-        let (near, far) = (within(3 * self.width / 4), within(3 * self.width / 2));
-        [near, far & !near, !far]
+    pub fn trimmed(&self, cells: B) -> B {
+        let width = self.width;
+        let [right, left, next, previous] = self.beside(cells).map(|side| side & cells);
+        let (across, along) = (right | left, next | previous);
+        let ends = (across | along) & !(right & left | next & previous | across & along);
+        let first = (ends & right) << 1;
+        let second = (ends & left) >> 1;
+        let third = (ends & next) << width;
+        let fourth = (ends & previous) >> width;
+        let spare = (second & first) << 1
+            | (third & (first | second)) >> width
+            | (fourth & (first | second | third)) << width;
+        (across | along) & !spare
+    }
+
+    /// How many rows it has.
+    pub fn height(&self) -> usize {
+        B::CAPACITY / self.width
+    }
+
+    /// Each of its cells.
+    pub fn cells(&self) -> impl Iterator<Item = B> + use<B> {
+        (0..self.width * self.height()).map(B::only)
+    }
+
+    /// The last row with a cell of `set`, which must have one.
+    #[inline]
+    pub fn last_row(&self, set: B) -> usize {
+        self.row_of_cell[(B::CAPACITY - 1 - set.leading_zeros() as usize) % 128].into()
     }
 
     /// Visits the canonical forms of the connected pieces of `set`. Each must have a cell in `seeds`.
@@ -113,7 +140,7 @@ impl<B: Bits> Lattice<B> {
         let columns = self.first_row(self.folds.iter().fold(piece, |rows, &by| rows | rows >> by));
         let row = |cell: u32| usize::from(self.row_of_cell[cell as usize % 128]);
         let (top, left) = (row(piece.trailing_zeros()), columns.trailing_zeros() as usize);
-        let tall = row(B::CAPACITY as u32 - 1 - piece.leading_zeros()) + 1 - top;
+        let tall = self.last_row(piece) + 1 - top;
         let wide = (usize::BITS - columns.leading_zeros()) as usize - left;
         let piece = piece >> (top * self.width + left);
         let least = self.least_image(piece, tall, wide);
@@ -138,7 +165,7 @@ impl<B: Bits> Lattice<B> {
     }
 
     /// Measures a canonical piece.
-    #[inline]
+    #[inline(always)]
     pub fn profile(&self, piece: B) -> Profile {
         const CELLS_PER_EDGE_CUT: u32 = 4;
         let count = |set: B| u32::from(self.counts[self.first_row(set)]);
