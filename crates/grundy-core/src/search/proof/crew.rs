@@ -1,8 +1,8 @@
 //! How threads share one search.
 //!
-//! Every thread starts at the root, and marks the questions that keep it long. Where all options
-//! are likely to be needed, a thread puts off those that are marked. So the threads spread over the
-//! options, and meet again in the table. The marks are hashes: a wrong one only changes the order.
+//! Every thread starts at the root, marks the questions that keep it long, and puts off the options
+//! that others have marked. So the threads spread over the options, and meet again in the table.
+//! The marks are hashes: a wrong one only changes the order.
 
 use std::ops::Range;
 use std::sync::OnceLock;

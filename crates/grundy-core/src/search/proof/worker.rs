@@ -11,7 +11,10 @@ use crate::search::Unsolved;
 
 /// The longest game that is followed. The search recurses, and this fits any thread's stack.
 const MOST_DEPTH: usize = 400;
-const STEPS_PER_REPORT: u64 = if cfg!(test) { 32 } else { 512 };
+/// Other threads learn this late what a thread is working on.
+const STEPS_PER_MARKING: u64 = if cfg!(test) { 8 } else { 64 };
+const STEPS_PER_REPORT: u64 = if cfg!(test) { 32 } else { 1024 };
+const STEPS_PER_LOOK_BACK: u64 = if cfg!(test) { 32 } else { 2048 };
 /// How many of its latest results a thread keeps. More would leave the processor's cache.
 const RECENT: usize = 1 << 12;
 const MOST_RECENT_FOOTPRINT: usize = 256;
@@ -26,16 +29,9 @@ pub(super) struct Worker<'a, G: Game, T> {
     /// A hash of each open question, of which the first `marked` are shown to the crew.
     path: Vec<u64>,
     marked: usize,
+    /// The steps at the last marking, and at the last report.
+    marked_at: u64,
     reported: u64,
-}
-
-/// What is likely to become of a search among options for some value.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Outlook {
-    /// One will have it, so a second thread does best to help with the same option.
-    Found,
-    /// None will, so threads can take different options and waste nothing.
-    Missing,
 }
 
 fn question(position_hash: u64, target: Option<u32>) -> u64 {
@@ -53,6 +49,7 @@ impl<'a, G: Game, T: Table<G::Position>> Worker<'a, G, T> {
             recent: vec![None; RECENT],
             path: Vec::new(),
             marked: 0,
+            marked_at: 0,
             reported: 0,
         }
     }
@@ -60,7 +57,7 @@ impl<'a, G: Game, T: Table<G::Position>> Worker<'a, G, T> {
     /// Works on whether `root` has the value `target`, until the crew has an ending.
     pub fn answer(mut self, root: &G::Position, target: u32, known: Known) -> Ended {
         let known = self.table.get(root).map_or(known, Known::exactly);
-        let answer = self.decide(root, Some(target), known, Outlook::Missing);
+        let answer = self.decide(root, Some(target), known);
         self.crew.count(self.options.steps - self.reported);
         answer.map_or_else(|ended| ended, |known| self.crew.end(Ending::Answer(known)))
     }
@@ -71,7 +68,6 @@ impl<'a, G: Game, T: Table<G::Position>> Worker<'a, G, T> {
         position: &G::Position,
         target: Option<u32>,
         mut known: Known,
-        outlook: Outlook,
     ) -> Result<Known, Ended> {
         let most = self.game.largest_target();
         let target = target.filter(|&target| Known::tracks(target) && target <= most);
@@ -93,8 +89,7 @@ impl<'a, G: Game, T: Table<G::Position>> Worker<'a, G, T> {
         }
         if !known.decides(target) {
             self.enter(question(hash, target))?;
-            known =
-                self.descend(start.unknown..self.options.unknown.len(), target, known, outlook)?;
+            known = self.descend(start.unknown..self.options.unknown.len(), target, known)?;
             self.leave();
         }
         self.options.forget(start);
@@ -116,27 +111,24 @@ impl<'a, G: Game, T: Table<G::Position>> Worker<'a, G, T> {
         options: Range<usize>,
         target: Option<u32>,
         mut known: Known,
-        outlook: Outlook,
     ) -> Result<Known, Ended> {
         if let Some(target) = target {
-            let is_next = (0..target).all(|lower| known.is(lower).is_some());
-            let count = options.len() >> if is_next { 0 } else { target.ilog2() };
-            if self.reaches(options.start..options.start + count, target, &mut known, outlook)? {
+            let count = match target {
+                _ if (0..target).all(|lower| known.is(lower).is_some()) => options.len(),
+                1 => options.len(),
+                2 | 3 => options.len() / 2,
+                _ => options.len() / 8,
+            };
+            if self.reaches(options.start..options.start + count, target, &mut known)? {
                 return Ok(known);
             }
         }
-        for value in 0.. {
-            let outlook = match target {
-                Some(target) if known.is(target).is_some() => break,
-                Some(target) if value < target => Outlook::Found,
-                Some(_) => outlook,
-                None => Outlook::Missing,
-            };
-            if known.is(value).is_none()
-                && !self.reaches(options.clone(), value, &mut known, outlook)?
-            {
+        let mut value = 0;
+        while !known.decides(target) {
+            if known.is(value).is_none() && !self.reaches(options.clone(), value, &mut known)? {
                 return Ok(Known::exactly(value));
             }
+            value += 1;
         }
         Ok(known)
     }
@@ -147,13 +139,16 @@ impl<'a, G: Game, T: Table<G::Position>> Worker<'a, G, T> {
         options: Range<usize>,
         value: u32,
         parent: &mut Known,
-        outlook: Outlook,
     ) -> Result<bool, Ended> {
-        let below = if outlook == Outlook::Found { Outlook::Missing } else { Outlook::Found };
-        let mut may_put_off = outlook == Outlook::Missing && self.crew.threads > 1;
+        let mut may_put_off = self.crew.threads > 1;
         loop {
-            let mut has_put_off = false;
+            let (steps, mut has_put_off, mut looks_back) = (self.options.steps, false, false);
             for index in options.clone() {
+                // An easier option that another thread has finished may spare the harder ones.
+                looks_back = has_put_off && self.options.steps - steps > STEPS_PER_LOOK_BACK;
+                if looks_back {
+                    break;
+                }
                 self.solve_smaller_parts(index)?;
                 let option = self.options.unknown[index];
                 let (target, mut known) = (value ^ option.heap, option.known);
@@ -164,7 +159,7 @@ impl<'a, G: Game, T: Table<G::Position>> Worker<'a, G, T> {
                         continue;
                     }
                     known = self.table.get(&hardest).map_or(known, Known::exactly);
-                    known = self.decide(&hardest, Some(target), known, below)?;
+                    known = self.decide(&hardest, Some(target), known)?;
                     self.options.unknown[index].known = known;
                 }
                 if let Some(found) = known.value() {
@@ -177,7 +172,7 @@ impl<'a, G: Game, T: Table<G::Position>> Worker<'a, G, T> {
             if !has_put_off {
                 return Ok(false);
             }
-            may_put_off = false;
+            may_put_off = looks_back;
         }
     }
 
@@ -187,7 +182,7 @@ impl<'a, G: Game, T: Table<G::Position>> Worker<'a, G, T> {
         for place in option.first..option.last {
             let part = self.options.parts[place].clone();
             let known = self.table.get(&part).map_or(Known::NOTHING, Known::exactly);
-            let value = self.decide(&part, None, known, Outlook::Missing)?.value();
+            let value = self.decide(&part, None, known)?.value();
             self.options.unknown[index].heap ^= value.expect("without a target it finds the value");
         }
         self.options.unknown[index].first = option.last;
@@ -196,6 +191,10 @@ impl<'a, G: Game, T: Table<G::Position>> Worker<'a, G, T> {
 
     fn enter(&mut self, question: u64) -> Result<(), Ended> {
         self.path.push(question);
+        if self.crew.threads > 1 && self.options.steps - self.marked_at >= STEPS_PER_MARKING {
+            self.path[self.marked..].iter().for_each(|&question| self.crew.mark(question));
+            (self.marked, self.marked_at) = (self.path.len(), self.options.steps);
+        }
         if self.path.len() > MOST_DEPTH { Err(self.crew.fail(Unsolved::Unsuited)) } else { Ok(()) }
     }
 
@@ -211,8 +210,6 @@ impl<'a, G: Game, T: Table<G::Position>> Worker<'a, G, T> {
         let steps = self.options.steps - self.reported;
         self.reported = self.options.steps;
         self.crew.report(steps)?;
-        self.path[self.marked..].iter().for_each(|&question| self.crew.mark(question));
-        self.marked = self.path.len();
         (self.watcher)(self.table).map_err(|stop| self.crew.fail(stop))?;
         if self.table.is_crowded() { Err(self.crew.end(Ending::Pause)) } else { Ok(()) }
     }
