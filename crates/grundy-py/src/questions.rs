@@ -152,9 +152,7 @@ impl Session {
         self.ask(py, |solver| {
             let game = solver.game(text)?;
             let last_heap = last_heap.unwrap_or_else(|| game.usual_period_limit());
-            let mut answer = solver.period(&game, last_heap)?;
-            // As in the command's JSON, and so that a survey's rows stay short.
-            answer.statistics.iter_mut().for_each(|statistics| statistics.counts.clear());
+            let answer = solver.period(&game, last_heap)?;
             let exhausted = (!answer.found).then_some(Stop::NoPeriod(last_heap));
             Ok(reply(&answer, &answer.stop.clone().or(exhausted)))
         })
@@ -192,14 +190,9 @@ impl Session {
     }
 
     fn check(&self, py: Python, text: &str, formula: &str, outcome: bool) -> PyResult<Reply> {
-        let claim = if formula.ends_with(".py") {
-            Claim::File(formula)
-        } else {
-            Claim::Expression(formula)
-        };
         self.ask(py, |solver| {
             let domain = solver.domain(text)?;
-            let check = solver.check(&domain, claim, target(outcome))?;
+            let check = solver.check(&domain, Claim::typed(formula), target(outcome))?;
             Ok(reply(&check, &check.stop))
         })
     }

@@ -59,8 +59,7 @@ fn solve(solver: &mut Solver, text: &str, line: bool) -> Result<Value, Failure> 
 
 fn period(solver: &mut Solver, text: &str) -> Result<Value, Failure> {
     let game = solver.game(text)?;
-    let mut found = solver.period(&game, game.usual_period_limit())?;
-    found.statistics.iter_mut().for_each(|statistics| statistics.counts.clear());
+    let found = solver.period(&game, game.usual_period_limit())?;
     Ok(json!({ "text": found.to_string(), "stop": Failure::of_stop(found.stop.as_ref()) }))
 }
 

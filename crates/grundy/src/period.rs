@@ -118,6 +118,22 @@ impl fmt::Display for Periodicity {
 }
 
 impl Periodicity {
+    /// The same answer, with the [`counts`](Statistics::counts) of its statistics.
+    ///
+    /// ```
+    /// let mut solver = grundy::Solver::default();
+    /// let game = solver.game("0.33")?;
+    /// let answer = solver.period(&game, 100)?.with_counts();
+    /// assert_eq!(answer.statistics.unwrap().counts, [1, 1, 1]);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn with_counts(mut self) -> Self {
+        if let Some(statistics) = &mut self.statistics {
+            statistics.counts.append(&mut statistics.unasked_counts);
+        }
+        self
+    }
+
     fn write_period(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let (Some(period), Some(preperiod), Some(basis)) =
             (&self.period, &self.preperiod, self.basis)

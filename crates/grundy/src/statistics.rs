@@ -26,9 +26,11 @@ pub struct Statistics {
     /// which the rare heaps end, if there is one.
     pub rare: Option<RareHeaps>,
     /// By value, how many heaps have it: with a period, of those up to the end of its first round.
-    /// It is neither printed nor serialised if it is empty.
+    /// It is empty until [`with_counts`](crate::Periodicity::with_counts) asks for it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub counts: Vec<u64>,
+    #[serde(skip)]
+    pub(crate) unasked_counts: Vec<u64>,
 }
 
 /// The heaps whose value has an even number of the mask's bits. See [`Statistics`].
@@ -53,7 +55,8 @@ impl Statistics {
             count,
             last,
         });
-        Self { max: found.largest, max_at: found.largest_at, rare, counts: found.counts }
+        let (counts, unasked_counts) = (Vec::new(), found.counts);
+        Self { max: found.largest, max_at: found.largest_at, rare, counts, unasked_counts }
     }
 }
 

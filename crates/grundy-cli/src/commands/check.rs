@@ -14,9 +14,7 @@ pub fn run(
     terminal: &mut Terminal,
 ) -> Result<(), Shortfall> {
     let domain = super::read(&arguments.words, KEYS, solver, terminal, Solver::domain)?;
-    let formula = arguments.formula.trim();
-    let claim =
-        if formula.ends_with(".py") { Claim::File(formula) } else { Claim::Expression(formula) };
+    let claim = Claim::typed(arguments.formula.trim());
     let check = solver.check(&domain, claim, target(arguments.outcome))?;
     terminal.answer(&check)?;
     match (check.verdict, check.stop) {

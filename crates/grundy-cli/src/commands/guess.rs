@@ -72,7 +72,8 @@ pub fn run(
         }
         _ => {}
     }
-    if guess.target == Target::Grundy && !guess.found {
+    let has_obstacle = guess.seen.as_ref().is_some_and(|seen| seen.obstacle.is_some());
+    if guess.target == Target::Grundy && !guess.found && !has_obstacle {
         terminal.remark(
             "note",
             "--outcome looks for a formula for the winner alone, which is often simpler",
@@ -81,6 +82,7 @@ pub fn run(
     match guess.stop {
         _ if guess.found => Ok(()),
         Some(stop @ (Stop::Interrupted | Stop::Time | Stop::Endless(_))) => Err(stop.into()),
+        _ if has_obstacle => Err(Shortfall::NotFound("no formula was looked for")),
         _ => Err(Shortfall::NotFound(
             "no formula of the kinds tried fits; --time SECONDS allows a larger table",
         )),

@@ -16,10 +16,8 @@ pub fn run(
 ) -> Result<(), Shortfall> {
     let game = super::read(&arguments.words, KEYS, solver, terminal, Solver::game)?;
     let limit = limit.unwrap_or_else(|| game.usual_period_limit());
-    let mut answer = solver.period(&game, limit)?;
-    if let Some(statistics) = answer.statistics.as_mut().filter(|_| !arguments.counts) {
-        statistics.counts.clear();
-    }
+    let answer = solver.period(&game, limit)?;
+    let answer = if arguments.counts { answer.with_counts() } else { answer };
     terminal.answer(&answer)?;
     match answer.stop {
         Some(stop) => Err(stop.into()),

@@ -304,7 +304,7 @@ impl fmt::Display for Check {
         match (&self.witness, &self.grundy, self.outcome) {
             (Some(Move { text, to }), Some(_), _) => writeln!(
                 formatter,
-                "A move reaches value {claimed}, so that is not the mex: {text}  ->  {to}"
+                "A move reaches the formula's value, so that is not the mex: {text}  ->  {to}"
             ),
             (Some(Move { text, to }), None, _) => {
                 writeln!(formatter, "Winning move: {text}  ->  {to}")

@@ -25,6 +25,17 @@ pub enum Claim<'a> {
     File(&'a str),
 }
 
+impl<'a> Claim<'a> {
+    /// What a user typed: a file if it ends in `.py`, and otherwise an expression.
+    ///
+    /// ```
+    /// assert!(matches!(grundy::Claim::typed("mine.py"), grundy::Claim::File(_)));
+    /// ```
+    pub fn typed(text: &'a str) -> Self {
+        if text.ends_with(".py") { Self::File(text) } else { Self::Expression(text) }
+    }
+}
+
 /// A loaded function `f`.
 pub(super) struct Formula(pub Module);
 
