@@ -28,7 +28,7 @@ pub enum BatchForm {
 ///
 /// let mut solver = Solver::default();
 /// let nim = solver.game("nim")?;
-/// let mut batch = Batch::new("1\n3\n3 4 7\n".as_bytes(), BatchForm::CountFirst);
+/// let mut batch = Batch::new("1\n3\n3 4 7\n".as_bytes(), BatchForm::CountFirst, &nim);
 /// let case = batch.next_case()?.unwrap();
 /// assert_eq!(case.outcome(&nim, &mut solver)?, Outcome::Loss);
 /// # Ok::<(), grundy::Error>(())
@@ -36,6 +36,7 @@ pub enum BatchForm {
 pub struct Batch<R: Read> {
     lines: Lines<R>,
     form: BatchForm,
+    without_comment: fn(&str) -> &str,
     /// The last line read, its number, and how much of it has been used.
     line: (String, u64, usize),
     case: String,
@@ -49,11 +50,17 @@ pub struct Case<'a> {
 }
 
 impl<R: Read> Batch<R> {
-    /// Starts to read.
-    pub fn new(reader: R, form: BatchForm) -> Self {
+    /// Starts to read positions of `game`.
+    pub fn new(reader: R, form: BatchForm, game: &Game) -> Self {
+        let has_pictures = game.rules().notation().has_pictures();
         Self {
             lines: Lines::new(reader),
             form,
+            without_comment: if has_pictures {
+                picture_without_comment
+            } else {
+                fields::without_comment
+            },
             line: (String::new(), 0, 0),
             case: String::new(),
             cases_left: None,
@@ -81,7 +88,7 @@ impl<R: Read> Batch<R> {
         while let Some((number, line)) = self.lines.next_line().map_err(unreadable)? {
             self.line.0.clear();
             (self.line.1, self.line.2) = (number, 0);
-            match line.map(without_comment) {
+            match line.map(self.without_comment) {
                 Ok(line) if fields::is_blank(line) => continue,
                 Ok(line) => self.line.0.push_str(line),
                 Err(bad) => {
@@ -182,8 +189,12 @@ impl Case<'_> {
     }
 }
 
-/// In a picture of a board that starts the line, such as `..#/...`, a `#` is a cell.
-fn without_comment(line: &str) -> &str {
+/// In a picture of a board that starts the line, such as `..#/...`, a `#` is a cell. So it is in a
+/// line of nothing but two or more of them.
+fn picture_without_comment(line: &str) -> &str {
+    if line.trim().len() > 1 && line.trim().bytes().all(|sign| sign == b'#') {
+        return line;
+    }
     let mut rest = line.trim_start();
     while rest.starts_with(['.', '#', '/']) {
         let word = rest.split(char::is_whitespace).next().unwrap_or_default();

@@ -13,7 +13,7 @@ use num_bigint::{BigInt, BigUint};
 use crate::controls::Controls;
 use crate::formulas::ProvedValues;
 use crate::input::Text;
-use crate::plot::Diagram;
+use crate::plot::Drawing;
 use crate::state::{State, Visit};
 use crate::{Basis, Error, Periodicity};
 
@@ -104,6 +104,11 @@ pub(crate) trait Notation {
         None
     }
 
+    /// Whether a position may be a picture of `.`, `#` and `/`.
+    fn has_pictures(&self) -> bool {
+        false
+    }
+
     /// Whether a position may hold negative numbers.
     fn is_signed(&self) -> bool {
         false
@@ -142,7 +147,7 @@ pub(crate) trait Ruleset: Send + Sync {
     }
 
     /// How `plot` draws one position, if the game has a board.
-    fn diagrams(&self) -> Option<fn(&State) -> Diagram> {
+    fn drawing(&self) -> Option<Drawing> {
         None
     }
 

@@ -15,7 +15,7 @@ fn with(budget: Budget) -> Settings {
     settings
 }
 
-/// Runs out after this many looks at the clock, which a search takes every 512 steps or so.
+/// Runs out after this many looks at the clock, which a search takes every thousand steps or so.
 fn short(looks: u64) -> Budget {
     let clock = AtomicU64::new(0);
     let tick = move || Duration::from_secs(clock.fetch_add(1, Relaxed));
@@ -135,9 +135,14 @@ def start(rows, columns):
 fn a_covered_cell_in_a_batch_starts_no_comment() {
     let mut solver = solver(false);
     let game = solver.game("cram").unwrap();
-    let mut batch = Batch::new("# boards\n#../..# # the first\n".as_bytes(), BatchForm::Lines);
-    let position = batch.next_case().unwrap().unwrap().position(&game).unwrap();
-    assert_eq!(position.to_string(), "cram #../..#");
+    let input = "# boards\n#\n#../..# # the first\n###\n";
+    let mut batch = Batch::new(input.as_bytes(), BatchForm::Lines, &game);
+    for board in ["cram #../..#", "cram ###"] {
+        let position = batch.next_case().unwrap().unwrap().position(&game).unwrap();
+        assert_eq!(position.to_string(), board);
+    }
+    let mut heaps = Batch::new("###\n".as_bytes(), BatchForm::Lines, &solver.game("nim").unwrap());
+    assert!(heaps.next_case().unwrap().is_none());
 }
 
 #[test]
@@ -157,4 +162,65 @@ fn bad_boards_are_refused_with_the_cause() {
         let error = solver(false).position(text).unwrap_err().to_string();
         assert!(error.contains(cause), "{text}: {error}");
     }
+}
+
+#[test]
+fn a_line_on_a_mirrored_board_needs_no_search() {
+    let mut solver = solver(false);
+    for text in ["cram 8x8", "node-kayles grid 10x10"] {
+        let (position, mut detail) = (solver.position(text).unwrap(), Detail::default());
+        detail.line = true;
+        let line = solver.solve(&position, detail).unwrap().line.unwrap();
+        assert!(line.complete && line.turns.len().is_multiple_of(2), "{text}");
+    }
+}
+
+#[test]
+fn long_strips_are_solved_under_misere_play() {
+    // One row of Chomp is a Nim heap. A strip of Cram is a heap of 0.07.
+    let mut solver = solver(true);
+    let mut outcome = |text: &str| {
+        let position = solver.position(text).unwrap();
+        solver.solve(&position, Detail::default()).unwrap().outcome.unwrap()
+    };
+    assert_eq!([outcome("chomp 1x10^30"), outcome("chomp 2x1")], [Outcome::Win, Outcome::Loss]);
+    assert_eq!(outcome("cram 1x105"), outcome("0.07 105"));
+}
+
+#[test]
+fn a_picture_cut_short_keeps_the_move_of_the_theorem() {
+    let mut solver = Solver::new(with(short(3)));
+    let picture = solver.picture("cram 8x9", Default::default()).unwrap();
+    let text = picture.terminal(80, false);
+    assert!(picture.stop().is_some() && text.contains('?'));
+    assert_eq!(text.matches('*').count(), 1, "{text}");
+}
+
+#[test]
+fn a_board_of_counters_is_drawn_after_each_winning_move() {
+    let mut solver = solver(false);
+    let mut picture = |text| solver.picture(text, Default::default());
+    let staircase = picture("staircase-nim 0 3 2").unwrap();
+    let frames = "\nnow\n 3  o o\n 2  o o o\n 1\n    1 2 3 4 5\n\
+        \nmove 2 from step 2 to step 1\n 3  o o\n 2  o . .\n 1  o o\n    1 2 3 4 5\n\
+        \nmove 2 from step 3 to step 2\n 3  . .\n 2  o o o o o\n 1\n    1 2 3 4 5\n";
+    assert!(staircase.terminal(80, false).ends_with(frames), "{}", staircase.terminal(80, false));
+    let corners = picture("turning-corners (1,1)").unwrap().svg();
+    assert_eq!(corners.matches(">H<").count(), 1 + 3);
+    assert!(
+        picture("ruler none").unwrap().terminal(80, false).contains("the player to move loses")
+    );
+    for text in
+        ["ruler 41", "ruler 10^30", "chomp 41x1", "moore-nim:2 1 10^18", "turning-corners (0,40)"]
+    {
+        assert!(picture(text).unwrap_err().to_string().contains("at most 40"), "{text}");
+    }
+}
+
+#[test]
+fn faces_typed_as_digits_are_not_taken_for_a_place() {
+    let mut solver = solver(false);
+    let error = solver.position("mock-turtles 01101").unwrap_err().to_string();
+    assert!(error.contains("a row of faces"), "{error}");
+    assert!(solver.position("mock-turtles 0 1101").is_ok());
 }

@@ -121,7 +121,7 @@ proptest! {
         let input: String = lines.iter().map(|heaps| heaps.iter().map(|heap| format!("{heap} ")).collect::<String>() + "\n").collect();
         let mut solver = Solver::default();
         let game = solver.game(name).unwrap();
-        let mut batch = Batch::new(input.as_bytes(), BatchForm::Lines);
+        let mut batch = Batch::new(input.as_bytes(), BatchForm::Lines, &game);
         for line in input.lines() {
             let outcome = batch.next_case().unwrap().unwrap().outcome(&game, &mut solver).unwrap();
             assert_eq!(Some(outcome), solve_with(&mut solver, &format!("{name} {line}")).outcome);

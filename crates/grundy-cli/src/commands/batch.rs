@@ -21,7 +21,7 @@ pub fn run(
     let detail = is_detailed.then(|| detail(arguments));
     let budget = solver.settings().budget.clone();
     let mut meter = budget.meter("positions");
-    let mut batch = Batch::new(io::stdin(), form);
+    let mut batch = Batch::new(io::stdin(), form, &game);
     let (mut bad_cases, mut last_stop) = (0u64, None);
     loop {
         meter.advance(1)?;

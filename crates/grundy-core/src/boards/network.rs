@@ -35,6 +35,11 @@ impl Network {
         self.reach[vertex]
     }
 
+    /// Visits the connected pieces of a set of vertices.
+    pub fn each_piece(&self, vertices: u128, visit: impl FnMut(u128)) {
+        split(vertices, &self.reach, visit);
+    }
+
     /// The [`reach`](Self::reach) of each vertex, in a word that holds them all.
     pub(super) fn narrowed<B: Bits>(&self) -> Vec<B> {
         self.reach.iter().copied().map(B::narrow).collect()

@@ -12,6 +12,7 @@ use super::{Build, GameInfo};
 use crate::Error;
 use crate::controls::{Controls, LONGEST_SIDE, board};
 use crate::input::{Commas, Text, items, natural};
+use crate::plot::{Counter, Counters, Drawing};
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked, moves_from_table};
 use crate::sketch::{Piece, Sketch, Surface};
 use crate::state::{State, Visit, typed};
@@ -172,6 +173,12 @@ impl Ruleset for Rules {
         self
     }
 
+    fn drawing(&self) -> Option<Drawing> {
+        Some(Drawing::Frames(|state| {
+            Counters::in_rows(Counter::Chocolate, &state.get::<Bar>().rows(LONGEST_SIDE)?)
+        }))
+    }
+
     fn controls(&self) -> Option<&dyn Controls> {
         Some(self)
     }
@@ -208,6 +215,10 @@ impl Ruleset for Rules {
             return self.winning_moves(state.get(), Convention::Normal, effort, budget, visit);
         }
         moves_from_table(self, state, target, effort, budget, visit)
+    }
+
+    fn is_misere_nim(&self, state: &State) -> bool {
+        state.get::<Bar>().arms().is_some_and(|arms| arms.contains(&BigUint::ZERO))
     }
 
     fn outcome_alone(

@@ -8,6 +8,7 @@ use grundy_rules::RuleFile;
 
 use crate::Periodicity;
 use crate::controls::Controls;
+use crate::plot::Drawing;
 use crate::ruleset::{Effort, Evaluation, HeapMoves, Notation, Ruleset, written_out};
 use crate::state::{State, Visit, typed};
 
@@ -22,6 +23,10 @@ pub(super) trait Theory: Send + Sync + 'static {
     fn notation(&self) -> &dyn Notation;
 
     fn controls(&self) -> Option<&dyn Controls> {
+        None
+    }
+
+    fn drawing(&self) -> Option<Drawing> {
         None
     }
 
@@ -65,6 +70,10 @@ impl<T: Theory> Ruleset for Closed<T> {
 
     fn controls(&self) -> Option<&dyn Controls> {
         self.0.controls()
+    }
+
+    fn drawing(&self) -> Option<Drawing> {
+        self.0.drawing()
     }
 
     fn rule_file(&self, budget: &Budget) -> Option<Arc<RuleFile>> {

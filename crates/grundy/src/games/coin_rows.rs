@@ -11,6 +11,7 @@ use num_traits::ToPrimitive;
 use super::heaps::saturated;
 use crate::controls::LONGEST_SIDE;
 use crate::input::{Text, ranges};
+use crate::plot::{Counter, Counters};
 use crate::ruleset::Notation;
 use crate::state::State;
 use crate::{Error, InputError};
@@ -27,6 +28,10 @@ pub(super) fn has_no_heads(text: Text) -> bool {
     text.folded().trim().eq_ignore_ascii_case(NO_HEADS)
 }
 
+fn could_be_faces(word: &str) -> bool {
+    word.len() > 1 && word.starts_with('0') && word.chars().all(|digit| matches!(digit, '0' | '1'))
+}
+
 /// The heads of a row, in the way that they are read.
 pub(super) fn written(row: &CoinRow) -> String {
     let run = |run: Range<&BigUint>| {
@@ -38,6 +43,14 @@ pub(super) fn written(row: &CoinRow) -> String {
     };
     let words: Vec<_> = row.runs().flat_map(run).collect();
     if words.is_empty() { NO_HEADS.to_owned() } else { words.join(" ") }
+}
+
+/// The coins from place `first` on, unless they are too many to draw.
+pub(super) fn counters(row: &CoinRow, first: usize) -> Option<Counters> {
+    let place = |place: &BigUint| place.to_usize().unwrap_or(usize::MAX) - first;
+    row.end().to_usize()?;
+    let heads = row.runs().flat_map(|run| place(run.start)..place(run.end));
+    Counters::at(Counter::Head, first, heads.map(|column| [0, column]))
 }
 
 impl CoinRows {
@@ -60,6 +73,11 @@ impl CoinRows {
     fn places(&self, text: Text) -> Result<CoinRow, InputError> {
         let first = self.0.first_place();
         let mut runs = ranges(text)?;
+        if let Some((_, place)) = runs.iter().find(|(_, place)| could_be_faces(&place.folded())) {
+            return Err(place
+                .error("this could be a place or a row of faces")
+                .help("write a place with no 0 before it, and faces as in THHT"));
+        }
         runs.sort_by(|(a, _), (b, _)| a.start().cmp(b.start()));
         if let Some((_, place)) = runs.first().filter(|(run, _)| *run.start() < first.into()) {
             return Err(place.error(format!("the places in this game are numbered from {first}")));

@@ -1,22 +1,21 @@
 //! `cram`.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use grundy_core::boards::{Bits, CramBoard, MOST_CELLS, Prover, ones};
-use grundy_core::{Budget, Convention, Flow, Nimber, Stop, Value};
+use grundy_core::{Budget, Flow, Stop, Value};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::searched::{self, Board, Searched, Searches, copying, grid_table};
+use super::searched::{Board, BySearch, Searched, copying, grid_table};
 use super::{Build, GameInfo};
 use crate::controls::{Controls, page};
 use crate::input::{Text, rectangle};
-use crate::plot::{Diagram, Spot};
-use crate::ruleset::{Effort, Evaluation, Notation, Ruleset};
+use crate::plot::{Drawing, Layout, Spot};
+use crate::ruleset::Notation;
 use crate::sketch::{Gesture, Piece, Sketch, Surface};
 use crate::state::{State, Visit};
-use crate::{Error, Game, InputError};
+use crate::{Error, InputError};
 
 pub(super) const CRAM: GameInfo = GameInfo {
     name: "cram",
@@ -24,17 +23,14 @@ pub(super) const CRAM: GameInfo = GameInfo {
     position: "RxC, or a picture: `.` is free, `#` is covered, and `/` ends a row",
     rule: "Cover two neighbouring free cells with a domino.",
     example: "cram 4x5",
-    build: Build::Plain(|| Game::new(Rules::default())),
+    build: Build::Plain(|| BySearch::game(Rules)),
 };
 
 const TOO_LARGE: &str = "a Cram board has at most 128 cells";
 /// As many as on an empty board of 5x6.
 const MOST_SLIGHT_MOVES: usize = 49;
 
-#[derive(Default)]
-struct Rules {
-    searches: Searches,
-}
+struct Rules;
 
 fn picture(mut text: Text) -> Result<CramBoard, InputError> {
     let whole = text;
@@ -117,12 +113,20 @@ impl Notation for Rules {
         Ok(Some(vec![State::new(board)]))
     }
 
+    fn has_pictures(&self) -> bool {
+        true
+    }
+
+    /// A board with few cycles falls into strips, of which there are few.
     fn magnitude(&self, state: &State) -> u64 {
-        1 << (state.get::<CramBoard>().dominoes().count() / 4).min(63)
+        let board = state.get::<CramBoard>();
+        let moves = board.dominoes().count() as u32;
+        let cycles = (moves + 1).saturating_sub(board.free().count_ones());
+        u64::from(moves).max(1 << cycles.min(moves / 4))
     }
 }
 
-fn diagram(board: &CramBoard) -> Diagram {
+fn layout(board: &CramBoard) -> Layout {
     let [rows, columns] = board.size();
     let spot = |cell: usize| Spot {
         place: [(cell % columns) as f64, (cell / columns) as f64],
@@ -130,7 +134,7 @@ fn diagram(board: &CramBoard) -> Diagram {
         is_free: board.free() >> cell & 1 == 1,
     };
     let ends = |domino: u128| [domino.trailing_zeros() as usize, domino.ilog2() as usize];
-    Diagram {
+    Layout {
         columns: Some(columns),
         spots: (0..rows * columns).map(spot).collect(),
         links: Vec::new(),
@@ -139,9 +143,7 @@ fn diagram(board: &CramBoard) -> Diagram {
 }
 
 impl Searched for Rules {
-    fn searches(&self) -> &Searches {
-        &self.searches
-    }
+    const IS_VALUE_ALWAYS_SOUGHT: bool = true;
 
     fn board(&self, state: &State) -> Result<Board, Stop> {
         let board = state.get::<CramBoard>();
@@ -157,27 +159,17 @@ impl Searched for Rules {
         let board = state.get::<CramBoard>();
         board.width() == 1 || board.dominoes().count() <= MOST_SLIGHT_MOVES
     }
-}
 
-impl Ruleset for Rules {
     fn name(&self) -> &str {
         CRAM.name
-    }
-
-    fn notation(&self) -> &dyn Notation {
-        self
     }
 
     fn controls(&self) -> Option<&dyn Controls> {
         Some(self)
     }
 
-    fn diagrams(&self) -> Option<fn(&State) -> Diagram> {
-        Some(|state| diagram(state.get()))
-    }
-
-    fn resume(&self, path: &Path, budget: &Budget) -> Result<bool, Error> {
-        self.searches.resume(path, self.name().to_owned(), budget)
+    fn drawing(&self) -> Option<Drawing> {
+        Some(Drawing::Marked(|state| layout(state.get())))
     }
 
     fn options(&self, state: &State, _: &Budget, visit: Visit) -> Flow {
@@ -203,37 +195,10 @@ impl Ruleset for Rules {
         }
     }
 
-    fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop> {
-        searched::evaluate(self, state, effort, budget)
-    }
-
-    fn find_outcome(&self, state: &State, budget: &Budget) -> Result<(), Stop> {
-        searched::find_outcome(self, state, budget)
-    }
-
-    fn is_value_always_sought(&self) -> bool {
-        true
-    }
-
-    fn ruled_out(&self, state: &State) -> Vec<u32> {
-        searched::ruled_out(self, state)
-    }
-
-    fn moves_to(
-        &self,
-        state: &State,
-        target: &Nimber,
-        effort: Effort,
-        budget: &Budget,
-        visit: Visit,
-    ) -> Flow {
-        searched::moves_to(self, state, target, effort, budget, visit)
-    }
-
-    fn explain(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
+    fn reason(&self, state: &State) -> Option<String> {
         let board = state.get::<CramBoard>();
         let has_move = board.dominoes().next().is_some();
-        copying(&board.known_value()).filter(|_| has_move && convention == Convention::Normal)
+        copying(&board.known_value()).filter(|_| has_move)
     }
 }
 

@@ -1,21 +1,19 @@
 //! `divisors`.
 
-use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use grundy_core::boards::{Bits, MOST_CELLS, Prover};
 use grundy_core::classics::{Divisors, NumberSet};
-use grundy_core::{Budget, Convention, Flow, Game as _, Nimber, Stop, Value};
+use grundy_core::{Budget, Flow, Game as _, Stop, Value};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use super::heaps::saturated;
-use super::searched::{self, Board, Searched, Searches};
+use super::searched::{Board, BySearch, Searched};
 use super::{Build, GameInfo};
 use crate::Error;
-use crate::Game;
 use crate::input::{Commas, Text, naturals};
-use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked};
+use crate::ruleset::{Notation, locked};
 use crate::state::{State, Visit, typed};
 
 pub(super) const DIVISORS: GameInfo = GameInfo {
@@ -24,7 +22,7 @@ pub(super) const DIVISORS: GameInfo = GameInfo {
     position: "n for 1 to n, or `set` and the numbers",
     rule: "Take a number, with those of its divisors that remain.",
     example: "divisors 10",
-    build: Build::Plain(|| Game::new(Rules::default())),
+    build: Build::Plain(|| BySearch::game(Rules::default())),
 };
 
 /// The most numbers in one piece that are slight work, as in 1 to 85.
@@ -34,7 +32,6 @@ const SLIGHT_PIECE: u32 = 74;
 struct Rules {
     /// The latest board, which serves all its subsets.
     latest: Mutex<Option<Numbers>>,
-    searches: Searches,
 }
 
 struct Numbers {
@@ -57,9 +54,7 @@ impl Numbers {
 }
 
 impl Searched for Rules {
-    fn searches(&self) -> &Searches {
-        &self.searches
-    }
+    const IS_VALUE_ALWAYS_SOUGHT: bool = false;
 
     fn board(&self, state: &State) -> Result<Board, Stop> {
         let numbers = state.get::<NumberSet>().numbers(MOST_CELLS);
@@ -81,6 +76,30 @@ impl Searched for Rules {
             prover.difficulty(if has_common { cells ^ cells.least() } else { cells })
                 <= SLIGHT_PIECE
         })
+    }
+
+    fn name(&self) -> &str {
+        DIVISORS.name
+    }
+
+    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
+        Divisors.options(state.get(), budget, &mut typed(visit))
+    }
+
+    fn label(&self, from: &State, to: &[State]) -> String {
+        let [before, after] = [from, &to[0]]
+            .map(|set| set.get::<NumberSet>().numbers(Divisors::MOST_LISTED).unwrap_or_default());
+        let taken = before.into_iter().rev().find(|number| after.binary_search(number).is_err());
+        format!("take {}", taken.unwrap_or(BigUint::ZERO))
+    }
+
+    fn reason(&self, state: &State) -> Option<String> {
+        let least = state.get::<NumberSet>().common_divisor()?;
+        Some(format!(
+            "This is won by strategy stealing. Suppose that taking {least} loses, to some reply. Every move\n\
+             removes {least}, so the reply could have been played first. Either way a winning move exists,\n\
+             though this argument does not say which."
+        ))
     }
 }
 
@@ -138,65 +157,5 @@ impl Notation for Rules {
             NumberSet::UpTo(n) => 1 << (saturated(n) / 2).min(63),
             NumberSet::Listed(numbers) => numbers.len() as u64,
         }
-    }
-}
-
-impl Ruleset for Rules {
-    fn name(&self) -> &str {
-        DIVISORS.name
-    }
-
-    fn notation(&self) -> &dyn Notation {
-        self
-    }
-
-    fn resume(&self, path: &Path, budget: &Budget) -> Result<bool, Error> {
-        self.searches.resume(path, self.name().to_owned(), budget)
-    }
-
-    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
-        Divisors.options(state.get(), budget, &mut typed(visit))
-    }
-
-    fn label(&self, from: &State, to: &[State]) -> String {
-        let [before, after] = [from, &to[0]]
-            .map(|set| set.get::<NumberSet>().numbers(Divisors::MOST_LISTED).unwrap_or_default());
-        let taken = before.into_iter().rev().find(|number| after.binary_search(number).is_err());
-        format!("take {}", taken.unwrap_or(BigUint::ZERO))
-    }
-
-    fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop> {
-        searched::evaluate(self, state, effort, budget)
-    }
-
-    fn find_outcome(&self, state: &State, budget: &Budget) -> Result<(), Stop> {
-        searched::find_outcome(self, state, budget)
-    }
-
-    fn ruled_out(&self, state: &State) -> Vec<u32> {
-        searched::ruled_out(self, state)
-    }
-
-    fn moves_to(
-        &self,
-        state: &State,
-        target: &Nimber,
-        effort: Effort,
-        budget: &Budget,
-        visit: Visit,
-    ) -> Flow {
-        searched::moves_to(self, state, target, effort, budget, visit)
-    }
-
-    fn explain(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
-        let least = state
-            .get::<NumberSet>()
-            .common_divisor()
-            .filter(|_| convention == Convention::Normal)?;
-        Some(format!(
-            "This is won by strategy stealing. Suppose that taking {least} loses, to some reply. Every move\n\
-             removes {least}, so the reply could have been played first. Either way a winning move exists,\n\
-             though this argument does not say which."
-        ))
     }
 }

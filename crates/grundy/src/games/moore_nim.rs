@@ -8,10 +8,11 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::interval::parameters;
-use super::piles::{Piles, piles};
+use super::piles::{Piles, counters, piles};
 use super::{Build, GameInfo};
 use crate::controls::Controls;
 use crate::explain::MOST_TERMS;
+use crate::plot::Drawing;
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked, moves_from_table};
 use crate::state::{State, Visit, typed};
 use crate::{Basis, Game};
@@ -78,6 +79,10 @@ impl Ruleset for Rules {
 
     fn notation(&self) -> &dyn Notation {
         &HEAPS
+    }
+
+    fn drawing(&self) -> Option<Drawing> {
+        Some(Drawing::Frames(counters))
     }
 
     fn controls(&self) -> Option<&dyn Controls> {

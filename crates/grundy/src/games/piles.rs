@@ -8,6 +8,7 @@ use super::heaps::{saturated, stones};
 use crate::Error;
 use crate::controls::LONGEST_SIDE;
 use crate::input::{Commas, Text, naturals};
+use crate::plot::{Counter, Counters};
 use crate::ruleset::Notation;
 use crate::state::State;
 
@@ -19,6 +20,12 @@ pub(super) struct Piles {
 
 pub(super) fn piles(state: &State) -> &[BigUint] {
     state.get::<Vec<BigUint>>()
+}
+
+/// A row of stones for each pile, unless they are too many to draw.
+pub(super) fn counters(state: &State) -> Option<Counters> {
+    let lengths: Option<Vec<_>> = piles(state).iter().map(BigUint::to_usize).collect();
+    Counters::in_rows(Counter::Stone, &lengths?)
 }
 
 impl Piles {

@@ -4,11 +4,12 @@ use grundy_core::classics::StaircaseNim;
 use num_bigint::BigUint;
 
 use super::closed::{Closed, Theory};
-use super::piles::{Piles, piles};
+use super::piles::{Piles, counters, piles};
 use super::{Build, GameInfo};
 use crate::Game;
 use crate::controls::Controls;
 use crate::explain::{MOST_TERMS, nim_sum};
+use crate::plot::Drawing;
 use crate::ruleset::Notation;
 use crate::state::State;
 
@@ -36,6 +37,10 @@ impl Theory for StaircaseNim {
 
     fn notation(&self) -> &dyn Notation {
         &STEPS
+    }
+
+    fn drawing(&self) -> Option<Drawing> {
+        Some(Drawing::Frames(counters))
     }
 
     fn controls(&self) -> Option<&dyn Controls> {

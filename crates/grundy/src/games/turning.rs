@@ -6,11 +6,12 @@ use grundy_core::numbers::ascending;
 use num_bigint::BigUint;
 
 use super::closed::{Closed, Theory};
-use super::coin_rows::{CoinRows, written};
+use super::coin_rows::{CoinRows, counters, written};
 use super::{Build, GameInfo};
 use crate::Game;
 use crate::controls::Controls;
 use crate::explain::{MOST_TERMS, nim_sum};
+use crate::plot::Drawing;
 use crate::ruleset::Notation;
 use crate::state::State;
 
@@ -62,6 +63,13 @@ impl Theory for CoinRows {
 
     fn notation(&self) -> &dyn Notation {
         self
+    }
+
+    fn drawing(&self) -> Option<Drawing> {
+        Some(match self.0.first_place() {
+            0 => Drawing::Frames(|state| counters(state.get(), 0)),
+            _ => Drawing::Frames(|state| counters(state.get(), 1)),
+        })
     }
 
     fn controls(&self) -> Option<&dyn Controls> {

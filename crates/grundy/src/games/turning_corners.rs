@@ -12,6 +12,7 @@ use super::{Build, GameInfo};
 use crate::controls::{Controls, LONGEST_SIDE, board};
 use crate::explain::{MOST_TERMS, nim_sum};
 use crate::input::{Commas, Text, naturals};
+use crate::plot::{Counter, Counters, Drawing};
 use crate::ruleset::{Effort, Evaluation, Notation, Ruleset};
 use crate::state::{State, Visit, typed};
 use crate::{Error, Game};
@@ -92,6 +93,13 @@ impl Ruleset for TurningCorners {
 
     fn notation(&self) -> &dyn Notation {
         self
+    }
+
+    fn drawing(&self) -> Option<Drawing> {
+        Some(Drawing::Frames(|state| {
+            let place = |head: &Pair| head.each_ref().map(|it| it.to_usize().unwrap_or(usize::MAX));
+            Counters::at(Counter::Head, 0, state.get::<CoinGrid>().heads().iter().map(place))
+        }))
     }
 
     fn controls(&self) -> Option<&dyn Controls> {

@@ -99,6 +99,13 @@ impl Canvas {
         }
     }
 
+    pub fn disc(&mut self, [x, y]: [f64; 2], radius: f64, colour: Rgb) {
+        let half = |across: f64| format!("a{radius} {radius} 0 1 0 {across} 0");
+        let outline =
+            format!("M{:.1} {y:.1}{}{}", x - radius, half(2.0 * radius), half(-2.0 * radius));
+        self.path(&outline, &format!(r##"fill="{}" stroke="#444""##, hex(colour)));
+    }
+
     /// Stretches rows of RGBA pixels over `area`.
     pub fn image(&mut self, area: Area, columns: usize, pixels: &[[u8; 4]]) {
         let mut file = Vec::new();

@@ -3,7 +3,7 @@
 use grundy_core::{Halt, Lease, Outcome, Stop, Value, finished};
 use num_traits::ToPrimitive;
 
-use crate::ruleset::SKIPPED;
+use crate::ruleset::{Effort, SKIPPED};
 use crate::{Error, InputError, Position, Solver, Table, Target};
 
 // Every smaller code is a Grundy value.
@@ -32,8 +32,17 @@ pub struct Cells {
     _lease: Lease,
 }
 
+fn known_at_once(solver: &Solver, position: &Position, target: Target) -> Option<Value> {
+    let only = position.components.first().filter(|only| solver.has_values(&only.game))?;
+    let value =
+        only.rules().evaluate(&only.state, Effort::None, &solver.settings.budget).ok()?.value;
+    let is_known =
+        if target == Target::Grundy { value.is_complete() } else { value.outcome().is_some() };
+    is_known.then_some(value)
+}
+
 impl Cells {
-    /// A few positions of a game that always ends, up to the first that a limit stops.
+    /// A few positions of a game that always ends. After a limit, only those known at once get a code.
     pub fn of_positions(
         solver: &mut Solver,
         positions: impl Iterator<Item = Position>,
@@ -41,19 +50,22 @@ impl Cells {
     ) -> Self {
         let (mut codes, mut stop) = (Vec::new(), None);
         for position in positions {
-            let value = match solver.value(&position, target) {
-                Ok((value, None)) => value,
-                Ok((_, Some(reason))) | Err(reason) => {
-                    stop = Some(reason);
-                    break;
-                }
+            let solved = match stop.is_none().then(|| solver.value(&position, target)) {
+                Some(Ok((value, None))) => Some(value),
+                Some(Ok((_, Some(reason))) | Err(reason)) => stop.replace(reason).and(None),
+                None => None,
+            };
+            let Some(value) = solved.or_else(|| known_at_once(solver, &position, target)) else {
+                codes.push(BLANK);
+                continue;
             };
             let number =
                 value.nimber().and_then(|it| it.to_u32()).filter(|_| target == Target::Grundy);
             let is_loss = value.outcome() == Some(Outcome::Loss);
             codes.push(number.unwrap_or(if is_loss { LOSS } else { WIN }));
         }
-        let largest = (target == Target::Grundy).then(|| codes.iter().copied().max().unwrap_or(0));
+        let values = codes.iter().copied().filter(|&code| code != BLANK);
+        let largest = (target == Target::Grundy).then(|| values.max().unwrap_or(0));
         let (valueless, names, _lease) = (Vec::new(), Vec::new(), solver.settings.budget.lease());
         Self { codes, largest, valueless, names, stop, is_cut: false, overflows: false, _lease }
     }

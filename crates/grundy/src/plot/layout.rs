@@ -12,7 +12,7 @@ const MARGIN: f64 = 20.0;
 const GONE: Rgb = [0x55; 3];
 
 /// Cells or vertices, and the moves on them.
-pub(crate) struct Diagram {
+pub(crate) struct Layout {
     /// How many spots make a row, if they form a grid.
     pub columns: Option<usize>,
     pub spots: Vec<Spot>,
@@ -30,7 +30,7 @@ pub(crate) struct Spot {
     pub is_free: bool,
 }
 
-/// A diagram whose moves have been solved.
+/// A layout whose moves have been solved.
 #[derive(Debug)]
 pub(super) struct Marked {
     columns: Option<usize>,
@@ -40,10 +40,9 @@ pub(super) struct Marked {
 }
 
 impl Marked {
-    /// A limit may have left the last moves without a code.
-    pub fn new(Diagram { columns, spots, links, moves }: Diagram, codes: &[u32]) -> Self {
-        let codes = codes.iter().copied().chain(std::iter::repeat(BLANK));
-        Self { columns, spots, links, marks: moves.iter().map(|mark| mark.0).zip(codes).collect() }
+    pub fn new(Layout { columns, spots, links, moves }: Layout, codes: &[u32]) -> Self {
+        let marks = moves.iter().map(|mark| mark.0).zip(codes.iter().copied()).collect();
+        Self { columns, spots, links, marks }
     }
 
     pub fn terminal(&self, has_values: bool) -> Vec<String> {
@@ -96,7 +95,7 @@ impl Marked {
                 canvas.fill(area, if spot.is_free { palette::WHITE } else { GONE });
                 canvas.frame(area);
             } else if !spot.is_free {
-                disc(&mut canvas, [x, y], 4.0, GONE);
+                canvas.disc([x, y], 4.0, GONE);
             }
         }
         let largest = picture.cells.largest;
@@ -104,7 +103,7 @@ impl Marked {
             let [[x, y], [far_x, far_y]] = ends.map(at);
             let (x, y) = ((x + far_x) / 2.0, (y + far_y) / 2.0);
             let (colour, name) = (palette::tile(code, largest), &self.spots[ends[0]].name);
-            disc(&mut canvas, [x, y], if name.is_some() { 15.0 } else { 11.0 }, colour);
+            canvas.disc([x, y], if name.is_some() { 15.0 } else { 11.0 }, colour);
             if largest.is_some() && code != BLANK {
                 let ink = hex(palette::ink_on(colour));
                 let style = format!(r#"text-anchor="middle" fill="{ink}""#);
@@ -121,10 +120,4 @@ impl Marked {
         canvas.legend([MARGIN, bottom + 24.0], legend.into_iter().filter(|_| largest.is_none()));
         canvas.finish(right + MARGIN, bottom + 24.0)
     }
-}
-
-fn disc(canvas: &mut Canvas, [x, y]: [f64; 2], radius: f64, colour: Rgb) {
-    let half = |across: f64| format!("a{radius} {radius} 0 1 0 {across} 0");
-    let outline = format!("M{:.1} {y:.1}{}{}", x - radius, half(2.0 * radius), half(-2.0 * radius));
-    canvas.path(&outline, &format!(r##"fill="{}" stroke="#444""##, hex(colour)));
 }

@@ -5,8 +5,10 @@ mod board;
 mod board_svg;
 mod canvas;
 mod cells;
-mod diagram;
+mod frames;
+mod layout;
 mod palette;
+mod position;
 #[cfg(feature = "png")]
 mod raster;
 mod sequence;
@@ -22,13 +24,15 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use crate::input::Text;
-use crate::{Error, Game, InputError, Position, Solver, Table, Target};
+use crate::{Error, Game, InputError, Solver, Table, Target};
 use axis::Axis;
 use board::Board;
 use cells::Cells;
-use diagram::Marked;
-pub(crate) use diagram::{Diagram, Spot};
+use frames::Frames;
+pub(crate) use frames::{Counter, Counters};
+use layout::Marked;
+pub(crate) use layout::{Layout, Spot};
+pub(crate) use position::Drawing;
 #[cfg(feature = "png")]
 pub(crate) use raster::svg_to_png;
 
@@ -69,7 +73,8 @@ pub struct Picture {
 enum Figure {
     Sequence(Axis),
     Board(Board),
-    Diagram(Marked),
+    Marked(Marked),
+    Frames(Frames),
 }
 
 /// A proved period, in steps from the first point drawn.
@@ -87,7 +92,8 @@ impl Picture {
         match &self.figure {
             Figure::Sequence(axis) => sequence_svg::draw(self, axis),
             Figure::Board(board) => board_svg::draw(self, board),
-            Figure::Diagram(marked) => marked.svg(self),
+            Figure::Marked(marked) => marked.svg(self),
+            Figure::Frames(frames) => frames.svg(self),
         }
     }
 
@@ -158,42 +164,6 @@ impl Solver {
         let misere = self.convention_of(game) == Convention::Misere;
         let title = format!("{subject} {game}{}", if misere { ", misère play" } else { "" });
         Ok(Picture { title, captions, cells, figure, repetition })
-    }
-
-    /// Draws what `text` describes: a table, or one position of a game that has a board, with each
-    /// move marked.
-    ///
-    /// ```
-    /// let picture = grundy::Solver::default().picture("cram 1x4", Default::default())?;
-    /// assert!(picture.terminal(80, false).ends_with(" .   . * .   .\n"));
-    /// # Ok::<(), grundy::Error>(())
-    /// ```
-    pub fn picture(&mut self, text: &str, options: PlotOptions) -> Result<Picture, Error> {
-        let mut rest = Text::new(text);
-        let game = self.read_game(&mut rest)?;
-        let words = rest.folded();
-        let has_range = words.contains("..") && words.contains(|sign: char| sign.is_ascii_digit());
-        let Some(draw) = game.rules().diagrams().filter(|_| !has_range) else {
-            let table = self.table(text)?;
-            return self.plot(&table, options);
-        };
-        self.check_target(&game, options)?;
-        let position = self.position(text)?;
-        let ([only], None) = (&position.components[..], options.fold) else {
-            let error = InputError::new("a picture of moves takes one board, and no --fold");
-            return Err(error.help("--graph draws a sum").into());
-        };
-        let (diagram, target) = (draw(&only.state), options.target.unwrap_or(Target::Outcome));
-        let options = diagram.moves.iter().map(|(_, next)| Position::of(&game, vec![next.clone()]));
-        let cells = Cells::of_positions(self, options, target);
-        let subject =
-            if target == Target::Grundy { "Values after each move" } else { "Winning moves" };
-        let misere = if self.has_values(&game) { "" } else { ", misère play" };
-        let captions =
-            cells.stop.iter().map(|_| "A limit left some moves unsolved.".to_owned()).collect();
-        let figure = Figure::Diagram(Marked::new(diagram, &cells.codes));
-        let title = format!("{subject} in {position}{misere}");
-        Ok(Picture { title, captions, cells, figure, repetition: None })
     }
 
     fn check_target(&self, game: &Game, options: PlotOptions) -> Result<(), InputError> {

@@ -17,7 +17,8 @@ pub fn draw(picture: &Picture, width: usize, colour: bool) -> String {
     match &picture.figure {
         Figure::Sequence(axis) => sequence(&mut lines, picture, axis, width, colour),
         Figure::Board(board) => boards(&mut lines, &picture.cells, board, width, colour),
-        Figure::Diagram(marked) => lines.extend(marked.terminal(picture.cells.largest.is_some())),
+        Figure::Frames(frames) => lines.extend(frames.terminal()),
+        Figure::Marked(marked) => lines.extend(marked.terminal(picture.cells.largest.is_some())),
     }
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }

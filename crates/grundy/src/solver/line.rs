@@ -1,12 +1,25 @@
 //! A game played out by two perfect players.
 
-use grundy_core::{Outcome, Stop};
+use grundy_core::{Budget, Outcome, Stop};
 
 use super::{Solver, Wanted};
 use crate::ruleset::Effort;
 use crate::{Line, Position, Turn};
 
 const MOST_TURNS: usize = 1000;
+
+/// A slight effort on a whole question goes on to the value of a large board. On one turn it does not.
+fn effort_for_turn(position: &Position, effort: Effort, budget: &Budget) -> Result<Effort, Stop> {
+    for part in &position.components {
+        if effort == Effort::Slight
+            && part.rules().is_value_always_sought()
+            && !part.rules().evaluate(&part.state, effort, budget)?.value.is_complete()
+        {
+            return Ok(Effort::None);
+        }
+    }
+    Ok(effort)
+}
 
 impl Solver {
     pub(super) fn line(
@@ -35,6 +48,7 @@ impl Solver {
             if line.complete || line.turns.len() == MOST_TURNS {
                 return Ok(());
             }
+            wanted.effort = effort_for_turn(&position, effort, &budget)?;
             let best = self.best_step_with(&position, wanted)?;
             let Some(step) = best.step.or(smallest.filter(|_| best.outcome == Some(Outcome::Loss)))
             else {
@@ -44,6 +58,7 @@ impl Solver {
             position = played.to.clone();
             let is_repeat =
                 position == *start || line.turns.iter().any(|turn| turn.played.to == position);
+            let effort = effort_for_turn(&position, effort, &budget)?;
             line.turns.push(Turn {
                 played,
                 grundy: self.analyse(&position, effort).value.nimber().cloned(),

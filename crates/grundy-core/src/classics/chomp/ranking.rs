@@ -9,7 +9,8 @@ use crate::Stop;
 /// Longer bars have too many shapes, except bare arms, which have a formula.
 const LONGEST_SIDE: usize = 1 << 15;
 
-pub(super) const TOO_LARGE: Stop = Stop::TooLarge("the bar has too many shapes to search");
+pub(super) const TOO_LARGE: Stop =
+    Stop::TooLarge("the bar has too many shapes to search, or a side of more than 32,768");
 
 #[derive(Debug)]
 pub(super) struct Ranking {

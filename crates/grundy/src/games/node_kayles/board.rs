@@ -7,7 +7,7 @@ use super::graph::Graph;
 use super::{Remains, Rules};
 use crate::controls::{Controls, LONGEST_SIDE};
 use crate::markup::clipped;
-use crate::plot::{Diagram, Spot};
+use crate::plot::{Layout, Spot};
 use crate::state::State;
 
 const LONGEST_NAME: usize = 24;
@@ -73,7 +73,7 @@ impl Controls for Rules {
     }
 }
 
-pub(super) fn diagram(remains: &Remains) -> Diagram {
+pub(super) fn layout(remains: &Remains) -> Layout {
     let Remains { graph, vertices } = remains;
     let spot = |vertex: usize| Spot {
         place: graph.place(vertex),
@@ -86,7 +86,7 @@ pub(super) fn diagram(remains: &Remains) -> Diagram {
     };
     // A queen's lines would hide the board.
     let has_links = graph.size() == graph.grid();
-    Diagram {
+    Layout {
         columns: graph.size().map(|[_, columns]| columns),
         spots: (0..graph.network.count()).map(spot).collect(),
         links: ones(*vertices).filter(|_| has_links).flat_map(later).collect(),

@@ -5,19 +5,17 @@ mod graph;
 mod notation;
 
 use std::hash::{Hash, Hasher};
-use std::path::Path;
 use std::sync::Arc;
 
 use grundy_core::boards::{Bits, ones};
-use grundy_core::{Budget, Convention, Flow, Nimber, Outcome, Stop, Value};
+use grundy_core::{Budget, Flow, Nimber, Outcome, Stop, Value};
 
 use self::graph::{Family, Graph, TOO_LARGE};
-use super::searched::{self, Board, Searched, Searches, copying, grid_table};
+use super::searched::{Board, BySearch, Searched, copying, grid_table};
 use super::{Build, GameInfo};
 use crate::controls::Controls;
 use crate::input::{Text, quoted};
-use crate::plot::Diagram;
-use crate::ruleset::{Effort, Evaluation, Notation, Ruleset};
+use crate::plot::Drawing;
 use crate::state::{State, Visit};
 use crate::{Error, Game, InputError, Settings};
 
@@ -34,7 +32,6 @@ struct Rules {
     name: String,
     source: Source,
     notes: Vec<String>,
-    searches: Searches,
 }
 
 /// Where a position's graph comes from.
@@ -89,7 +86,7 @@ impl Hash for Remains {
 }
 
 fn game(name: String, source: Source, notes: Vec<String>) -> Game {
-    Game::new(Rules { name, source, notes, searches: Searches::default() })
+    BySearch::game(Rules { name, source, notes })
 }
 
 fn load(path: &str, settings: &Settings) -> Result<Game, Error> {
@@ -111,9 +108,7 @@ fn named(text: &mut Text) -> Game {
 }
 
 impl Searched for Rules {
-    fn searches(&self) -> &Searches {
-        &self.searches
-    }
+    const IS_VALUE_ALWAYS_SOUGHT: bool = true;
 
     fn board(&self, state: &State) -> Result<Board, Stop> {
         let Remains { graph, vertices } = state.get();
@@ -146,23 +141,17 @@ impl Searched for Rules {
         };
         graph.prover().difficulty(*vertices) <= most
     }
-}
 
-impl Ruleset for Rules {
     fn name(&self) -> &str {
         &self.name
-    }
-
-    fn notation(&self) -> &dyn Notation {
-        self
     }
 
     fn controls(&self) -> Option<&dyn Controls> {
         Some(self)
     }
 
-    fn diagrams(&self) -> Option<fn(&State) -> Diagram> {
-        Some(|state| board::diagram(state.get()))
+    fn drawing(&self) -> Option<Drawing> {
+        Some(Drawing::Marked(|state| board::layout(state.get())))
     }
 
     fn notes(&self) -> &[String] {
@@ -170,14 +159,16 @@ impl Ruleset for Rules {
     }
 
     /// A file is known by its edges, since it may have changed under the same name.
-    fn resume(&self, path: &Path, budget: &Budget) -> Result<bool, Error> {
-        let mut game = NODE_KAYLES.name.to_owned();
-        if let Source::File(graph) = &self.source {
-            let rows =
-                (0..graph.network.count()).map(|one| format!(" {:x}", graph.network.reach(one)));
-            game = format!("{game} on the graph{}", rows.collect::<String>());
-        }
-        self.searches.resume(path, game, budget)
+    fn identity(&self) -> String {
+        let Source::File(graph) = &self.source else { return NODE_KAYLES.name.to_owned() };
+        let rows = (0..graph.network.count()).map(|one| format!(" {:x}", graph.network.reach(one)));
+        format!("{} on the graph{}", NODE_KAYLES.name, rows.collect::<String>())
+    }
+
+    fn pieces(&self, state: &State, visit: &mut dyn FnMut(State)) {
+        let Remains { graph, vertices } = state.get();
+        let piece = |vertices| visit(State::new(Remains { graph: graph.clone(), vertices }));
+        graph.network.each_piece(*vertices, piece);
     }
 
     /// Vertices with the same neighbours are one move.
@@ -199,35 +190,8 @@ impl Ruleset for Rules {
         format!("take {}", quoted(&before.graph.names[taken.unwrap_or(0)]))
     }
 
-    fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop> {
-        searched::evaluate(self, state, effort, budget)
-    }
-
-    fn find_outcome(&self, state: &State, budget: &Budget) -> Result<(), Stop> {
-        searched::find_outcome(self, state, budget)
-    }
-
-    fn is_value_always_sought(&self) -> bool {
-        true
-    }
-
-    fn ruled_out(&self, state: &State) -> Vec<u32> {
-        searched::ruled_out(self, state)
-    }
-
-    fn moves_to(
-        &self,
-        state: &State,
-        target: &Nimber,
-        effort: Effort,
-        budget: &Budget,
-        visit: Visit,
-    ) -> Flow {
-        searched::moves_to(self, state, target, effort, budget, visit)
-    }
-
-    fn explain(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
+    fn reason(&self, state: &State) -> Option<String> {
         let has_move = state.get::<Remains>().vertices != 0;
-        copying(&self.theorem(state)).filter(|_| has_move && convention == Convention::Normal)
+        copying(&self.theorem(state)).filter(|_| has_move)
     }
 }

@@ -1,0 +1,113 @@
+//! Pictures of one position and its winning moves.
+
+use grundy_core::Convention;
+
+use super::cells::Cells;
+use super::frames::{Counters, Frames};
+use super::layout::{Layout, Marked};
+use super::{Figure, Picture, PlotOptions};
+use crate::controls::LONGEST_SIDE;
+use crate::input::Text;
+use crate::state::State;
+use crate::{Detail, Error, InputError, Outcome, Position, Solver, Target};
+
+const MOST_FRAMES: usize = 8;
+
+/// How a game's board is drawn.
+#[derive(Clone, Copy)]
+pub(crate) enum Drawing {
+    /// Once, with each move marked in its place.
+    Marked(fn(&State) -> Layout),
+    /// As it is, and after each winning move. `None` if a side is over [`LONGEST_SIDE`].
+    Frames(fn(&State) -> Option<Counters>),
+}
+
+impl Solver {
+    /// Draws what `text` describes: a table, or one position of a game that has a board, with its
+    /// winning moves.
+    ///
+    /// ```
+    /// let picture = grundy::Solver::default().picture("cram 1x4", Default::default())?;
+    /// assert!(picture.terminal(80, false).ends_with(" .   . * .   .\n"));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn picture(&mut self, text: &str, options: PlotOptions) -> Result<Picture, Error> {
+        let mut rest = Text::new(text);
+        let game = self.read_game(&mut rest)?;
+        let words = rest.folded();
+        let has_range = words.contains("..") && words.contains(|sign: char| sign.is_ascii_digit());
+        let Some(drawing) = game.rules().drawing().filter(|_| !has_range) else {
+            let table = self.table(text)?;
+            return self.plot(&table, options);
+        };
+        self.check_target(&game, options)?;
+        let position = self.position(text)?;
+        if position.components.len() != 1 || options.fold.is_some() {
+            let error = InputError::new("a picture of moves takes one board, and no --fold");
+            return Err(error.help("--graph draws a sum").into());
+        }
+        let target = options.target.unwrap_or(Target::Outcome);
+        let (figure, cells, captions) = match drawing {
+            Drawing::Marked(draw) => self.marked(&position, draw, target),
+            Drawing::Frames(_) if target == Target::Grundy => {
+                let error = InputError::new("this board has no place for the value of each move");
+                return Err(error.help("give ranges, or leave out --values").into());
+            }
+            Drawing::Frames(draw) => self.frames(&position, draw)?,
+        };
+        let subject =
+            if target == Target::Grundy { "Values after each move" } else { "Winning moves" };
+        let is_misere = self.convention_of(&game) == Convention::Misere;
+        let title =
+            format!("{subject} in {position}{}", if is_misere { ", misère play" } else { "" });
+        Ok(Picture { title, captions, cells, figure, repetition: None })
+    }
+
+    fn marked(
+        &mut self,
+        position: &Position,
+        draw: fn(&State) -> Layout,
+        target: Target,
+    ) -> (Figure, Cells, Vec<String>) {
+        let (game, layout) = (&position.components[0].game, draw(&position.components[0].state));
+        let options = layout.moves.iter().map(|(_, next)| Position::of(game, vec![next.clone()]));
+        let cells = Cells::of_positions(self, options, target);
+        let captions =
+            cells.stop.iter().map(|_| "A limit left some moves unsolved.".to_owned()).collect();
+        (Figure::Marked(Marked::new(layout, &cells.codes)), cells, captions)
+    }
+
+    fn frames(
+        &mut self,
+        position: &Position,
+        draw: fn(&State) -> Option<Counters>,
+    ) -> Result<(Figure, Cells, Vec<String>), Error> {
+        let counters = |position: &Position| {
+            let message = format!("a board is drawn with at most {LONGEST_SIDE} rows and columns");
+            let too_large = || InputError::new(message).help("`solve` lists the winning moves");
+            draw(&position.components[0].state).ok_or_else(too_large)
+        };
+        let now = counters(position)?;
+        let detail = Detail {
+            moves: MOST_FRAMES,
+            target: Target::Outcome,
+            search: true,
+            ..Detail::default()
+        };
+        let solution = self.solve(position, detail)?;
+        // A move may pile counters up past the longest side.
+        let drawn =
+            solution.moves.iter().filter_map(|it| Some((it.text.clone(), counters(&it.to).ok()?)));
+        let later: Vec<_> = drawn.collect();
+        let caption = match solution.outcome {
+            _ if solution.stop.is_some() => Some("A limit left some moves unsolved."),
+            Some(Outcome::Loss) => Some("There is none: the player to move loses."),
+            _ if solution.moves_complete && later.len() == solution.moves.len() => None,
+            _ => Some("`solve --all-moves` lists those that are not drawn."),
+        };
+        let mut cells = Cells::of_positions(self, std::iter::empty(), Target::Outcome);
+        cells.stop = solution.stop;
+        let captions = caption.into_iter().map(str::to_owned).collect();
+        Ok((Figure::Frames(Frames::new(now, later)), cells, captions))
+    }
+}
