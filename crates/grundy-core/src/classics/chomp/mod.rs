@@ -2,6 +2,7 @@
 //!
 //! D. Gale, "A curious Nim-type game", 1974, has the theorems used here.
 
+mod blocks;
 mod ranking;
 mod sieve;
 mod table;

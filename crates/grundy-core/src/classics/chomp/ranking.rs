@@ -4,7 +4,7 @@
 //! row, every bite lowers it, and the shapes that share their lower rows are consecutive.
 
 use super::Bar;
-use crate::Stop;
+use crate::{Progress, Stop};
 
 /// Longer bars have too many shapes, except bare arms, which have a formula.
 const LONGEST_SIDE: usize = 1 << 15;
@@ -43,6 +43,11 @@ impl Ranking {
         self.before[0][self.bounds[0] + 1]
     }
 
+    /// How many cells the bar has.
+    pub fn cells(&self) -> usize {
+        self.bounds.iter().sum()
+    }
+
     /// The number of `bar` or of its mirror image, which plays the same, if either fits.
     pub fn rank(&self, bar: &Bar) -> Option<usize> {
         let upright = |bar: &Bar| {
@@ -52,6 +57,23 @@ impl Ranking {
             inside.then(|| rows.iter().zip(&self.before).map(|(&row, before)| before[row]).sum())
         };
         upright(bar).or_else(|| upright(&bar.transposed()))
+    }
+
+    /// The numbering of the shapes of the rows from `row` up.
+    pub fn above(&self, row: usize) -> Self {
+        Self { bounds: self.bounds[row..].to_vec(), before: self.before[row..].to_vec() }
+    }
+
+    /// The number of what a bite leaves of these rows, with no others above them.
+    pub fn bitten(&self, rows: &[usize], row: usize, column: usize) -> usize {
+        let left =
+            |(at, &length): (usize, &usize)| if at < row { length } else { length.min(column) };
+        rows.iter().enumerate().map(left).zip(&self.before).map(|(left, before)| before[left]).sum()
+    }
+
+    /// The progress of work that has reached the shape numbered `rank`.
+    pub fn progress(&self, rank: usize) -> Progress {
+        Progress { unit: "shapes", done: rank as u64, total: Some(self.shapes() as u64) }
     }
 
     /// Fills in the rows of the shape numbered `rank`.

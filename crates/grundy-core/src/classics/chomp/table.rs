@@ -1,10 +1,8 @@
 //! Grundy values of every shape inside one Chomp bar, in a dense table.
-//!
-//! Bites in one column differ by one row each, so an option's number costs one subtraction.
 
-use super::Bar;
 use super::ranking::{Ranking, TOO_LARGE};
-use crate::{Budget, Lease, Progress, Stop};
+use super::{Bar, blocks};
+use crate::{Budget, Lease, Stop};
 
 /// Pads a list of values. No shape may have it.
 const NO_VALUE: u16 = u16::MAX;
@@ -34,6 +32,34 @@ impl Flags {
     }
 }
 
+/// Bites in one column differ by one row each, so an option's number costs one subtraction.
+fn fill_one_by_one(ranking: &Ranking, values: &mut Vec<u16>, budget: &Budget) -> Result<(), Stop> {
+    let mut rows = vec![0; ranking.bounds.len()];
+    let mut options = vec![0; ranking.bounds[0]];
+    let mut seen = vec![0; ranking.cells() + GROUP];
+    let mut flags = Flags { flags: Box::new([0; 1 << 16]), largest: 0 };
+    for rank in 1..ranking.shapes() {
+        if rank % 4096 == 0 {
+            budget.report(ranking.progress(rank))?;
+        }
+        ranking.advance(&mut rows);
+        options[..rows[0]].fill(rank);
+        let mut count = 0;
+        for (row, (&length, before)) in rows.iter().zip(&ranking.before).enumerate().rev() {
+            let (columns, whole) = (usize::from(row == 0)..length, before[length]);
+            let bites = options[columns.clone()].iter_mut().zip(&before[columns.clone()]);
+            for ((option, kept), value) in bites.zip(&mut seen[count..]) {
+                *option -= whole - kept;
+                *value = values[*option];
+            }
+            count += columns.len();
+        }
+        seen[count..count + GROUP].fill(NO_VALUE);
+        values.push(flags.mex(&seen.as_chunks().0[..count.div_ceil(GROUP)]).ok_or(TOO_LARGE)?);
+    }
+    Ok(())
+}
+
 /// The values of a bar and of all that it can become.
 #[derive(Debug)]
 pub struct ChompTable {
@@ -43,11 +69,12 @@ pub struct ChompTable {
 }
 
 impl ChompTable {
-    /// About how many options building the table looks at.
+    /// About how many options could be looked at in the time that building the table takes.
     pub fn cost(bar: &Bar) -> u64 {
         Ranking::new(bar).map_or(u64::MAX, |ranking| {
+            let cells_per_step = if blocks::suit(&ranking) { 12 } else { 2 };
             (ranking.shapes() as u64)
-                .saturating_mul(ranking.bounds.iter().sum::<usize>() as u64 / 2)
+                .saturating_mul(ranking.cells().div_ceil(cells_per_step) as u64)
         })
     }
 
@@ -60,32 +87,10 @@ impl ChompTable {
         // Shape 0 has no cell. It is no position, and is never read.
         let mut values = vec![0];
         values.try_reserve_exact(shapes - 1).map_err(|_| Stop::Memory)?;
-        let mut rows = vec![0; ranking.bounds.len()];
-        let mut options = vec![0; ranking.bounds[0]];
-        let mut seen = vec![0; ranking.bounds.iter().sum::<usize>() + GROUP];
-        let mut flags = Flags { flags: Box::new([0; 1 << 16]), largest: 0 };
-        for rank in 1..shapes {
-            if rank % 4096 == 0 {
-                budget.report(Progress {
-                    unit: "shapes",
-                    done: rank as u64,
-                    total: Some(shapes as u64),
-                })?;
-            }
-            ranking.advance(&mut rows);
-            options[..rows[0]].fill(rank);
-            let mut count = 0;
-            for (row, (&length, before)) in rows.iter().zip(&ranking.before).enumerate().rev() {
-                let (columns, whole) = (usize::from(row == 0)..length, before[length]);
-                let bites = options[columns.clone()].iter_mut().zip(&before[columns.clone()]);
-                for ((option, kept), value) in bites.zip(&mut seen[count..]) {
-                    *option -= whole - kept;
-                    *value = values[*option];
-                }
-                count += columns.len();
-            }
-            seen[count..count + GROUP].fill(NO_VALUE);
-            values.push(flags.mex(&seen.as_chunks().0[..count.div_ceil(GROUP)]).ok_or(TOO_LARGE)?);
+        if blocks::suit(&ranking) {
+            blocks::fill(&ranking, &mut values, budget)?;
+        } else {
+            fill_one_by_one(&ranking, &mut values, budget)?;
         }
         Ok(Self { ranking, values, _lease: lease })
     }
@@ -93,5 +98,31 @@ impl ChompTable {
     /// The value of `bar`, if it fits inside the table's.
     pub fn get(&self, bar: &Bar) -> Option<u32> {
         Some(self.values[self.ranking.rank(bar)?].into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(Config {
+            cases: 100, rng_seed: RngSeed::Fixed(1974), failure_persistence: None, ..Config::default()
+        })]
+
+        #[test]
+        fn blocks_equal_one_shape_at_a_time(
+            mut rows in prop_oneof![vec(1..=10u32, 1..9), vec(60..=128u32, 2), vec(1..=70u32, 3)],
+        ) {
+            rows.sort_by(|a, b| b.cmp(a));
+            let bar = Bar::new(rows.iter().map(|&length| [1u32.into(), length.into()])).unwrap();
+            let (table, mut plain) = (ChompTable::new(&bar, &Budget::default())?, vec![0]);
+            fill_one_by_one(&table.ranking, &mut plain, &Budget::default())?;
+            prop_assert_eq!(table.values, plain);
+        }
     }
 }
