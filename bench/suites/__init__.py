@@ -30,6 +30,7 @@ SUITES: dict[str, Callable[[Path], Iterator[Row]]] = {
     "cram": boards.measure_cram,
     "cram-values": boards.check_published,
     "node-kayles": boards.measure_node_kayles,
+    "reach": boards.measure_reach,
     "chomp": chomp.measure,
     "nimber": nimber.measure,
     "misere": misere.measure,

@@ -1,4 +1,4 @@
-"""Cram against igsolve, Node Kayles against a plain search, and the published Cram values."""
+"""Cram against igsolve, Node Kayles against a plain search, published values, and the reach."""
 
 import statistics
 import subprocess
@@ -13,6 +13,8 @@ from published import published
 BOARDS = [(5, 7), (5, 8), (4, 11)]
 MOST_PUBLISHED_CELLS = 45
 PLAIN_SECONDS = 60
+REACH_SECONDS = 600
+STOPPED = 3
 
 
 def measure_cram(grundy: Path) -> Iterator[Row]:
@@ -47,6 +49,25 @@ def measure_node_kayles(grundy: Path) -> Iterator[Row]:
         peer = time.perf_counter() - start
         comparison = f"{bound}{peer / ours.seconds:.0f}x a plain search ({bound}{peer:.2f} s)"
         yield Row(" ".join(work), ours.seconds, comparison)
+
+
+def measure_reach(grundy: Path) -> Iterator[Row]:
+    yield from reach(grundy, [f"node-kayles grid 3x{columns}" for columns in range(17, 43)])
+    yield from reach(grundy, [f"divisors {last}" for last in (90, 100, 110, 120, 128)])
+
+
+def reach(grundy: Path, positions: list[str]) -> Iterator[Row]:
+    """The values that ten minutes give, for all the positions together."""
+    left: float = REACH_SECONDS
+    for position in positions:
+        flags = ["--time", f"{left:.1f}", "--json"]
+        if position.startswith("divisors"):
+            flags.append("--search")
+        run = run_once([grundy, "solve", position, *flags], allowed_status=STOPPED)
+        value, left = run.field("grundy"), left - run.seconds
+        yield Row(position, run.seconds, f"{value or 'not reached'}, {run.peak_bytes / 1e6:.0f} MB")
+        if value is None or left < 1:
+            return
 
 
 def check_published(grundy: Path) -> Iterator[Row]:

@@ -81,8 +81,11 @@ impl Packer<'_> {
         };
         for run in values.chunks(PIECE_BYTES / self.width()) {
             if self.has_values {
-                let codes = run.iter().flat_map(|&value| code(value, u32::MAX).to_ne_bytes());
-                self.piece.extend(codes);
+                let start = self.piece.len();
+                self.piece.resize(start + run.len() * size_of::<i64>(), 0);
+                for (cell, &value) in self.piece[start..].as_chunks_mut().0.iter_mut().zip(run) {
+                    *cell = code(value, u32::MAX).to_ne_bytes();
+                }
             } else {
                 self.piece.extend(run.iter().map(|&value| code(value, 1) as u8));
             }
