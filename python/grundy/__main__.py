@@ -21,7 +21,7 @@ class _Loader:
             self._is_watched = True
         # As in the subset, what the rules print stays out of the results.
         sys.stdout = sys.stderr
-        return _cpython.run_file(path, source, given, _cpython.Tokens())
+        return _cpython.run_file(path, source, given, _cpython.Tokens(), {})
 
 
 def _survey(arguments: str) -> int:

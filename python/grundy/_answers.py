@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypeVar
 
 from . import _native
 from ._errors import InputError, LimitError
+from ._words import frozen
 
 T = TypeVar("T")
 Outcome: TypeAlias = Literal["win", "loss", "draw"]
@@ -253,7 +254,7 @@ class Guess(Answer):
         return scope["f"]
 
     def __call__(self, *arguments: Any) -> int:
-        return self._function(*arguments)
+        return self._function(*map(frozen, arguments))
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "_function"}

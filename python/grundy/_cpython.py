@@ -7,15 +7,13 @@ import dis
 import inspect
 import itertools
 import numbers
-import os
-import sys
 import traceback
-import types
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ._errors import RuleError
 from ._helpers import Sum
+from ._neighbours import Neighbourhood, read_neighbours
 
 _UNHASHABLE_HELP = "positions must be hashable: use a tuple for a list, and a frozenset for a set"
 
@@ -85,7 +83,9 @@ class Rules:
 
 def _arguments(name: str, rule: Callable[..., object]) -> list[str]:
     try:
-        parameters = list(inspect.signature(rule).parameters.values())
+        # A wrapper that names its own arguments need not take those of what it wraps.
+        is_own = inspect.isfunction(rule) and not rule.__code__.co_flags & inspect.CO_VARARGS
+        parameters = list(inspect.signature(rule, follow_wrapped=not is_own).parameters.values())
     except ValueError:
         parameters = []
     names = [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
@@ -106,8 +106,13 @@ def _is_silent(rule: object) -> bool:
     return bool(results) and all("CONST" in one.opname and one.argval is None for one in results)
 
 
-def run_file(path: str, source: str, given: list[tuple[str, int]], tokens: Tokens) -> Rules:
-    """Runs a rule file. The `given` parameters replace its assignments before later lines run."""
+def run_file(
+    path: str, source: str, given: list[tuple[str, int]], tokens: Tokens, files: dict[str, str]
+) -> Rules:
+    """Runs a rule file. The `given` parameters replace its assignments before later lines run.
+
+    The neighbours that it imports are taken from `files`, or else read and added to them.
+    """
     tree = ast.parse(source, path)
     declared = [name for statement in tree.body for name in _parameters(statement)]
     nodes = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
@@ -116,22 +121,15 @@ def run_file(path: str, source: str, given: list[tuple[str, int]], tokens: Token
         if not name.isupper() or name not in assigned:
             known = f"; the parameters are {', '.join(declared)}" if declared else ""
             raise RuleError(f"there is no parameter {name}{known}")
-    module = types.ModuleType(f"grundy_rules_{abs(hash((path, *given)))}")
-    module.__file__ = path
-    scope, folder = vars(module), os.path.dirname(os.path.abspath(path))
     flags = compile(tree, path, "exec", dont_inherit=True).co_flags
     flags &= __future__.annotations.compiler_flag
-    # As for a script, the file can import its neighbours, and dataclasses can find its module.
-    if folder not in sys.path:
-        sys.path.append(folder)
-    sys.modules[module.__name__] = module
-    try:
+    read_neighbours(path, source, files)
+    with Neighbourhood(path, files).new_module(path) as module:
+        scope = vars(module)
         for statement in tree.body:
             code = compile(ast.Module([statement], []), path, "exec", flags, dont_inherit=True)
             exec(code, scope)  # noqa: S102 - Running the file is what the user asked for.
             scope.update(given)
-    finally:
-        sys.modules.pop(module.__name__, None)
     names = dict.fromkeys([*declared, *dict(given)])
     parameters = [(name, scope[name]) for name in names if type(scope.get(name)) is int]
     return Rules(scope, tokens, parameters)

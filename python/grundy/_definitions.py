@@ -1,6 +1,7 @@
 """From what a user passes to `Game`, to its definition."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -33,6 +34,9 @@ def define(
 def _of_functions(
     functions: dict[str, Callable[..., Any]], python: bool | None, name: str | None
 ) -> Definition:
+    if getattr(functions["moves"], "__defaults__", None):
+        message = "every argument of `moves` is part of the position; keep a constant as `*, k=k`"
+        warnings.warn(message, stacklevel=4)
     if name is None:
         name = getattr(functions["moves"], "__name__", "")
         name = name if name.isidentifier() else "moves"

@@ -13,6 +13,7 @@ from ._arrays import Builder
 from ._cpython import Tokens
 from ._errors import InputError
 from ._limits import Engine, Limits, count
+from ._names import Name, refuse_other_games
 from ._native import Drawing
 from ._pictures import Picture
 from ._runner import Runner
@@ -71,12 +72,15 @@ class Game:
             lambda session: (session.game(definition.text), session.notes()), lambda raw: raw, {}
         )
         self._is_builtin = not definition.files
+        self._own_name = Name(self._name, definition) if definition.functions else None
         for note in notes:
             warnings.warn(note, stacklevel=2)
 
     @property
     def name(self) -> str:
         """The game as answers write it."""
+        if self._own_name is not None:
+            self._own_name.give_out()
         return self._name
 
     @property
@@ -104,7 +108,7 @@ class Game:
         return None if self._is_builtin else next(iter(definition.files.values()))
 
     def __str__(self) -> str:
-        return self._name
+        return self.name
 
     def __repr__(self) -> str:
         play = ", misère" if self._runner.definition.misere else ""
@@ -242,7 +246,7 @@ class Game:
         first: int | None = None,
         **limits: Unpack[Limits],
     ) -> Picture:
-        """Draws a `table` of up to three ranges.
+        """Draws a `table` of up to three ranges, or a board that is given as text, such as "3x4".
 
         Args:
             outcome: Show who wins, or if False the values. By default only a sequence shows values.
@@ -268,10 +272,13 @@ class Game:
     def _position(self, values: tuple[object, ...]) -> str:
         match values:
             case [str(text)] if f"{text} ".startswith(f"{self._name} "):
+                refuse_other_games(text, self._own_name)
                 return text
         definition = self._runner.definition
         tokens = definition.tokens if definition.python else Tokens()
         words = _words.position(values, self._is_builtin, tokens)
+        if self._is_builtin:
+            refuse_other_games(words, None)
         if tokens and not definition.python:
             if not definition.may_use_cpython():
                 raise InputError("a position is made of numbers, strings, tuples and frozensets")

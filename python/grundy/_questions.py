@@ -8,6 +8,7 @@ from . import _native
 from ._answers import GameInfo, Guess, Periodicity, Solution
 from ._errors import InputError
 from ._limits import FORMULA_TIME, Limits, count
+from ._names import refuse_other_games
 from ._runner import Definition, Runner
 
 
@@ -40,6 +41,7 @@ def solve(
         "line": line,
         "guess": guess,
     }
+    refuse_other_games(position, None)
     return solution(Runner(Definition(position, misere)), position, wanted, limits)
 
 
@@ -51,7 +53,10 @@ def solution(runner: Runner, text: str, wanted: dict[str, bool], limits: Limits)
 
 
 def period(runner: Runner, limits: Limits) -> Periodicity:
-    text, last_heap = runner.definition.text, count("limit", limits.get("limit"), least=0)
+    definition = runner.definition
+    if definition.python and definition.files:
+        raise InputError(f"no period is proved for rules that run in CPython: {definition.reason}")
+    text, last_heap = definition.text, count("limit", limits.get("limit"), least=0)
     return runner.ask(
         lambda session: session.period(text, last_heap), Periodicity._from_reply, limits
     )

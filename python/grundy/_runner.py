@@ -23,7 +23,7 @@ class Definition:
 
     Attributes:
         text: The game as the command takes it.
-        files: The text of each rule file, as it was when it was first read.
+        files: The text of each rule file and each neighbour that it imports, as it was when it was first read.
         functions: The rules, if they came as functions. `path` then names the file made of them.
         python: True if CPython runs the rules, False if it must not, None if it may.
         reason: Why CPython runs them.
@@ -49,7 +49,7 @@ class Definition:
             return None
         if self.functions:
             return _cpython.Rules(self.functions, self.tokens)
-        return _cpython.run_file(path, source, parameters, self.tokens)
+        return _cpython.run_file(path, source, parameters, self.tokens, self.files)
 
     def in_cpython(self, reason: str) -> "Definition":
         return replace(self, python=True, reason=reason)

@@ -20,9 +20,7 @@ def position(values: Iterable[object], strings_are_text: bool, tokens: Tokens) -
     """A string is either the text of a position, or one of its values."""
     try:
         return " ".join(
-            value
-            if strings_are_text and isinstance(value, str)
-            else literal(_frozen(value), tokens)
+            value if strings_are_text and isinstance(value, str) else literal(frozen(value), tokens)
             for value in values
         )
     except (TypeError, ValueError) as error:
@@ -31,11 +29,12 @@ def position(values: Iterable[object], strings_are_text: bool, tokens: Tokens) -
         raise InputError("the position is nested too deeply") from None
 
 
-def _frozen(value: object) -> object:
+def frozen(value: object) -> object:
+    """The value as rules see it: with Python's own ints, and with tuples for lists."""
     if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
         value = value.tolist()
     if type(value) in (list, tuple, range) and isinstance(value, Iterable):
-        return tuple(map(_frozen, value))
+        return tuple(map(frozen, value))
     return frozenset(value) if isinstance(value, set) else value
 
 

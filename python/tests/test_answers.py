@@ -162,3 +162,10 @@ def test_each_question_has_the_whole_time_limit():
     with pytest.raises(LimitError):
         game.period(limit=10**9, time=0.5)
     assert game.solve(10, limit=10**9, time=0.5).outcome
+
+
+def test_a_checkpoint_resumes():
+    first = Game("officers").period(limit=20_000, checkpoint="saved")
+    assert Game("officers").period(limit=20_000, checkpoint="saved").to_dict() == first.to_dict()
+    with pytest.raises(grundy.InputError, match="checkpoint"):
+        Game("kayles").period(checkpoint="saved")

@@ -242,3 +242,62 @@ def test_the_helpers_are_those_of_rule_files():
     assert [row.position for row in listing.rows()] == [f"{listing} {helpers(n)}" for n in numbers]
     assert helpers(12)[:3] == (2, (2, 2, 3), (8, 3, 1))
     assert nim_mul(8, 8) == 13
+
+
+def test_a_set_keeps_its_order():
+    chance = random.Random(5)
+    sets = [{7, 15}, {1, 4, 9, 16, 25, 36}, frozenset({(1, 2), (2, 1), (9, 9)})]
+    sets += [set(chance.sample(range(70), chance.randrange(1, 12))) for _ in range(25)]
+    for members in sets:
+
+        def listed(*, members=members):
+            return members
+
+        game = Game(lambda n: [], positions=listed)
+        assert game.mode == "compiled"
+        assert game.rows() == Game(lambda n: [], positions=listed, python=True).rows()
+
+
+def test_a_typed_cache_is_not_taken_for_a_plain_one():
+    @functools.lru_cache(typed=True)
+    def amount(value, _):
+        return 1 if isinstance(value, bool) else 2
+
+    game = Game(lambda n: [n - k for k in (amount(1, 0), amount(True, 0)) if k <= n])
+    assert game.table(range(4)).tolist() == [0, 1, 2, 0]
+
+
+def test_a_wrapper_has_its_own_arguments():
+    def bounded(n, most):
+        return range(max(0, n - most), n)
+
+    wrapper = functools.wraps(bounded)(lambda n: bounded(n, 2))
+    assert Game(wrapper, python=True).table(range(4)).tolist() == [0, 1, 2, 0]
+
+
+def test_a_default_argument_gets_a_warning():
+    with pytest.warns(UserWarning, match="part of the position") as caught:
+        Game(lambda n, k=2: [])
+    assert caught[0].filename == __file__
+
+
+def test_two_games_of_one_name_are_not_taken_for_one():
+    one, two = Game(taking(1), name="twin"), Game(taking(1, 2), name="twin")
+    assert one.solve(f"{one} 2 + {one} 3").grundy == 1
+    with pytest.raises(grundy.InputError, match="two different games"):
+        one.solve(f"{one} 2 + {two} 2")
+    Path("twin.py").write_text("def moves(n): return range(n)")
+    with pytest.raises(grundy.InputError, match="its own `solve`"):
+        grundy.solve(f"{one} 4")
+    assert grundy.solve("./twin.py 4").grundy == 4
+
+
+def test_no_period_is_promised_for_rules_in_cpython():
+    amounts = np.array([1, 3, 4])
+    with pytest.raises(grundy.InputError, match="CPython: .*ndarray"):
+        Game(lambda n: [n - k for k in amounts if k <= n]).period()
+
+
+def test_a_formula_takes_numpy_integers_at_their_worth():
+    wins = Game("wythoff").guess(outcome=True)
+    assert not wins(np.int64(16180339887), np.int64(26180339887))

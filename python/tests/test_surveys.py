@@ -1,9 +1,11 @@
 """Surveys on the local cores."""
 
+import importlib
 import json
 import os
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -12,7 +14,16 @@ import pytest
 from conftest import COMMAND, command, example
 
 import grundy
-from grundy import Game, InputError, grid, load_survey, octal_codes, subtraction_sets, survey
+from grundy import (
+    Game,
+    InputError,
+    Member,
+    grid,
+    load_survey,
+    octal_codes,
+    subtraction_sets,
+    survey,
+)
 
 OUTPUT = Path("rows.jsonl")
 
@@ -151,3 +162,68 @@ def test_ctrl_c_keeps_the_rows_so_far():
         assert b"resumes" in process.communicate(timeout=60)[1]
     assert process.returncode == 130
     assert [row["period"] for row in grundy.load_survey(OUTPUT)] == [12]
+
+
+def losses(rows):
+    """Of each row's formula, among the first heaps."""
+    return [[n for n in range(7) if not eval(row["formula"], {"n": n})] for row in rows]
+
+
+def guessed(games, **keywords):
+    return survey(games, "guess", ranges=range(60), output=OUTPUT, workers=1, **keywords)
+
+
+def test_a_named_member_is_asked_again_when_its_game_changes():
+    assert survey([Member("mine", "subtract:1,4")], output=OUTPUT)[0]["period"] == 5
+    assert asked_again([Member("mine", "subtract:1,4")]) == set()
+    assert survey([Member("mine", Game("subtract:2,4"))], output=OUTPUT)[0]["period"] == 6
+    with pytest.raises(InputError, match="two different games"):
+        survey([Member("mine", "kayles"), Member("mine", "0.07")])
+
+
+def test_each_rule_file_has_its_own_neighbours():
+    rules = "def moves(n):\n    from near import MOST\n    return range(max(0, n - MOST), n)"
+    for folder, most in (("a", 1), ("b", 2)):
+        Path(folder).mkdir()
+        Path(folder, "rules.py").write_text(rules)
+        Path(folder, "near.py").write_text("from far import *")
+        Path(folder, "far.py").write_text(f"MOST = {most}")
+    files = ["a/rules.py", "b/rules.py"]
+    assert "value: 2" in command("solve", "a/rules.py 2 + b/rules.py 2", "--python").stdout
+    assert losses(guessed(files, python=True)) == [[0, 2, 4, 6], [0, 3, 6]]
+    Path("a/far.py").write_text("MOST = 3")
+    assert losses(guessed(files, python=True)) == [[0, 4], [0, 3, 6]]
+
+
+@pytest.mark.parametrize("owner", ["module", "class", "function"])
+def test_what_is_set_on_a_module_a_class_or_a_function_counts(owner, monkeypatch):
+    Path("settings.py").write_text("AMOUNTS = {5}\nclass Holder: pass\ndef holder(): pass")
+    monkeypatch.syspath_prepend(".")
+    monkeypatch.delitem(sys.modules, "settings", raising=False)
+    module = importlib.import_module("settings")
+    holder = {"module": module, "class": module.Holder, "function": module.holder}[owner]
+
+    def take(n):
+        return [n - k for k in holder.AMOUNTS if k <= n]
+
+    for amounts, expected in (({1}, [0, 2, 4, 6]), ({1, 2}, [0, 3, 6])):
+        holder.AMOUNTS = frozenset(amounts)
+        assert losses(guessed([take], python=True)) == [expected]
+
+
+def test_a_row_is_not_replaced_by_one_that_tells_less():
+    rules = Path("rules.py")
+    rules.write_text(example("take_some.py").read_text())
+    survey([rules, "officers"], output=OUTPUT, limit=50_000)
+    saved = OUTPUT.read_text()
+    rules.unlink()
+    rows = survey([rules, "officers"], output=OUTPUT, limit=10**8, time=1e-6)
+    assert [row["status"] for row in rows] == ["error", "unsolved"]
+    assert OUTPUT.read_text() == saved
+
+
+def test_a_damaged_whole_line_is_not_taken_for_a_torn_one():
+    survey(["kayles", "nim"], output=OUTPUT)
+    OUTPUT.write_text(OUTPUT.read_text().removesuffix("}\n") + ",}\n")
+    with pytest.raises(InputError, match="line 2"):
+        load_survey(OUTPUT)

@@ -14,6 +14,7 @@ from collections.abc import Mapping
 from types import FunctionType, ModuleType
 from typing import Any
 
+from .sets import has_fixed_order, spelling
 from .syntax import UNDEFINED, Definition, OutsideSubset, definition, is_library, references
 
 _RESERVED = {"moves", "legal", "terminal", "start", "positions", "MISERE", *dir(builtins)}
@@ -74,6 +75,8 @@ class _Module:
         elif origin := _origin(value):
             self.lines.append(f"from {origin} import {_aliased(value.__name__, name)}")
         elif isinstance(value, _CACHED):
+            if value.cache_parameters()["typed"]:
+                raise OutsideSubset(f"the cache of `{known_as or name}` is typed")
             decorator = self._bind("cache", functools.cache)
             inner = self._bind(f"uncached_{name}", value.__wrapped__)
             self.lines.append(f"{name} = {decorator}({inner})")
@@ -148,9 +151,13 @@ class _Module:
             return f"({', '.join(items)}{',' * (len(items) == 1)})"
         if kind is list:
             return f"[{', '.join(items)}]"
-        # The order of strings in a set changes from run to run, and the file should not.
-        is_numeric = all(type(item) is int for item in value)
-        return f"{kind.__name__}([{', '.join(items if is_numeric else sorted(items))}])"
+        if not has_fixed_order(value):
+            # Its order changes from run to run, and the file should not.
+            return f"{kind.__name__}([{', '.join(sorted(items))}])"
+        if (found := spelling(value)) is None:
+            raise OutsideSubset(f"the order of a set in `{owner}` cannot be rebuilt; use a tuple")
+        template, order = found
+        return template.format(f"[{', '.join(items[place] for place in order)}]")
 
 
 def _aliased(original: str, name: str) -> str:

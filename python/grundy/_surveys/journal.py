@@ -100,7 +100,8 @@ class Journal:
             try:
                 row = json.loads(decoded := text.decode())
             except (ValueError, RecursionError):
-                if not self._may_be_torn(text):
+                is_whole = text.endswith(b"}") and line.endswith(b"\n")
+                if is_whole or not self._may_be_torn(text):
                     raise self._foreign(number) from None
                 torn = number
                 continue

@@ -69,7 +69,7 @@ def survey(
         with contextlib.closing(dispatch.rows(tasks, asked, pool)) as groups:
             for group in groups:
                 ledger.record(group)
-    return Survey([journal.rows[each] for each in ledger.digests])
+    return Survey([ledger.unsaved.get(each) or journal.rows[each] for each in ledger.digests])
 
 
 def _question(
@@ -104,6 +104,8 @@ class _Ledger:
         self, journal: Journal, on_row: Callable[[str], object] | None, show: Callable[[int], None]
     ) -> None:
         self.digests: dict[str, str | None] = {}
+        # New rows that would have cost the file a better one.
+        self.unsaved: dict[str, str] = {}
         self._journal = journal
         self._on_row = on_row
         self._show = show
@@ -126,7 +128,12 @@ class _Ledger:
                 self._show(self._done)
 
     def record(self, group: list[tuple[Task, str]]) -> None:
-        self._journal.add([(key(task.heading), line) for task, line in group])
+        rows = {key(task.heading): line for task, line in group}
+        for name in [
+            name for name in rows if _tells_more(self._journal.rows.get(name), rows[name])
+        ]:
+            self.unsaved[name] = rows.pop(name)
+        self._journal.add(list(rows.items()))
         if self._on_row is not None:
             for _, line in group:
                 self._on_row(line)
@@ -142,6 +149,18 @@ def _stands(line: str | None, task: Task) -> bool:
     if row["rules"] != task.heading["rules"] or row["status"] == "error":
         return False
     return row["status"] == "solved" or not _is_larger(task.heading["budget"], row)
+
+
+def _tells_more(earlier: str | None, line: str) -> bool:
+    """Whether the earlier row knows more, of rules that are not known to have changed."""
+    if earlier is None:
+        return False
+    old, new = json.loads(earlier), json.loads(line)
+    if old["status"] == "error" or new["rules"] not in (old["rules"], None):
+        return False
+    if new["status"] == "unsolved" and new["rules"] == old["rules"]:
+        return (old.get("checked_to") or 0) > (new.get("checked_to") or 0)
+    return bool(new["status"] == "error")
 
 
 def _is_larger(budget: dict[str, Any], row: dict[str, Any]) -> bool:

@@ -1,8 +1,10 @@
 """The work of a survey: one game with its question, and the row that it becomes."""
 
+import contextlib
 import json
 import os
 import pickle
+import sys
 import time
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,6 +15,7 @@ from .._errors import GrundyError, LimitError, RuleError
 from .._game import Game
 from .._limits import Engine, Limits, options
 from .._native import Session
+from .._neighbours import read_neighbours
 from .._runner import Definition, Runner
 from .families import Member, Rules
 
@@ -77,13 +80,15 @@ def prepare(member: Member | Rules, question: Question) -> Task:
     }
     rules = member.rules
     if isinstance(rules, str) and ".py" not in rules.lower():
-        return Task(heading, rules)
+        return Task(heading | {"rules": _digest(Definition(rules), member.name, set())}, rules)
     if isinstance(rules, Exception):
         return Task(heading, error=_described(rules))
     try:
         definition = _definition(rules, question)
-        heading |= {"misere": definition.misere, "rules": _digest(definition)}
-        return Task(heading, *_pickled(definition))
+        own_modules: set[str] = set()
+        digest = _digest(definition, member.name, own_modules)
+        heading |= {"misere": definition.misere, "rules": digest}
+        return Task(heading, *_pickled(definition, own_modules))
     except Exception as error:  # noqa: BLE001 - A failing game is one row.
         return Task(heading, error=_described(error))
 
@@ -91,7 +96,7 @@ def prepare(member: Member | Rules, question: Question) -> Task:
 def _name(rules: object) -> str:
     if isinstance(rules, str | os.PathLike):
         return str(os.fspath(rules))
-    return rules.name if isinstance(rules, Game) else getattr(rules, "__name__", repr(rules))
+    return rules._name if isinstance(rules, Game) else getattr(rules, "__name__", repr(rules))
 
 
 def _definition(rules: Rules, question: Question) -> Definition:
@@ -106,12 +111,18 @@ def _definition(rules: Rules, question: Question) -> Definition:
     return definition
 
 
-def _pickled(definition: Definition) -> tuple[bytes, bytes | None]:
+def _pickled(definition: Definition, own_modules: set[str]) -> tuple[bytes, bytes | None]:
     """Compiled functions travel as their rule file, which needs none of the user's modules."""
     import cloudpickle
 
     if definition.python:
-        return cloudpickle.dumps(definition), None
+        # A worker would import the user's modules afresh, without what has been set in them.
+        names = own_modules - cloudpickle.list_registry_pickle_by_value() - {"__main__"}
+        with contextlib.ExitStack() as stack:
+            for module in filter(None, map(sys.modules.get, names)):
+                cloudpickle.register_pickle_by_value(module)
+                stack.callback(cloudpickle.unregister_pickle_by_value, module)
+            return cloudpickle.dumps(definition), None
     fallback = (
         cloudpickle.dumps(definition.in_cpython("")) if definition.may_use_cpython() else None
     )
@@ -130,15 +141,19 @@ def _read_files(definition: Definition) -> None:
     except RuleError:
         if not definition.files:
             raise
+    for path, source in list(definition.files.items()) if definition.python else ():
+        read_neighbours(path, source, definition.files)
 
 
-def _digest(definition: Definition) -> str | None:
-    """Tells a later run whether the rules have changed."""
+def _digest(definition: Definition, name: str, own_modules: set[str]) -> str | None:
+    """Tells a later run whether the rules have changed, unless the name says all."""
+    if not definition.files and definition.text == name:
+        return None
     from .._functions.fingerprint import fingerprint
 
     if definition.functions and definition.python:
-        return fingerprint(definition.functions)
-    return fingerprint([definition.text, *definition.files.values()]) if definition.files else None
+        return fingerprint(definition.functions, own_modules)
+    return fingerprint([definition.text, *definition.files.values()])
 
 
 def _described(error: BaseException) -> str:
@@ -160,7 +175,7 @@ def _row(task: Task, question: Question) -> str:
         try:
             answer = _answer(task.game, question)
         except RuleError:
-            if task.fallback is None:
+            if task.fallback is None or question.name == "period":
                 raise
             answer = _answer(task.fallback, question)
         return task.row(answer, answer.stop, None)
