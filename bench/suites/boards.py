@@ -13,7 +13,6 @@ from published import published
 BOARDS = [(5, 7), (5, 8), (4, 11)]
 MOST_PUBLISHED_CELLS = 45
 PLAIN_SECONDS = 60
-REACH_SECONDS = 600
 STOPPED = 3
 
 
@@ -52,18 +51,16 @@ def measure_node_kayles(grundy: Path) -> Iterator[Row]:
 
 
 def measure_reach(grundy: Path) -> Iterator[Row]:
-    yield from reach(grundy, [f"node-kayles grid 3x{columns}" for columns in range(17, 43)])
-    yield from reach(grundy, [f"divisors {last}" for last in (90, 100, 110, 120, 128)])
+    yield from reach(grundy, [f"node-kayles grid 3x{columns}" for columns in range(17, 43)], 600)
+    yield from reach(grundy, [f"divisors {last} --search" for last in range(90, 129, 5)], 180)
 
 
-def reach(grundy: Path, positions: list[str]) -> Iterator[Row]:
-    """The values that ten minutes give, for all the positions together."""
-    left: float = REACH_SECONDS
+def reach(grundy: Path, positions: list[str], seconds: float) -> Iterator[Row]:
+    """The values that this time gives, for all the positions together."""
+    left = seconds
     for position in positions:
         flags = ["--time", f"{left:.1f}", "--json"]
-        if position.startswith("divisors"):
-            flags.append("--search")
-        run = run_once([grundy, "solve", position, *flags], allowed_status=STOPPED)
+        run = run_once([grundy, "solve", *position.split(), *flags], allowed_status=STOPPED)
         value, left = run.field("grundy"), left - run.seconds
         yield Row(position, run.seconds, f"{value or 'not reached'}, {run.peak_bytes / 1e6:.0f} MB")
         if value is None or left < 1:
