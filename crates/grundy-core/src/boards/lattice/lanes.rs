@@ -229,6 +229,7 @@ impl Lanes {
         let (mut end, mut ends, options) = (listing.parts.len(), [0; LANES], listing.ends.len());
         listing.parts.extend_from_slice(&[B::zero(); LANES * MOST_PARTS]);
         for lane in 0..LANES {
+            // Few moves leave more than three parts, so this length is predictable.
             for round in &rounds[..count.max(3)] {
                 listing.parts[end] = B::narrow(round[lane].into());
                 end += usize::from(round[lane] != 0);

@@ -105,7 +105,7 @@ impl<B: Bits> Removals<B> {
 
     #[inline]
     fn moves_on(&self, piece: B) -> &[Removal<B>] {
-        let tall = self.lattice.last_row(piece) + 1;
+        let tall = self.lattice.last_row(piece | B::one()) + 1;
         self.by_height[tall].get_or_init(|| self.middle_first(tall))
     }
 
