@@ -53,7 +53,10 @@ def build_grundy() -> Path:
     return target / "release" / "grundy"
 
 
-def run_once(command: Command, stdin: Path | None = None, allowed_status: int = 0) -> Run:
+def run_once(
+    command: Command, stdin: Path | None = None, allowed_status: int = 0, reads: bool = True
+) -> Run:
+    """A child's peak memory starts from this process's, so large output is better left unread."""
     # Output goes to a file, so that reading it is not part of the time.
     output = WORK / "output.txt"
     messages = WORK / "messages.txt"
@@ -71,7 +74,7 @@ def run_once(command: Command, stdin: Path | None = None, allowed_status: int = 
         sys.stderr.write(messages.read_text(encoding="utf-8"))
         require_success(command, process.returncode)
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Run(output.read_text(encoding="utf-8"), seconds, peak_bytes)
+    return Run(output.read_text(encoding="utf-8") if reads else "", seconds, peak_bytes)
 
 
 def fastest_run(command: Command, stdin: Path | None = None, repeats: int = 3) -> Run:

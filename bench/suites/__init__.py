@@ -40,5 +40,6 @@ SUITES: dict[str, Callable[[Path], Iterator[Row]]] = {
     "rules": rules.measure,
     "plot": plot.measure,
     "package": package.measure,
+    "survey": package.measure_surveys,
     "sample": sample.measure,
 }

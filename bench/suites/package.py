@@ -16,7 +16,7 @@ ENVIRONMENT = WORK / "python"
 COMMAND = ENVIRONMENT / "bin" / "grundy"
 PYTHON = ENVIRONMENT / "bin" / "python"
 LAST_HEAP = 10**5
-REPEATS = 3
+REPEATS = 5
 
 WYTHOFF = str(BENCH.parent / "examples" / "wythoff.py")
 TABLES = [("0.6", ["0..1000000"]), (WYTHOFF, ["0..2000", "0..2000"]), ("kayles", ["0..10000000"])]
@@ -31,6 +31,10 @@ print(json.dumps({"seconds": time.perf_counter() - start, "last": str(table.flat
 def measure(_: Path) -> Iterator[Row]:
     install()
     yield from tables()
+
+
+def measure_surveys(_: Path) -> Iterator[Row]:
+    install()
     yield from surveys()
 
 
@@ -41,19 +45,26 @@ def install() -> None:
 
 
 def tables() -> Iterator[Row]:
-    """The command only sums its table up, which is the least that it can do with one."""
+    """Against the command that writes the table to a file, and the one that only sums it up."""
     for game, ranges in TABLES:
-        commands, scripts = [], []
+        command: list[str | Path] = [COMMAND, "table", game, *ranges]
+        files, summaries, scripts = [], [], []
         for _ in range(REPEATS):
-            commands.append(run_once([COMMAND, "table", game, *ranges, "--summary", "--json"]))
+            files.append(run_once([*command, "--format", "csv"], reads=False))
+            summaries.append(run_once([*command, "--summary", "--json"]))
             scripts.append(run_once([PYTHON, "-c", TABLE, game, *ranges]))
         work = f"table {Path(game).name} {' '.join(ranges)}"
-        require_same(work, scripts[0].field("last"), commands[0].field("last"))
-        command = min(run.seconds for run in commands)
+        require_same(work, scripts[0].field("last"), summaries[0].field("last"))
+        written = min(run.seconds for run in files)
+        summed = min(run.seconds for run in summaries)
         call = min(float(str(run.field("seconds"))) for run in scripts)
         whole = min(run.seconds for run in scripts)
-        ratios = f"{call / command:.2f}x the command's time ({command:.2f} s)"
-        yield Row(work, call, f"{ratios}; {whole / command:.2f}x with start-up and imports")
+        yield Row(
+            work,
+            call,
+            f"{call / written:.2f}x the command's CSV ({written:.2f} s), {call / summed:.2f}x its "
+            f"summary ({summed:.3f} s); {whole:.2f} s with start-up and imports",
+        )
 
 
 def surveys() -> Iterator[Row]:

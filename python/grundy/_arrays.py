@@ -28,15 +28,14 @@ class Builder:
         self._has_gaps = False
         self._large: list[tuple[int, int]] = []
 
-    def write(self, piece: bytes, large: list[tuple[int, int]]) -> None:
-        codes = self._numpy.frombuffer(piece, self._cells.dtype)
-        end = self._count + len(codes)
-        if end > len(self._cells):
-            self._cells.resize(end, refcheck=False)
-        self._cells[self._count : end] = codes
-        self._count = end
-        self._has_gaps |= bool(codes.min(initial=0) == _MISSING)
+    def advance(self, count: int, has_gaps: bool, large: list[tuple[int, int]]) -> NDArray[Any]:
+        """The next cells, to be filled before any other call."""
+        start, self._count = self._count, self._count + count
+        if self._count > len(self._cells):
+            self._cells.resize(self._count, refcheck=False)
+        self._has_gaps = has_gaps
         self._large += large
+        return self._cells[start : self._count]
 
     def array(self) -> NDArray[Any]:
         """Masked wherever there is no position or no value."""

@@ -1,19 +1,19 @@
-//! A table as the bytes of a NumPy array, handed to Python a piece at a time.
+//! A table as a NumPy array, which is filled a piece at a time.
 
 use std::sync::Arc;
 
 use grundy::{Error, Flow, Halt, Outcome, Row, Solver, Stop, Stretch, Table, Target};
 use grundy_core::Lease;
 use num_bigint::BigUint;
+use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
 
 // These codes are also in `grundy/_arrays.py`.
 const DRAW: i64 = -1;
 const MISSING: i64 = -2;
 
 /// Small enough to stay in the cache, and large enough that taking the GIL costs little.
-const PIECE_BYTES: usize = 1 << 19;
+const PIECE: usize = 1 << 16;
 
 /// Fills a `grundy._arrays.Builder`: with an `int64` for each value, or an `int8` for each outcome.
 struct Packer<'a> {
@@ -21,7 +21,8 @@ struct Packer<'a> {
     table: &'a Table,
     sizes: Vec<u64>,
     has_values: bool,
-    piece: Vec<u8>,
+    piece: Vec<i64>,
+    has_gaps: bool,
     count: u64,
     /// The values past `int64`, with their places.
     large: Vec<(u64, BigUint)>,
@@ -42,6 +43,7 @@ pub fn fill(
         sizes: table.sizes(),
         has_values: target == Target::Grundy && solver.has_values(table.game()),
         piece: Vec::new(),
+        has_gaps: false,
         count: 0,
         large: Vec::new(),
         lease: solver.settings().budget.lease(),
@@ -75,19 +77,14 @@ impl Packer<'_> {
     }
 
     fn values(&mut self, values: &[u32]) -> Flow {
-        let code = |value: u32, most: u32| match value {
-            Stretch::SKIPPED => MISSING,
-            _ => value.min(most).into(),
-        };
-        for run in values.chunks(PIECE_BYTES / self.width()) {
-            if self.has_values {
-                let start = self.piece.len();
-                self.piece.resize(start + run.len() * size_of::<i64>(), 0);
-                for (cell, &value) in self.piece[start..].as_chunks_mut().0.iter_mut().zip(run) {
-                    *cell = code(value, u32::MAX).to_ne_bytes();
-                }
-            } else {
-                self.piece.extend(run.iter().map(|&value| code(value, 1) as u8));
+        let most = if self.has_values { u32::MAX } else { 1 };
+        for run in values.chunks(PIECE) {
+            let start = self.piece.len();
+            self.piece.extend(run.iter().map(|&value| i64::from(value.min(most))));
+            if run.contains(&Stretch::SKIPPED) {
+                let cells = self.piece[start..].iter_mut().zip(run);
+                cells.filter(|cell| *cell.1 == Stretch::SKIPPED).for_each(|cell| *cell.0 = MISSING);
+                self.has_gaps = true;
             }
             self.count += run.len() as u64;
             self.flush_if_full()?;
@@ -128,17 +125,14 @@ impl Packer<'_> {
     }
 
     fn push(&mut self, code: i64) -> Flow {
-        if self.has_values {
-            self.piece.extend(code.to_ne_bytes());
-        } else {
-            self.piece.push(code as u8);
-        }
+        self.piece.push(code);
+        self.has_gaps |= code == MISSING;
         self.count += 1;
         self.flush_if_full()
     }
 
     fn flush_if_full(&mut self) -> Flow {
-        if self.piece.len() >= PIECE_BYTES {
+        if self.piece.len() >= PIECE {
             self.flush()?;
         }
         Ok(())
@@ -146,8 +140,13 @@ impl Packer<'_> {
 
     fn flush(&mut self) -> Result<(), Stop> {
         let written = Python::attach(|py| {
-            let arguments = (PyBytes::new(py, &self.piece), std::mem::take(&mut self.large));
-            self.builder.call_method1(py, "write", arguments).map(drop)
+            let arguments = (self.piece.len(), self.has_gaps, std::mem::take(&mut self.large));
+            let cells = self.builder.bind(py).call_method1("advance", arguments)?;
+            if self.has_values {
+                return PyBuffer::<i64>::get(&cells)?.copy_from_slice(py, &self.piece);
+            }
+            let outcomes: Vec<_> = self.piece.iter().map(|&code| code as i8).collect();
+            PyBuffer::<i8>::get(&cells)?.copy_from_slice(py, &outcomes)
         });
         self.piece.clear();
         written.map_err(|error| Stop::Fault(Arc::new(error)))

@@ -93,6 +93,11 @@ proptest! {
             values.extend_to(last_heap, &budget).unwrap();
         }
         prop_assert_eq!(&values.values(heap..=600).collect::<Vec<_>>(), &expected[heap as usize..]);
+        for heaps in [heap..=600, heap / 9..=heap] {
+            let mut run = vec![7];
+            values.append_values(heaps.clone(), &mut run);
+            prop_assert_eq!(&run[1..], values.values(heaps).collect::<Vec<_>>());
+        }
         prop_assert!((0..=600).map(|heap| values.get(heap).unwrap()).eq(expected.iter().copied()));
 
         if let Some(Period { preperiod, period, .. }) = values.period() {

@@ -125,6 +125,22 @@ impl HeapValues {
         })
     }
 
+    /// Appends the same [`values`](Self::values), copying whole periods where they only repeat.
+    pub fn append_values(&self, heaps: RangeInclusive<u64>, run: &mut Vec<u32>) {
+        let (first, last) = (*heaps.start(), *heaps.end());
+        let repeating = self.period.filter(|found| found.saltus == 0);
+        let Some(found) = repeating.filter(|_| first <= last) else {
+            return run.extend(self.values(heaps));
+        };
+        let end = run.len() + (last - first) as usize + 1;
+        let last_of_round = first.max(found.preperiod).saturating_add(found.period - 1);
+        run.extend(self.values(first..=last.min(last_of_round)));
+        let round = run.len().saturating_sub(found.period as usize);
+        while run.len() < end {
+            run.extend_from_within(round..run.len().min(round + end - run.len()));
+        }
+    }
+
     /// Makes every value up to `last_heap` known, by computing it or by proving a period. After a
     /// stop, the values found so far remain.
     pub fn extend_to(&mut self, last_heap: u64, budget: &Budget) -> Result<(), Stop> {

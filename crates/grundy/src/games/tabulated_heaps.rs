@@ -72,7 +72,7 @@ impl TabulatedHeaps {
             if by_outcomes {
                 values.append_outcomes(first..=last, &mut run);
             } else {
-                run.extend(values.values(first..=last));
+                values.append_values(first..=last, &mut run);
             }
             drop(values);
             sink(&run)?;
