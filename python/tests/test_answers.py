@@ -169,3 +169,8 @@ def test_a_checkpoint_resumes():
     assert Game("officers").period(limit=20_000, checkpoint="saved").to_dict() == first.to_dict()
     with pytest.raises(grundy.InputError, match="checkpoint"):
         Game("kayles").period(checkpoint="saved")
+
+
+def test_a_table_may_end_with_a_piece_or_be_empty():
+    assert Game("bash:2").table(range(1 << 16))[-3:].tolist() == [1, 2, 0]
+    assert Game(lambda n: range(n), positions=list).table().tolist() == []

@@ -177,6 +177,7 @@ def test_a_named_member_is_asked_again_when_its_game_changes():
     assert survey([Member("mine", "subtract:1,4")], output=OUTPUT)[0]["period"] == 5
     assert asked_again([Member("mine", "subtract:1,4")]) == set()
     assert survey([Member("mine", Game("subtract:2,4"))], output=OUTPUT)[0]["period"] == 6
+    assert len(survey(["octal:0.77", Game("0.77")])) == 1
     with pytest.raises(InputError, match="two different games"):
         survey([Member("mine", "kayles"), Member("mine", "0.07")])
 

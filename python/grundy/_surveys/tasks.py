@@ -86,7 +86,9 @@ def prepare(member: Member | Rules, question: Question) -> Task:
     try:
         definition = _definition(rules, question)
         own_modules: set[str] = set()
-        digest = _digest(definition, member.name, own_modules)
+        # A `Game` may write its name in another way than it was given.
+        name = definition.text if member.name == _name(rules) else member.name
+        digest = _digest(definition, name, own_modules)
         heading |= {"misere": definition.misere, "rules": digest}
         return Task(heading, *_pickled(definition, own_modules))
     except Exception as error:  # noqa: BLE001 - A failing game is one row.
