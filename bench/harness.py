@@ -12,6 +12,9 @@ from pathlib import Path
 BENCH = Path(__file__).resolve().parent
 WORK = BENCH / ".work"
 
+NO_ANSWER = 3
+"""The exit status of grundy when a limit leaves the question open."""
+
 Command = Sequence[str | Path]
 
 

@@ -6,14 +6,13 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import BENCH, WORK, Row, build, fastest_run, require_same, run_once
+from harness import BENCH, NO_ANSWER, WORK, Row, build, fastest_run, require_same, run_once
 from igsolve import run_igsolve
 from published import published
 
 BOARDS = [(5, 7), (5, 8), (4, 11)]
 MOST_PUBLISHED_CELLS = 45
 PLAIN_SECONDS = 60
-STOPPED = 3
 
 
 def measure_cram(grundy: Path) -> Iterator[Row]:
@@ -60,7 +59,7 @@ def reach(grundy: Path, positions: list[str], seconds: float) -> Iterator[Row]:
     left = seconds
     for position in positions:
         flags = ["--time", f"{left:.1f}", "--json"]
-        run = run_once([grundy, "solve", *position.split(), *flags], allowed_status=STOPPED)
+        run = run_once([grundy, "solve", *position.split(), *flags], allowed_status=NO_ANSWER)
         value, left = run.field("grundy"), left - run.seconds
         yield Row(position, run.seconds, f"{value or 'not reached'}, {run.peak_bytes / 1e6:.0f} MB")
         if value is None or left < 1:

@@ -10,14 +10,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness import Row, require_same, run_once
+from harness import NO_ANSWER, Row, require_same, run_once
 
 MOST_HEAPS = 2**24 + 1
 """For the statistics and the counts."""
 LARGEST_PREPERIOD = 2 * 10**8
 PERIOD_LIMIT = 10**9
-NO_PERIOD = 3
-"""The exit status when none is proved."""
 
 Published = dict[str, str]
 
@@ -31,7 +29,7 @@ def read(name: str) -> list[Published]:
 def period(grundy: Path, code: str, limit: int) -> tuple[dict[str, Any], float]:
     game = code if code == "grundy" else f"hex:{code}"
     command = ["period", game, "--limit", str(limit), "--counts", "--json"]
-    run = run_once([grundy, *command], allowed_status=NO_PERIOD)
+    run = run_once([grundy, *command], allowed_status=NO_ANSWER)
     return json.loads(run.output), run.seconds
 
 

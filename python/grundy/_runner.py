@@ -23,7 +23,7 @@ class Definition:
 
     Attributes:
         text: The game as the command takes it.
-        files: The text of each rule file and each neighbour that it imports, as it was when it was first read.
+        files: The text of each rule file and of the neighbours that it imports, as first read.
         functions: The rules, if they came as functions. `path` then names the file made of them.
         python: True if CPython runs the rules, False if it must not, None if it may.
         reason: Why CPython runs them.

@@ -128,12 +128,14 @@ class _Ledger:
                 self._show(self._done)
 
     def record(self, group: list[tuple[Task, str]]) -> None:
-        rows = {key(task.heading): line for task, line in group}
-        for name in [
-            name for name in rows if _tells_more(self._journal.rows.get(name), rows[name])
-        ]:
-            self.unsaved[name] = rows.pop(name)
-        self._journal.add(list(rows.items()))
+        news = []
+        for task, line in group:
+            name = key(task.heading)
+            if _tells_more(self._journal.rows.get(name), line):
+                self.unsaved[name] = line
+            else:
+                news.append((name, line))
+        self._journal.add(news)
         if self._on_row is not None:
             for _, line in group:
                 self._on_row(line)

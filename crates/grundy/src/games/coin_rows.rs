@@ -47,8 +47,8 @@ pub(super) fn written(row: &CoinRow) -> String {
 
 /// The coins from place `first` on, unless they are too many to draw.
 pub(super) fn counters(row: &CoinRow, first: usize) -> Option<Counters> {
-    let place = |place: &BigUint| place.to_usize().unwrap_or(usize::MAX) - first;
     row.end().to_usize()?;
+    let place = |place: &BigUint| saturated(place) as usize - first;
     let heads = row.runs().flat_map(|run| place(run.start)..place(run.end));
     Counters::at(Counter::Head, first, heads.map(|column| [0, column]))
 }

@@ -1,9 +1,10 @@
 //! `cram`.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use grundy_core::boards::{Bits, CramBoard, MOST_CELLS, Prover, ones};
 use grundy_core::{Budget, Flow, Stop, Value};
+use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
@@ -12,7 +13,7 @@ use super::{Build, GameInfo};
 use crate::controls::{Controls, page};
 use crate::input::{Text, rectangle};
 use crate::plot::{Drawing, Layout, Spot};
-use crate::ruleset::Notation;
+use crate::ruleset::{Notation, locked};
 use crate::sketch::{Gesture, Piece, Sketch, Surface};
 use crate::state::{State, Visit};
 use crate::{Error, InputError};
@@ -23,14 +24,18 @@ pub(super) const CRAM: GameInfo = GameInfo {
     position: "RxC, or a picture: `.` is free, `#` is covered, and `/` ends a row",
     rule: "Cover two neighbouring free cells with a domino.",
     example: "cram 4x5",
-    build: Build::Plain(|| BySearch::game(Rules)),
+    build: Build::Plain(|| BySearch::game(Rules::default())),
 };
 
 const TOO_LARGE: &str = "a Cram board has at most 128 cells";
 /// As many as on an empty board of 5x6.
 const MOST_SLIGHT_MOVES: usize = 49;
 
-struct Rules;
+#[derive(Default)]
+struct Rules {
+    /// By the size of the board, since every option of a position needs the same one.
+    provers: Mutex<HashMap<[usize; 2], Arc<Prover>>>,
+}
 
 fn picture(mut text: Text) -> Result<CramBoard, InputError> {
     let whole = text;
@@ -147,7 +152,8 @@ impl Searched for Rules {
 
     fn board(&self, state: &State) -> Result<Board, Stop> {
         let board = state.get::<CramBoard>();
-        let prover = Arc::new(Prover::cram(board.size()));
+        let new = || Arc::new(Prover::cram(board.size()));
+        let prover = locked(&self.provers).entry(board.size()).or_insert_with(new).clone();
         Ok(Board { table: grid_table(board.size()), prover, cells: board.free() })
     }
 

@@ -50,11 +50,13 @@ impl Cells {
     ) -> Self {
         let (mut codes, mut stop) = (Vec::new(), None);
         for position in positions {
-            let solved = match stop.is_none().then(|| solver.value(&position, target)) {
-                Some(Ok((value, None))) => Some(value),
-                Some(Ok((_, Some(reason))) | Err(reason)) => stop.replace(reason).and(None),
-                None => None,
-            };
+            let mut solved = None;
+            if stop.is_none() {
+                match solver.value(&position, target) {
+                    Ok((value, None)) => solved = Some(value),
+                    Ok((_, Some(reason))) | Err(reason) => stop = Some(reason),
+                }
+            }
             let Some(value) = solved.or_else(|| known_at_once(solver, &position, target)) else {
                 codes.push(BLANK);
                 continue;

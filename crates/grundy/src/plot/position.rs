@@ -12,6 +12,7 @@ use crate::state::State;
 use crate::{Detail, Error, InputError, Outcome, Position, Solver, Target};
 
 const MOST_FRAMES: usize = 8;
+const CUT_SHORT: &str = "A limit left some moves unsolved.";
 
 /// How a game's board is drawn.
 #[derive(Clone, Copy)]
@@ -72,8 +73,7 @@ impl Solver {
         let (game, layout) = (&position.components[0].game, draw(&position.components[0].state));
         let options = layout.moves.iter().map(|(_, next)| Position::of(game, vec![next.clone()]));
         let cells = Cells::of_positions(self, options, target);
-        let captions =
-            cells.stop.iter().map(|_| "A limit left some moves unsolved.".to_owned()).collect();
+        let captions = cells.stop.iter().map(|_| CUT_SHORT.to_owned()).collect();
         (Figure::Marked(Marked::new(layout, &cells.codes)), cells, captions)
     }
 
@@ -100,7 +100,7 @@ impl Solver {
             solution.moves.iter().filter_map(|it| Some((it.text.clone(), counters(&it.to).ok()?)));
         let later: Vec<_> = drawn.collect();
         let caption = match solution.outcome {
-            _ if solution.stop.is_some() => Some("A limit left some moves unsolved."),
+            _ if solution.stop.is_some() => Some(CUT_SHORT),
             Some(Outcome::Loss) => Some("There is none: the player to move loses."),
             _ if solution.moves_complete && later.len() == solution.moves.len() => None,
             _ => Some("`solve --all-moves` lists those that are not drawn."),

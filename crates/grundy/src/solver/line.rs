@@ -38,7 +38,8 @@ impl Solver {
     fn play_out(&mut self, start: &Position, effort: Effort, line: &mut Line) -> Result<(), Stop> {
         let budget = self.settings.budget.clone();
         let mut position = start.clone();
-        let mut wanted = Wanted { most: 1, effort, must_progress: false };
+        let first_effort = effort_for_turn(start, effort, &budget)?;
+        let mut wanted = Wanted { most: 1, effort: first_effort, must_progress: false };
         let mut lease = budget.lease();
         loop {
             budget.check()?;
@@ -48,7 +49,6 @@ impl Solver {
             if line.complete || line.turns.len() == MOST_TURNS {
                 return Ok(());
             }
-            wanted.effort = effort_for_turn(&position, effort, &budget)?;
             let best = self.best_step_with(&position, wanted)?;
             let Some(step) = best.step.or(smallest.filter(|_| best.outcome == Some(Outcome::Loss)))
             else {
@@ -58,10 +58,10 @@ impl Solver {
             position = played.to.clone();
             let is_repeat =
                 position == *start || line.turns.iter().any(|turn| turn.played.to == position);
-            let effort = effort_for_turn(&position, effort, &budget)?;
+            wanted.effort = effort_for_turn(&position, effort, &budget)?;
             line.turns.push(Turn {
                 played,
-                grundy: self.analyse(&position, effort).value.nimber().cloned(),
+                grundy: self.analyse(&position, wanted.effort).value.nimber().cloned(),
             });
             wanted.must_progress |= is_repeat;
             if is_repeat && best.outcome == Some(Outcome::Draw) {

@@ -64,8 +64,8 @@ impl<B: Bits> Lattice<B> {
         right | left | next | previous
     }
 
-    /// For Cram, drops cells with no neighbour. Of several dead ends at one cell it keeps one, since a domino
-    /// on any of them cuts off the others.
+    /// For Cram, drops cells with no neighbour. Of several dead ends at one cell it keeps one,
+    /// since a domino on any of them cuts off the others.
     #[inline]
     pub fn trimmed(&self, cells: B) -> B {
         let width = self.width;
