@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::Bar;
 use super::ranking::{Ranking, TOO_LARGE};
-use crate::{Budget, Convention, Lease, Outcome, Progress, Stop};
+use crate::{Budget, Convention, Lease, Outcome, Stop};
 
 /// Marks between looks at the budget.
 const INTERVAL: usize = 1 << 20;
@@ -130,7 +130,6 @@ impl Marker<'_> {
             return Ok(());
         }
         self.marks = 0;
-        let (done, total) = (self.loss as u64, Some(self.ranking.shapes() as u64));
-        self.budget.report(Progress { unit: "shapes", done, total })
+        self.budget.report(self.ranking.progress(self.loss))
     }
 }
