@@ -9,7 +9,7 @@ use super::{ANY, Arguments, Builtin, builtin};
 use crate::error::{Error, Result, exception, raise};
 use crate::ir::Operator;
 use crate::machine::Vm;
-use crate::value::{Value, float, integer};
+use crate::value::{Value, elementary, float, integer};
 
 pub static TABLE: &[Builtin] = &[
     builtin("math.gcd", 0, ANY, |vm, given| {
@@ -43,16 +43,16 @@ pub static TABLE: &[Builtin] = &[
     builtin("math.trunc", 1, 1, |_, given| whole(&given[0], f64::trunc)),
     builtin("math.sqrt", 1, 1, |_, given| real(given, f64::sqrt)),
     builtin("math.fabs", 1, 1, |_, given| real(given, f64::abs)),
-    builtin("math.exp", 1, 1, |_, given| real(given, f64::exp)),
+    builtin("math.exp", 1, 1, |_, given| real(given, elementary::exp)),
     builtin("math.sin", 1, 1, |_, given| real(given, f64::sin)),
     builtin("math.cos", 1, 1, |_, given| real(given, f64::cos)),
     builtin("math.tan", 1, 1, |_, given| real(given, f64::tan)),
     builtin("math.atan", 1, 1, |_, given| real(given, f64::atan)),
-    builtin("math.log2", 1, 1, |_, given| Ok(logarithm(&given[0], f64::log2)?.into())),
-    builtin("math.log10", 1, 1, |_, given| Ok(logarithm(&given[0], f64::log10)?.into())),
+    builtin("math.log2", 1, 1, |_, given| Ok(logarithm(&given[0], elementary::log2)?.into())),
+    builtin("math.log10", 1, 1, |_, given| Ok(logarithm(&given[0], elementary::log10)?.into())),
     builtin("math.log", 1, 2, |_, given| {
-        let base = given.get(1).map_or(Ok(1.0), |base| logarithm(base, f64::ln))?;
-        let result = float::binary(Operator::Divide, logarithm(&given[0], f64::ln)?, base)?;
+        let base = given.get(1).map_or(Ok(1.0), |base| logarithm(base, elementary::ln))?;
+        let result = float::binary(Operator::Divide, logarithm(&given[0], elementary::ln)?, base)?;
         Ok(result.unwrap_or_default().into())
     }),
     builtin("math.pow", 2, 2, |_, given| {
@@ -165,7 +165,7 @@ fn logarithm(number: &Value, log: fn(f64) -> f64) -> Result<f64> {
     if number <= 0.0 {
         raise!(ValueError, "math domain error");
     }
-    Ok(log(number) + log(2.0) * exponent as f64)
+    Ok(if exponent == 0 { log(number) } else { log(number) + log(2.0) * exponent as f64 })
 }
 
 /// CPython does not use the C library's. It sums exact halves of the squares with compensation,

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
 
-use super::{Value, integer};
+use super::{Value, elementary, integer};
 use crate::error::{Error, Result, raise};
 use crate::ir::Operator;
 
@@ -107,7 +107,7 @@ fn floor_division(left: f64, right: f64) -> (f64, f64) {
 }
 
 pub fn power(base: f64, exponent: f64) -> Result<f64> {
-    let result = base.powf(exponent);
+    let result = elementary::pow(base, exponent);
     if result.is_finite() || !base.is_finite() || !exponent.is_finite() {
         Ok(result)
     } else if base == 0.0 {

@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod dict;
+pub mod elementary;
 pub mod float;
 pub mod format;
 pub mod hash;

@@ -23,8 +23,8 @@ fn interpret(program: &str) -> String {
     }
 }
 
-/// Each program defines `f()`. Gives the answers, once they all agree.
-fn compare(programs: &[String]) -> Vec<String> {
+/// Each program defines `f()`.
+fn by_cpython(programs: &[String]) -> Vec<String> {
     let mut input = tempfile::tempfile().unwrap();
     input.write_all(programs.join("\x0c").as_bytes()).unwrap();
     input.rewind().unwrap();
@@ -33,6 +33,12 @@ fn compare(programs: &[String]) -> Vec<String> {
     let expected: Vec<_> =
         str::from_utf8(&output.stdout).unwrap().lines().map(String::from).collect();
     assert_eq!(expected.len(), programs.len(), "{}", String::from_utf8_lossy(&output.stderr));
+    expected
+}
+
+/// Gives the programs' answers, once they all agree.
+fn compare(programs: &[String]) -> Vec<String> {
+    let expected = by_cpython(programs);
     let difference = |(program, expected): (&String, &String)| {
         let (found, program) = (interpret(program), program.trim_start_matches(IMPORTS));
         (found != *expected).then(|| format!("{program}\n python: {expected}\n   ours: {found}\n"))
@@ -55,6 +61,48 @@ fn expressions_agree() {
     let lines = include_str!("expressions.txt").lines();
     let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
     compare(&lines.map(|line| format!("{IMPORTS}def f(): return ({line})")).collect::<Vec<_>>());
+}
+
+#[test]
+fn exact_powers_and_logarithms_agree() {
+    let cases = [
+        "[int((k ** 3) ** (1/3)) for k in range(400)], 125 ** (1/3), 216 ** (1/3)",
+        "[int((k ** 5) ** 0.2) for k in range(200)], [(k ** 4) ** 0.25 for k in range(200)]",
+        "[math.log2(2 ** k) for k in range(1100)], [math.log10(10 ** k) for k in range(300)]",
+        "[int(math.log(b ** k, b)) for b in range(2, 13) for k in range(30)]",
+        "[(-2.0) ** k for k in range(-1074, 1024)], [10.0 ** k for k in range(23)]",
+        "math.exp(0), math.exp(1), math.exp(-900), math.exp(-math.inf), math.exp(math.inf)",
+        "math.log(1), math.log(math.inf), math.log(5e-324), math.log2(5e-324), math.exp(math.nan)",
+        "0.5 ** 1e300, (-1.0) ** 1e300, 0.0 ** 0, 2.5 ** 0, (-8.0) ** -1, 0.5 ** math.inf",
+        "math.exp(710)",
+        "2.0 ** 1024",
+    ];
+    compare(&cases.map(|case| format!("{IMPORTS}def f(): return ({case})")));
+}
+
+/// `decimal` is the reference, since the last bit of CPython's floats depends on its C library.
+#[test]
+fn powers_and_logarithms_are_the_nearest_floats() {
+    let (mut random, mut ours, mut exact) = (fastrand::Rng::with_seed(3), vec![], vec![]);
+    for _ in 0..400 {
+        let x = format!("{:?}", random.f64() * 10f64.powi(random.i32(-5..12)));
+        let y = format!("{:?}", (random.f64() - 0.5) * 40.0);
+        ours.push(format!(
+            "{x} ** {y}, math.exp({y}), math.log({x}), math.log2({x}), math.log10({x})"
+        ));
+        exact.push(format!(
+            "D({x}) ** D({y}), D({y}).exp(), D({x}).ln(), D({x}).ln() / D(2).ln(), D({x}).log10()"
+        ));
+    }
+    let program =
+        |rows: &[String]| format!("def f(): return [float(v) for v in ({})]", rows.join(","));
+    let precise = "import decimal\ndecimal.getcontext().prec = 40\nD = decimal.Decimal\n";
+    let expected = by_cpython(&[precise.to_owned() + &program(&exact)]);
+    let found = interpret(&(IMPORTS.to_owned() + &program(&ours)));
+    assert_eq!(found.split(", ").count(), 2000, "{found}");
+    for (found, expected) in found.split(", ").zip(expected[0].split(", ")) {
+        assert_eq!(found, expected);
+    }
 }
 
 #[test]
