@@ -92,8 +92,20 @@ impl Claim<'_> {
         let Some(point) = axes.example(logic, &logic.exists(&[value], &misses)?)? else {
             return Ok(None);
         };
-        Ok(value_at(logic, axes, (truth, value), &point)?
-            .map(|truth| Counterexample { point, truth }))
+        Counterexample::at(logic, axes, (truth, value), point).map(Some)
+    }
+}
+
+impl Counterexample {
+    /// At a point where a claim is known to miss. With no true value there, nothing is settled.
+    pub(crate) fn at(
+        logic: &Logic,
+        axes: &Axes,
+        truth: (&Set, Var),
+        point: Vec<BigInt>,
+    ) -> Result<Self> {
+        let unknown = Refusal::Weak("the formula fails at a position whose value was not found");
+        Ok(Self { truth: value_at(logic, axes, truth, &point)?.ok_or(unknown)?, point })
     }
 }
 
@@ -113,5 +125,21 @@ pub(crate) fn in_either_numeration<T>(mut work: impl FnMut(Numeration) -> Result
     match work(Numeration::Binary) {
         Err(Refusal::Inexact(inexact)) if inexact.is_digital => work(Numeration::Zeckendorf),
         result => result,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_miss_without_a_true_value_is_an_error() {
+        let logic = Logic::new(Numeration::Binary, &Default::default());
+        let (axes, value) = (Axes::new(vec![0]), Var::fresh());
+        let has_value = logic.equal(&value.into(), &7.into()).unwrap();
+        let truth = logic.and(&axes.only(&logic, &[3.into()]).unwrap(), &has_value).unwrap();
+        let at = |heap: i32| Counterexample::at(&logic, &axes, (&truth, value), vec![heap.into()]);
+        assert_eq!(at(3).unwrap().truth, 7u8.into());
+        assert!(matches!(at(4), Err(Refusal::Weak(_))));
     }
 }
