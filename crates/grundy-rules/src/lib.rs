@@ -20,7 +20,9 @@ mod parameters;
 mod position;
 mod rule_file;
 mod stack;
+mod thresholds;
 mod value;
+mod walk;
 
 pub use constant::Constant;
 pub use datum::Datum;

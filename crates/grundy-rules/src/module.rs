@@ -12,8 +12,8 @@ use crate::error::{Error, Result};
 use crate::fault::Source;
 use crate::ir::{Program, Span};
 use crate::machine::{Machine, Vm};
-use crate::value::{Items, Value, repr};
-use crate::{Constant, Datum, Position, lower, parameters};
+use crate::value::{Items, Value, integer, repr};
+use crate::{Constant, Datum, Position, lower, parameters, thresholds};
 
 thread_local! {
     /// This thread's machine for each module that it has used.
@@ -39,6 +39,8 @@ pub struct Module {
     program: Program,
     overrides: Vec<(usize, BigInt)>,
     parameters: Vec<(String, BigInt)>,
+    /// What the top level left in each global, if that is an integer.
+    integers: Vec<Option<BigInt>>,
     is_stateless: bool,
 }
 
@@ -56,7 +58,9 @@ impl Module {
         let (program, assigned) = lower::lower(&source.text).map_err(stop)?;
         let overrides = parameters::overrides(&program, &assigned, parameters).map_err(stop)?;
         let machine = Machine::start(&program, &overrides, false, budget).map_err(stop)?;
+        let integer = |index| Some(integer::big(&machine.global(index))?.into_owned());
         let module = Self {
+            integers: (0..program.globals.len()).map(integer).collect(),
             identity: Arc::default(),
             parameters: parameters::current(&program, &overrides, &machine),
             is_stateless: machine.is_stateless(),
@@ -83,6 +87,13 @@ impl Module {
     /// The upper-case integers that are assigned from literals or were overridden.
     pub fn parameters(&self) -> &[(String, BigInt)] {
         &self.parameters
+    }
+
+    /// The sizes of the numbers that the file mentions, ascending and without repeats: literals,
+    /// parameters as they were set, other integer globals, and arithmetic on those, such as `10**6`
+    /// or `2 * K + 1`. Those in `positions` are left out.
+    pub fn constants(&self) -> Vec<BigInt> {
+        thresholds::of(&self.program, &self.integers)
     }
 
     /// Calls a function of the file. Lists come back as tuples, and sets as frozensets.

@@ -86,6 +86,21 @@ impl RuleFile {
         self.module.parameters()
     }
 
+    /// See [`Module::constants`].
+    ///
+    /// ```
+    /// # use grundy_rules::RuleFile;
+    /// let source = "K = 20
+    /// def moves(n): return [n - 1] if n > 10**3 + K else []
+    /// def positions(): return range(77)";
+    /// let rules = RuleFile::load("r.py", source, &[("K".into(), 5.into())], &Default::default())?;
+    /// assert_eq!(rules.constants(), [1, 3, 5, 10, 1000, 1005].map(num_bigint::BigInt::from));
+    /// # Ok::<(), grundy_core::Stop>(())
+    /// ```
+    pub fn constants(&self) -> Vec<BigInt> {
+        self.module.constants()
+    }
+
     /// See [`Module::call`].
     pub fn call(&self, name: &str, arguments: &[Datum], budget: &Budget) -> Result<Datum, Stop> {
         self.module.call(name, arguments, budget)
@@ -218,7 +233,12 @@ impl Rules {
         Ok(Self {
             legal: rule("legal", &companion)?,
             terminal: rule("terminal", &companion)?,
-            start: rule("start", &|function, _| unnamed(function).or(yields(function)))?,
+            start: rule("start", &|function, _| {
+                let complaint = "takes as many arguments as `moves`, so what is typed could be \
+                    meant for either; give it another number of them, or another name";
+                let is_ambiguous = function.positional == moves.arguments.len();
+                unnamed(function).or(yields(function)).or(is_ambiguous.then(|| complaint.into()))
+            })?,
             positions: rule("positions", &|function, closure| {
                 (!accepts(function, closure, 0)).then(|| "must take no arguments".into())
             })?,

@@ -65,6 +65,7 @@ fn rules_that_do_not_fit_are_refused() {
         ("def moves(a, b): yield a, b\ndef legal(p): return 1", "what `moves` takes: a, b"),
         ("def moves(n): yield n\ndef terminal(a, b): pass", "what `moves` takes: n"),
         ("def moves(n): yield n\ndef legal(n): yield n > 0", "not yield"),
+        ("def moves(n): yield n\ndef start(k): return k", "line 2: `start` takes as many"),
         ("def moves(n): yield n\nMISERE = 'no'", "True or False"),
     ] {
         assert_fault(load(source), expected);

@@ -60,9 +60,9 @@ fn a_verdict_ends_the_game() {
 fn positions_survive_the_round_trip() {
     let value = "(None, True, 239, 240, -1, -9223372036854775808, 9223372036854775808, 0.5, 'é', \
                  ((),), frozenset({-1, 8, 300}), frozenset({1, 'a', (2,)}))";
-    let source = format!("def moves(p): yield p\ndef start(n): return {value}");
+    let source = format!("def moves(p): yield p\ndef start(a, b): return {value}");
     let (rules, budget) = (load(&source).unwrap(), Budget::default());
-    let position = rules.start(&[int(0)], &budget).unwrap();
+    let position = rules.start(&[int(0), int(0)], &budget).unwrap();
     assert_eq!(options(&rules, &position, &budget).unwrap(), value);
     assert_eq!(Position::from_arguments(&position.arguments()), position);
     let set = |numbers: &[i64]| [Datum::Set(numbers.iter().copied().map(int).collect())];
