@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use grundy::Progress;
+use grundy::{Header, Progress};
 use indicatif::{HumanCount, ProgressBar};
 use serde::Serialize;
 
@@ -76,6 +76,7 @@ impl Terminal {
         // A failed write of results is found again by the last flush, and reported there.
         let _ = self.flush();
         self.clear_progress();
+        let message = Header::name_in(&message.to_string(), "--header", "--no-header");
         let _ = writeln!(io::stderr(), "{kind}: {message}");
     }
 

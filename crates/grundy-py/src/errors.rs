@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grundy::{Error, Stop};
+use grundy::{Error, Header, Stop};
 use pyo3::prelude::*;
 
 pyo3::import_exception!(grundy._errors, InputError);
@@ -37,6 +37,11 @@ pub fn limit(stop: &Stop) -> Limit {
     (stop.to_string(), keyword)
 }
 
+/// A message of the library, with the keyword for each setting that it advises.
+pub fn with_keywords(message: &str) -> String {
+    Header::name_in(message, "header=True", "header=False")
+}
+
 pub fn exception(py: Python, error: Error) -> PyErr {
     match &error {
         Error::Stopped(Stop::Fault(fault)) => {
@@ -46,6 +51,6 @@ pub fn exception(py: Python, error: Error) -> PyErr {
             exception
         }
         Error::Stopped(stop) => LimitError::new_err(limit(stop)),
-        _ => InputError::new_err(error.to_string()),
+        _ => InputError::new_err(with_keywords(&error.to_string())),
     }
 }

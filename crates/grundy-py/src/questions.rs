@@ -73,7 +73,7 @@ impl Session {
     }
 
     fn notes(&self, py: Python) -> PyResult<Vec<String>> {
-        self.ask(py, |solver| Ok(solver.notes().map(str::to_owned).collect()))
+        self.ask(py, |solver| Ok(solver.notes().map(crate::errors::with_keywords).collect()))
     }
 
     /// The name of a game, as it was understood.

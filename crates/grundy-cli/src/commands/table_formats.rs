@@ -35,7 +35,9 @@ pub fn choose<'a>(
         Format::Text if fits_grid(table.sizes()) => Box::new(Grid::new(table, target, out)),
         Format::Text => Box::new(Columns::new(table, Extra::of(target), out)?),
         Format::Csv => Box::new(Csv::new(table, Extra::Grundy, out)?),
-        Format::Bfile if table.ranges().len() == 1 => Box::new(BFile(target, out)),
+        Format::Bfile if table.ranges().len() == 1 => {
+            Box::new(BFile { target, passed: None, table: table.clone(), out })
+        }
         Format::Bfile => {
             return Err(Shortfall::BadInput("a b-file needs exactly one range".to_owned()));
         }
@@ -247,23 +249,36 @@ impl RowFormat for Csv<'_> {
     }
 }
 
-struct BFile<'a>(Target, &'a mut Terminal);
+/// A b-file's terms follow each other without a gap, so the first that is missing ends it.
+struct BFile<'a> {
+    target: Target,
+    /// How many points of the range lie up to the last row.
+    passed: Option<u64>,
+    table: Table,
+    out: &'a mut Terminal,
+}
 
 impl RowFormat for BFile<'_> {
     fn row(&mut self, row: &Row) -> Result<(), Shortfall> {
-        let term = match (self.0, row.grundy(), row.outcome()) {
+        let refusal =
+            |fault: String| Shortfall::BadInput(format!("{fault}, which a b-file cannot hold"));
+        let (index, start) = (&row.point()[0], self.table.ranges()[0].start());
+        let offset = u64::try_from(index - start).unwrap_or(u64::MAX);
+        if let Some(passed) = self.passed.filter(|&passed| passed != offset) {
+            return Err(refusal(format!("{} is no position, so it leaves a gap", start + passed)));
+        }
+        self.passed = offset.checked_add(1);
+        let term = match (self.target, row.grundy(), row.outcome()) {
             (_, Some(value), _) => value.to_string(),
-            (Target::Outcome, _, outcome @ (Outcome::Win | Outcome::Loss)) => {
-                u8::from(outcome == Outcome::Win).to_string()
-            }
-            (Target::Grundy, _, Outcome::Win) => return Ok(()),
-            _ => {
-                return Err(Shortfall::BadInput(format!(
-                    "{} is a draw, which a b-file cannot hold",
-                    row.position()
+            (_, _, Outcome::Draw) => return Err(refusal(format!("{} is a draw", row.position()))),
+            (Target::Outcome, _, outcome) => u8::from(outcome == Outcome::Win).to_string(),
+            (_, _, outcome) => {
+                let (position, outcome) = (row.position(), outcome.as_str());
+                return Err(refusal(format!(
+                    "{position} is a {outcome} with no known Grundy value"
                 )));
             }
         };
-        Ok(writeln!(self.1, "{} {term}", row.point()[0])?)
+        Ok(writeln!(self.out, "{index} {term}")?)
     }
 }

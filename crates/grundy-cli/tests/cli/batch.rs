@@ -49,6 +49,7 @@ fn the_contest_form_is_read_as_tokens() {
     let cases = [
         ("3 2 1\n1 0\n1\n5\n", 0, "loss\nloss\nwin\n", ""),
         ("2\n2\n1 x\n1\n5\n", 2, "error\nwin\n", "line 3"),
+        ("1\n2\n1\u{202f}200\n", 2, "", "the one number 1200"),
         ("2\n1 5\n3\n1 2", 2, "win\n", "ends after 2"),
         ("1\n1 5\n1 5", 2, "win\n", "more input"),
     ];

@@ -3,6 +3,7 @@
 mod collector;
 mod fields;
 mod header;
+mod lists;
 mod names;
 mod reader;
 mod spelling;
@@ -27,6 +28,21 @@ pub enum Header {
     Present,
     /// The first line is an edge.
     Absent,
+}
+
+/// How messages advise each choice. They name no flag, since only the caller knows its own.
+const SAY_PRESENT: &str = "say that the file has a header";
+const SAY_ABSENT: &str = "say that the file has no header";
+
+impl Header {
+    /// Adds to an error or a note the caller's own words for `Present` and `Absent`, such as its
+    /// flags, wherever one of them is advised.
+    #[doc(hidden)]
+    pub fn name_in(message: &str, present: &str, absent: &str) -> String {
+        message
+            .replace(SAY_PRESENT, &format!("{SAY_PRESENT} ({present})"))
+            .replace(SAY_ABSENT, &format!("{SAY_ABSENT} ({absent})"))
+    }
 }
 
 /// A graph as read from a file.

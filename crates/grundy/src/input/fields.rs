@@ -38,6 +38,7 @@ pub(crate) fn without_comment(line: &str) -> &str {
 pub(crate) fn next<'a>(text: &mut Text<'a>) -> Result<Option<Text<'a>>, InputError> {
     text.eat_while(is_separator);
     refuse_thousands(*text)?;
+    refuse_spaced_thousands(*text)?;
     let start = *text;
     if text.eat_quoted().is_none() {
         text.eat_while(|character| !is_separator(character));
@@ -68,6 +69,30 @@ pub(crate) fn refuse_thousands(mut text: Text) -> Result<(), InputError> {
         }
     }
     if groups.len() == 1 { Ok(()) } else { Err(two_readings(start.until(text), &groups)) }
+}
+
+/// The spaces that typesetters and spreadsheets put between groups of digits: no-break, figure,
+/// punctuation, thin, hair, narrow no-break and zero-width no-break.
+const GROUPING_SPACES: [char; 7] =
+    ['\u{a0}', '\u{2007}', '\u{2008}', '\u{2009}', '\u{200a}', '\u{202f}', '\u{feff}'];
+
+/// Refuses `1 200` at the start of `text`, if its space is one that groups digits. It looks past the
+/// end of `text`, which may have been cut at that very space.
+pub(crate) fn refuse_spaced_thousands(text: Text) -> Result<(), InputError> {
+    let digits = |text: &mut Text<'_>| {
+        text.eat_while(|character| character.is_ascii_digit()).chars().take(4).count()
+    };
+    let (start, mut rest) = (text.onwards(), text.onwards());
+    if !(1..=3).contains(&digits(&mut rest)) || start.peek() == Some('0') {
+        return Ok(());
+    }
+    let mut end = None;
+    while rest.bump().raw().starts_with(GROUPING_SPACES) && digits(&mut rest) == 3 {
+        end = Some(rest);
+    }
+    let Some(place) = end.map(|end| start.until(end)) else { return Ok(()) };
+    let groups: Vec<_> = place.folded().split_whitespace().map(String::from).collect();
+    Err(two_readings(place, &groups))
 }
 
 /// The error for groups of digits that could be one number or several.

@@ -5,6 +5,7 @@ use num_integer::Integer;
 use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
 use super::Text;
+use super::fields::refuse_spaced_thousands;
 use crate::InputError;
 
 /// The longest number, in bits: over 315,000 digits.
@@ -136,6 +137,7 @@ fn decimal(digits: &str, place: Text) -> Result<BigInt, InputError> {
 /// Reads a number with no operator.
 pub(crate) fn literal(text: &mut Text) -> Result<BigInt, InputError> {
     let start = *text;
+    refuse_spaced_thousands(start)?;
     let whole = digits(text)?;
     let has_point = text.chars().nth(1).is_some_and(|next| next.is_ascii_digit()) && text.eat(".");
     let fraction = if has_point { digits(text)? } else { String::new() };

@@ -42,6 +42,11 @@ impl<'a> Collector<'a> {
         }
     }
 
+    /// The edges so far. Their ends are vertices if there are [`words`](Self::words).
+    pub fn edges(&self) -> &[(u32, u32)] {
+        &self.edges
+    }
+
     /// The least and greatest vertex, if there are edges and all names are plain numbers.
     pub fn span(&self) -> Option<(u32, u32)> {
         let spans = self.edges.iter().map(|&(from, to)| (from.min(to), from.max(to)));

@@ -11,6 +11,10 @@ pub struct Row<'a> {
     pub ends: [Cow<'a, str>; 2],
     /// Only spaces part them, so in another file this line could be one name.
     pub spaced: bool,
+    /// Whether each name could be a list of vertices: it has no quotes, and holds a space or a colon.
+    pub may_be_list: [bool; 2],
+    /// An arrow parts them, and not the comma or tab of a spreadsheet.
+    pub has_arrow: bool,
 }
 
 enum Token<'a> {
@@ -31,8 +35,12 @@ pub fn split_simple(line: &str) -> Option<Row<'_>> {
         return None;
     }
     let (from, to) = (&line[..at], &line[at + 1..]);
-    (!from.is_empty() && !to.is_empty() && to.bytes().all(in_word))
-        .then(|| Row { ends: [from.into(), to.into()], spaced: separator == b' ' })
+    (!from.is_empty() && !to.is_empty() && to.bytes().all(in_word)).then(|| Row {
+        ends: [from.into(), to.into()],
+        spaced: separator == b' ',
+        may_be_list: [false; 2],
+        has_arrow: false,
+    })
 }
 
 /// The edge on `line`, None if it holds nothing, or what is wrong with it.
@@ -80,7 +88,15 @@ pub fn split(line: &str) -> Result<Option<Row<'_>>, String> {
         Ok(_) if separators > 1 => Err("a field between the two vertices is empty; \
              leave one separator between them"
             .into()),
-        Ok(ends) => Ok(Some(Row { ends, spaced })),
+        Ok(ends) => {
+            let is_quoted = |name: &str| {
+                inner.iter().any(|it| matches!(it, Token::Quoted(quoted) if quoted == name))
+            };
+            let may_be_list =
+                ends.each_ref().map(|name| name.contains([' ', ':']) && !is_quoted(name));
+            let has_arrow = line.contains(['>', '→', '⟶', '⇒']);
+            Ok(Some(Row { ends, spaced, may_be_list, has_arrow }))
+        }
         Err(fields) if fields.len() == 1 => Err(format!(
             "`{}` stands alone, but an edge needs two vertices; add the other, \
              or start the line with `#` if it is a title",
@@ -196,6 +212,8 @@ fn is_numbers(text: &str) -> bool {
 fn checked(name: &str) -> Result<Cow<'_, str>, String> {
     let problem = if name.contains(' ') && is_numbers(name) {
         "is several numbers in one field; write two vertices on each line"
+    } else if name.contains(": ") || name.contains(" :") {
+        "looks like a vertex and the start of its list of moves; write each edge as `from to`"
     } else if name.contains(['(', ')', '[', ']', '{', '}', '<', '>', '=', '"', '←', '↔'])
         || name.ends_with(':')
         || name.starts_with([':', '•'])

@@ -3,7 +3,7 @@
 use super::collector::Collector;
 use super::names::Declared;
 use super::spelling::whole_number;
-use super::{EdgeListError, Header, Place};
+use super::{EdgeListError, Header, Place, SAY_ABSENT, SAY_PRESENT};
 
 pub enum Reading {
     Edge,
@@ -32,29 +32,29 @@ pub fn decide(
     let damaged = misfit.is_none() && miscount.is_some() && is_unlike_an_edge(n, m, rest);
     match (header, miscount.or(misfit)) {
         (Header::Absent, _) => {
-            notes.push(format!("{line} was read as an edge; --header reads it as `n m`"));
+            notes.push(format!("{line} was read as an edge; to read it as `n m`, {SAY_PRESENT}"));
             Ok(Reading::Edge)
         }
         (Header::Present, Some(reason)) => Err(place.error(format!(
             "this line was to be the header `n m`, but {reason}; correct it, \
-             or pass --no-header if it is an edge"
+             or if it is an edge, {SAY_ABSENT}"
         ))),
         (Header::Detect, Some(reason)) if damaged => Err(place.error(format!(
             "`{}` looks like the header `n m`, but {reason}; if the file is complete, \
-             correct the count, or pass --no-header if the line is an edge",
+             correct the count, or if the line is an edge, {SAY_ABSENT}",
             place.text
         ))),
         (Header::Detect, Some(reason)) => {
             notes.push(format!(
                 "{line} was read as an edge, not as the header `n m`, because {reason}; \
-                 --header insists on a header"
+                 to insist on `n m`, {SAY_PRESENT}"
             ));
             Ok(Reading::Edge)
         }
         (_, None) => {
             notes.push(format!(
                 "{line} was read as the header `n m` (vertices: {n}, edges: {m}); \
-                 --no-header reads it as an edge"
+                 to read it as an edge, {SAY_ABSENT}"
             ));
             if rest.words().is_some() {
                 return Ok(Reading::Header(None));
@@ -62,7 +62,7 @@ pub fn decide(
             declared(n, rest.span()).map(|range| Reading::Header(Some(range))).ok_or_else(|| {
                 place.error(format!(
                     "a header may declare at most {} vertices; lower the count, remove the line, \
-                     or pass --no-header if it is an edge",
+                     or if it is an edge, {SAY_ABSENT}",
                     u32::MAX - 1
                 ))
             })

@@ -7,9 +7,10 @@ use grundy_core::Budget;
 use super::collector::Collector;
 use super::fields::{self, Row};
 use super::header::{self, Reading};
+use super::lists::Suspects;
 use super::names::Declared;
 use super::spelling::{plain, plain_number, whole_number};
-use super::{EdgeList, EdgeListError, Header, Place, excerpt};
+use super::{EdgeList, EdgeListError, Header, Place, SAY_ABSENT, SAY_PRESENT, excerpt};
 
 /// Column titles, in lower case and without punctuation or the words in [`FILLERS`].
 const COLUMN_TITLES: &[[&str; 2]] = &[
@@ -44,19 +45,19 @@ fn is_among(titles: &[[&str; 2]], ends: [&str; 2]) -> bool {
 
 struct HeldRow {
     place: Place,
-    ends: [String; 2],
-    spaced: bool,
+    row: Row<'static>,
 }
 
 impl HeldRow {
     fn ends(&self) -> [&str; 2] {
-        [&self.ends[0], &self.ends[1]]
+        [&self.row.ends[0], &self.row.ends[1]]
     }
 }
 
 pub struct Reader<'a> {
     header: Header,
     rest: Collector<'a>,
+    suspects: Suspects,
     notes: Vec<String>,
     /// A first row such as `from,to`.
     titles: Option<HeldRow>,
@@ -75,6 +76,7 @@ impl<'a> Reader<'a> {
         Self {
             header,
             rest: Collector::new(budget),
+            suspects: Suspects::new(budget),
             notes: Vec::new(),
             titles: None,
             first: None,
@@ -102,7 +104,8 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         let Some(first) = &self.first else {
-            let held = HeldRow { place: place(), ends: ends.map(String::from), spaced: row.spaced };
+            let row = Row { ends: ends.map(|name| name.to_owned().into()), ..*row };
+            let held = HeldRow { place: place(), row };
             if self.titles.is_none() && is_among(COLUMN_TITLES, ends) {
                 self.titles = Some(held);
             } else {
@@ -119,12 +122,23 @@ impl<'a> Reader<'a> {
             return Err(title_error(&first.place, "the next row holds column titles"));
         }
         self.separated |= !row.spaced;
-        self.rest.push(ends, &place)?;
+        self.push(row, &place)?;
         if self.rest.words().is_some() {
             self.first_named.get_or_insert_with(&place);
             if row.spaced && self.spaced_words.is_none() && plain_number(ends[0]).is_none() {
                 self.spaced_words = Some(place());
             }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn push(&mut self, row: &Row, place: impl Fn() -> Place) -> Result<(), EdgeListError> {
+        self.rest.push([&row.ends[0], &row.ends[1]], &place)?;
+        if row.may_be_list != [false; 2]
+            && let Some(&edge) = self.rest.edges().last()
+        {
+            self.suspects.add(row, edge, place().number)?;
         }
         Ok(())
     }
@@ -146,6 +160,7 @@ impl<'a> Reader<'a> {
         if let Some(titles) = self.titles.take() {
             self.settle_titles(&titles)?;
         }
+        self.suspects.check(&self.rest)?;
         let (graph, names) = self.rest.finish(declared)?;
         Ok(EdgeList { graph, names, notes: self.notes })
     }
@@ -202,7 +217,7 @@ impl<'a> Reader<'a> {
             _ if self.header == Header::Present => {
                 return Err(first.place.error(format!(
                     "`{}` is not the header `n m`, which is two whole numbers; \
-                     add one, or leave out --header",
+                     add one, or do not {SAY_PRESENT}",
                     first.place.text
                 )));
             }
@@ -216,7 +231,7 @@ impl<'a> Reader<'a> {
             _ if is_reversed(ends) => {
                 return Err(first.place.error(format!(
                     "the column titles `{}` put each move's end first; swap the columns, \
-                     or pass --no-header if the line is an edge",
+                     or if the line is an edge, {SAY_ABSENT}",
                     first.place.text
                 )));
             }
@@ -227,7 +242,7 @@ impl<'a> Reader<'a> {
             _ if self.rest.is_numbered() => {
                 return Err(title_error(&first.place, "all other vertices are numbers"));
             }
-            _ if first.spaced && self.separated && self.spaced_words.is_none() => {
+            _ if first.row.spaced && self.separated && self.spaced_words.is_none() => {
                 return Err(title_error(&first.place, "the other lines use another separator"));
             }
             _ => self.notes.push(format!(
@@ -250,7 +265,7 @@ impl<'a> Reader<'a> {
         }
         Err(titles.place.error(format!(
             "`{}` could be column titles or an edge, since `{name}` is also a vertex; \
-             start the line with `#`, or pass --no-header if it is an edge",
+             start the line with `#`, or if it is an edge, {SAY_ABSENT}",
             titles.place.text
         )))
     }
@@ -261,7 +276,7 @@ impl<'a> Reader<'a> {
     }
 
     fn restore(&mut self, row: &HeldRow) -> Result<(), EdgeListError> {
-        self.rest.push(row.ends(), || row.place.clone())?;
+        self.push(&row.row, || row.place.clone())?;
         self.rest.move_last_to_front();
         Ok(())
     }
@@ -270,7 +285,7 @@ impl<'a> Reader<'a> {
 fn title_error(place: &Place, reason: &str) -> EdgeListError {
     place.error(format!(
         "`{}` looks like a title, since {reason}; start the line with `#`, \
-         or pass --no-header if it is an edge",
+         or if it is an edge, {SAY_ABSENT}",
         place.text
     ))
 }

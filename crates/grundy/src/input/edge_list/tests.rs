@@ -39,6 +39,14 @@ fn ordinary_spellings_give_the_clean_graph() {
 fn names_keep_their_spaces_and_quotes() {
     let text = "New York, Le Havre\nLe Havre\t\"a, \"\"b\"\"\"\nC# -> a'\n('é', 'e\u{301}')";
     assert_eq!(edges(text, Header::Detect), "C#>a' Le Havre>a, \"b\" New York>Le Havre é>é");
+    for (text, graph) in [
+        ("b -> d\nd -> \"b c\"", "b>d d>b c"),
+        ("York,New York\nLeeds,York", "Leeds>York York>New York"),
+        ("x x -> x o\nx o -> o o", "x o>o o x x>x o"),
+        ("9:30 9:45\n9:30 10:00", "9:30>10:00 9:30>9:45"),
+    ] {
+        assert_eq!(edges(text, Header::Detect), graph);
+    }
     assert_eq!(edges("1 7\n7 4000000000\n7 9", Header::Detect), "1>7 7>4000000000 7>9");
     assert_eq!(edges("1 7\n7 8\n8 x", Header::Detect), "1>7 7>8 8>x");
 }
@@ -53,7 +61,7 @@ fn doubtful_lines_are_refused_by_number() {
         ("My graph\nfrom,to\na,b\n", 1, "title"),
         ("My graph\na,b\nb,c\n", 1, "title"),
         ("to,from\na,b\n", 1, "swap"),
-        ("source target\ntarget x\n", 1, "--no-header"),
+        ("source target\ntarget x\n", 1, "has no header"),
         ("1 2\n2 3 7\n", 2, "`7` is a third"),
         ("1 2\t7\n", 1, "several numbers"),
         ("1 2\n3\n", 2, "`3` stands alone"),
@@ -62,6 +70,14 @@ fn doubtful_lines_are_refused_by_number() {
         ("5 1\n1 2\n2 1.0\n", 3, "`1.0` and `1`"),
         ("a 01\na 1\n", 1, "`01` and `1`"),
         ("a: b\n", 1, "punctuation"),
+        ("0: 1,2\n1: 2,3\n", 1, "list of moves"),
+        ("start : left, right\n", 1, "list of moves"),
+        ("0:1,2\n1:2,3\n2:3,4\n", 2, "`1:2` could be one vertex or a list"),
+        ("b -> d\nc -> d\na -> b c\n", 3, "`b c` could be one vertex or a list"),
+        ("v1 -> v2 v3\n", 1, "or a list"),
+        ("start -> left right\nleft -> end\n", 1, "or a list"),
+        ("left\tend\nright\tend\nstart\tleft right\n", 3, "or a list"),
+        ("a b,c\nb,c\n", 1, "or a list"),
         ("a <-> b\n", 1, "punctuation"),
         ("a,,b\n", 1, "empty"),
         ("a,Room #2\n", 1, "comment or a name"),
@@ -79,8 +95,8 @@ fn doubtful_lines_are_refused_by_number() {
 #[test]
 fn the_header_is_noted_and_can_be_overridden() {
     let text = "3 2\n1 2\n2 3\n";
-    assert!(load(text, Header::Detect).unwrap().notes[0].contains("--no-header"));
-    assert!(load("1 2\n2 3", Header::Detect).unwrap().notes[0].contains("--header"));
+    assert!(load(text, Header::Detect).unwrap().notes[0].contains("has no header"));
+    assert!(load("1 2\n2 3", Header::Detect).unwrap().notes[0].contains("has a header"));
     assert_eq!(edges(text, Header::Absent), "1>2 2>3 3>2");
     assert!(load("1 2\n2 3", Header::Present).is_err());
 }
