@@ -1,5 +1,6 @@
 //! The command line.
 
+mod idle;
 mod survey;
 
 use std::ffi::OsString;
@@ -7,7 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use grundy::{Level, Target};
 use serde::Serialize;
 
@@ -35,6 +36,9 @@ pub struct Arguments {
     pub command: Command,
     #[command(flatten)]
     pub shared: Shared,
+    /// What to tell the user about the command line.
+    #[arg(skip)]
+    pub notes: Vec<String>,
 }
 
 #[derive(Args)]
@@ -305,7 +309,9 @@ pub fn target(is_outcome: bool) -> Target {
 
 impl Arguments {
     pub fn from_words(words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
-        let mut arguments = Self::try_parse_from(words.into_iter().map(shield_negative))?;
+        let given = Self::command().try_get_matches_from(words.into_iter().map(shield_negative))?;
+        let mut arguments = Self::from_arg_matches(&given)?;
+        arguments.notes = idle::notes(&arguments.command, &given);
         if matches!(
             arguments.command,
             Command::Guess(_) | Command::Check(_) | Command::Solve(Solve { guess: true, .. })

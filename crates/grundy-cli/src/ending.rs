@@ -6,13 +6,13 @@ use grundy::{Error, InputError, Stop};
 use indicatif::BinaryBytes;
 
 use crate::arguments::Shared;
+use crate::signals;
 use crate::terminal::Terminal;
 
 const ANSWERED: u8 = 0;
 const REFUTED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const NO_ANSWER: u8 = 3;
-pub const INTERRUPTED: u8 = 130;
 
 /// Any ending but a full answer.
 #[derive(Debug, thiserror::Error)]
@@ -64,7 +64,7 @@ pub fn report(result: Result<(), Shortfall>, flags: &Shared, terminal: &mut Term
             return ANSWERED;
         }
         Err(Shortfall::Stopped(Stop::Interrupted) | Shortfall::Partial(Stop::Interrupted)) => {
-            ("stopped", "interrupted".to_owned(), INTERRUPTED)
+            ("stopped", "interrupted".to_owned(), signals::status())
         }
         Err(Shortfall::Refuted) => return REFUTED,
         Err(Shortfall::NotFound(message)) => ("stopped", message.to_owned(), NO_ANSWER),

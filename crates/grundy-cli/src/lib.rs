@@ -6,6 +6,7 @@ mod ending;
 mod host;
 mod limits;
 mod prompt;
+mod signals;
 mod terminal;
 
 use std::ffi::OsString;
@@ -17,16 +18,17 @@ use terminal::Terminal;
 
 /// Runs a command line, whose first word is the program's name, and returns the exit status.
 ///
-/// The process should end afterwards: this takes over Ctrl-C, and does not free its tables.
+/// The process should end afterwards: this takes over Ctrl-C and SIGTERM, and does not free its tables.
 pub fn run(words: impl IntoIterator<Item = OsString>, host: Option<&dyn Host>) -> u8 {
-    let Arguments { command, shared } = match Arguments::from_words(words) {
+    let Arguments { command, shared, notes } = match Arguments::from_words(words) {
         Ok(arguments) => arguments,
         Err(usage) => return ending::report_usage(&usage),
     };
+    let mut terminal = Terminal::new(shared.json);
+    notes.iter().for_each(|note| terminal.remark("note", note));
     if let (Command::Survey(survey), Some(host)) = (&command, host) {
         return host::survey(host, survey, &shared);
     }
-    let mut terminal = Terminal::new(shared.json);
     let result = answer(command, &shared, host, &mut terminal);
     ending::report(result, &shared, &mut terminal)
 }
@@ -43,7 +45,9 @@ fn answer(
     }
     let mut solver = grundy::Solver::new(settings);
     let result = commands::run(command, shared, &mut solver, terminal);
-    // The system frees large tables faster than their destructors do.
-    std::mem::forget(solver);
+    // The system frees large tables faster than their destructors do, but those also save.
+    if shared.checkpoint.is_none() {
+        std::mem::forget(solver);
+    }
     result
 }

@@ -1,22 +1,15 @@
-//! Flags and Ctrl-C, turned into a budget.
+//! The flags, turned into a budget.
 
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use grundy::{Budget, Convention, Header, Settings};
 
 use crate::arguments::{Engine, Shared};
-use crate::ending::INTERRUPTED;
+use crate::signals;
 use crate::terminal::Terminal;
-
-/// Set while everything is printed and the program waits for input, so Ctrl-C can end it at once.
-static IS_WAITING: AtomicBool = AtomicBool::new(false);
-
-/// How long the work has to print what it knows after Ctrl-C.
-const GRACE: Duration = Duration::from_secs(2);
 
 static CLOCK_START: Mutex<Option<Instant>> = Mutex::new(None);
 
@@ -25,14 +18,6 @@ pub fn restart_clock() {
     if let Ok(mut start) = CLOCK_START.lock() {
         *start = Some(Instant::now());
     }
-}
-
-/// Waits for input, when everything so far has been printed.
-pub fn waiting<T>(read: impl FnOnce() -> T) -> T {
-    IS_WAITING.store(true, Relaxed);
-    let input = read();
-    IS_WAITING.store(false, Relaxed);
-    input
 }
 
 pub fn settings(flags: &Shared, terminal: &Terminal) -> Settings {
@@ -55,7 +40,7 @@ pub fn settings(flags: &Shared, terminal: &Terminal) -> Settings {
     if let Some(listener) = terminal.progress_listener() {
         budget = budget.with_progress(listener);
     }
-    cancel_on_interrupt(budget.clone());
+    signals::cancel_on_signal(&budget, flags.checkpoint.is_some());
 
     let mut settings = Settings::default();
     settings.budget = budget;
@@ -72,15 +57,4 @@ pub fn settings(flags: &Shared, terminal: &Terminal) -> Settings {
         _ => Header::Detect,
     };
     settings
-}
-
-fn cancel_on_interrupt(budget: Budget) {
-    // Where no handler can be set, Ctrl-C still ends the program, only without a partial answer.
-    let _ = ctrlc::set_handler(move || {
-        budget.cancel();
-        if !IS_WAITING.load(Relaxed) {
-            thread::sleep(GRACE);
-        }
-        std::process::exit(INTERRUPTED.into());
-    });
 }

@@ -7,7 +7,7 @@ use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
 use crate::ending::Shortfall;
-use crate::limits;
+use crate::signals;
 use crate::terminal::Terminal;
 
 const LONGEST_LINE: u64 = 1 << 20;
@@ -37,7 +37,7 @@ impl Prompt {
         };
         terminal.flush()?;
         if let Some(editor) = &mut self.0 {
-            return match editor.readline(prompt) {
+            return match signals::waiting(|| editor.readline(prompt)) {
                 Ok(line) => Ok(editor.add_history_entry(&line).ok().and(Some(line))),
                 Err(ReadlineError::Eof) => Ok(None),
                 Err(ReadlineError::Interrupted) => Err(Stop::Interrupted.into()),
@@ -45,7 +45,7 @@ impl Prompt {
             };
         }
         let mut bytes = Vec::new();
-        limits::waiting(|| io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes))
+        signals::waiting(|| io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes))
             .map_err(|error| unreadable(&error))?;
         if bytes.is_empty() {
             if !may_end {

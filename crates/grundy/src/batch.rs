@@ -1,15 +1,21 @@
 //! Many positions of one game, read from a stream.
 
+use std::hint::black_box;
 use std::io::Read;
 
-use grundy_core::{Convention, Outcome};
+use grundy_core::{Budget, Convention, Lease, Outcome};
 
 use crate::input::lines::Lines;
 use crate::input::{Text, fields, parse_count};
-use crate::{Error, Game, InputError, Position, Solver, Target};
+use crate::{Detail, Error, Game, InputError, Position, Solution, Solver, Target};
 
 /// What errors call the stream.
 const SOURCE: &str = "input";
+
+/// From this many bytes on, reading and printing a case count against the limits.
+const LONG_CASE: usize = 1 << 16;
+/// About what one number of a position takes while it is read and solved.
+const BYTES_PER_NUMBER: usize = 160;
 
 /// How a stream lays out its positions. Both forms skip blank lines and `#` comments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,8 +190,57 @@ impl Case<'_> {
         {
             return Ok(Outcome::win_if(total != 0));
         }
-        let (value, _) = solver.value(&self.position(game)?, Target::Outcome)?;
+        let (position, _lease) = self.position_within(game, &solver.settings().budget)?;
+        let (value, _) = solver.value(&position, Target::Outcome)?;
         Ok(value.outcome().expect("`value` fails unless it knows the outcome"))
+    }
+
+    /// Solves the case as a position of `game`. Unlike [`Solver::solve`], this holds a very long
+    /// case to the limits as a whole: its own memory counts, and so does the time to print its moves.
+    pub fn solve(
+        &self,
+        game: &Game,
+        solver: &mut Solver,
+        detail: Detail,
+    ) -> Result<Solution, Error> {
+        let (position, _lease) = self.position_within(game, &solver.settings().budget)?;
+        let mut solution = solver.solve(&position, detail)?;
+        let budget = &solver.settings().budget;
+        if self.long_text().is_some() && budget.has_deadline() {
+            keep_printable_moves(&mut solution, budget);
+        }
+        Ok(solution)
+    }
+
+    fn long_text(&self) -> Option<&str> {
+        self.text.as_ref().ok().copied().filter(|text| text.len() >= LONG_CASE)
+    }
+
+    fn position_within(
+        &self,
+        game: &Game,
+        budget: &Budget,
+    ) -> Result<(Position, Option<Lease>), Error> {
+        let Some(text) = self.long_text() else { return Ok((self.position(game)?, None)) };
+        let numbers = text.split(fields::is_separator).filter(|word| !word.is_empty()).count();
+        let mut lease = budget.lease();
+        lease.resize(numbers.saturating_mul(BYTES_PER_NUMBER))?;
+        let position = self.position(game)?;
+        budget.check()?;
+        Ok((position, Some(lease)))
+    }
+}
+
+/// Each move holds the whole next position, so printing the moves takes far longer than finding
+/// them. This prints them to nowhere, and keeps the first and those that it reaches in time.
+fn keep_printable_moves(solution: &mut Solution, budget: &Budget) {
+    for kept in 1..solution.moves.len() {
+        black_box(solution.moves[kept - 1].to.to_string());
+        if let Err(stop) = budget.check() {
+            solution.moves.truncate(kept);
+            (solution.moves_complete, solution.stop) = (false, Some(stop));
+            return;
+        }
     }
 }
 

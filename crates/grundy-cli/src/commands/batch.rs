@@ -7,7 +7,7 @@ use grundy::{Batch, BatchForm, Case, Detail, Game, Solver};
 use super::solve::{KEYS, detail};
 use crate::arguments::Solve;
 use crate::ending::Shortfall;
-use crate::limits;
+use crate::signals;
 use crate::terminal::Terminal;
 
 pub fn run(
@@ -28,7 +28,7 @@ pub fn run(
         let next = if batch.may_wait() {
             terminal.flush()?;
             budget.check()?;
-            limits::waiting(|| batch.next_case())
+            signals::waiting(|| batch.next_case())
         } else {
             batch.next_case()
         };
@@ -73,7 +73,7 @@ fn answer(
         terminal.write_all(b"\n")?;
         return Ok(outcome.map(drop)?);
     };
-    match case.position(game).and_then(|position| solver.solve(&position, detail)) {
+    match case.solve(game, solver, detail) {
         Ok(solution) => {
             terminal.answer(&solution)?;
             solution
@@ -88,7 +88,7 @@ fn answer(
             Err(error.into())
         }
         Err(error) => {
-            writeln!(terminal, "error")?;
+            writeln!(terminal, "{}", if error.is_limit() { "unknown" } else { "error" })?;
             Err(error.into())
         }
     }

@@ -1,5 +1,6 @@
-//! `--checkpoint` on a heap game.
+//! `--checkpoint`.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
@@ -7,13 +8,13 @@ use std::time::Duration;
 
 use super::{Run, run, start};
 
-fn scratch() -> (tempfile::TempDir, PathBuf) {
+pub fn scratch() -> (tempfile::TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("work.grundy");
     (folder, path)
 }
 
-fn with(path: &Path, command: &str) -> String {
+pub fn with(path: &Path, command: &str) -> String {
     format!("{command} --checkpoint '{}'", path.display())
 }
 
@@ -95,6 +96,83 @@ fn damaged_and_foreign_files_are_refused() {
     bytes[1000] ^= 4;
     fs::write(&path, bytes).unwrap();
     assert_refused(&path, "0.161", "damaged");
+}
+
+#[test]
+fn an_answer_saves_the_values_behind_it() {
+    let (_folder, path) = scratch();
+    assert_eq!(run(&with(&path, "solve 0.161 3000")).status, 0);
+    assert!(saved(&path) > 3000);
+}
+
+#[test]
+fn too_little_memory_leaves_the_heap_values_whole() {
+    let (_folder, path) = scratch();
+    run(&with(&path, "period 0.161 --limit 30000"));
+    let before = fs::read(&path).unwrap();
+    run(&with(&path, "period 0.161 --limit 100 --memory 10K"));
+    assert!(before.len() > 30_000 && fs::read(&path).unwrap() == before);
+}
+
+/// The table's name and the mask of each piece in a checkpoint of boards.
+pub fn pieces(path: &Path) -> HashSet<(Vec<u8>, Vec<u8>)> {
+    fn counted(bytes: &[u8]) -> (&[u8], &[u8]) {
+        let (length, rest) = bytes.split_first_chunk().unwrap();
+        rest.split_at(u32::from_le_bytes(*length) as usize)
+    }
+    let bytes = fs::read(path).unwrap();
+    let mut rest = &bytes[24..];
+    let records = std::iter::from_fn(|| {
+        let (record, after) = (!rest.is_empty()).then(|| counted(rest))?;
+        rest = &after[4..];
+        Some(record)
+    });
+    let tables = records.skip(2).map(|record| (8 << record[0], counted(&record[9..])));
+    tables
+        .flat_map(|(mask, (name, facts))| {
+            facts.chunks(mask + 4).map(move |fact| (name.into(), fact[..mask].into()))
+        })
+        .collect()
+}
+
+#[test]
+fn a_save_keeps_the_boards_that_do_not_fit_in_memory() {
+    // After the first board comes one with a table of its own, and one that shares the first's.
+    for boards in [
+        ["cram 5x6", "cram 4x7", "cram 5x7"],
+        ["node-kayles grid 6x7", "node-kayles grid 5x9", "node-kayles grid 6x8"],
+        ["divisors 60", "divisors 61", "divisors 62"],
+    ] {
+        let (_folder, path) = scratch();
+        let solve = |board: &str, flags: &str| {
+            let solved = run(&with(&path, &format!("solve {board} --search --threads 1 {flags}")));
+            assert!(matches!(solved.status, 0 | 3), "{}", solved.stderr);
+            pieces(&path)
+        };
+        let mut before = solve(boards[0], "");
+        assert!(before.len() > 1500, "{} {}", boards[0], before.len());
+        for board in &boards[1..] {
+            let after = solve(board, "--memory 40K --time 1");
+            assert!(after.is_superset(&before), "{board}: {} of {}", after.len(), before.len());
+            before = after;
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_saves_as_ctrl_c_does() {
+    let (_folder, path) = scratch();
+    let child = start(&with(&path, "period 0.161 --limit 10^9 --threads 1 --json"));
+    while saved(&path) < 1000 {
+        sleep(Duration::from_millis(10));
+    }
+    let kill = format!("kill -TERM {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    let ended = Run::from(child.wait_with_output().unwrap());
+    assert_eq!(ended.status, 143);
+    // Each value takes a byte at least.
+    assert!(saved(&path) > ended.json()[0]["checked_to"].as_u64().unwrap());
 }
 
 #[test]

@@ -3,9 +3,12 @@
 mod batch;
 mod checkpoint;
 mod endings;
+mod flags;
 mod manual;
 mod play;
 mod plot;
+mod release_0_1;
+mod table;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -6,22 +6,25 @@
 
 mod format;
 mod heap_values;
+mod lock;
 mod schedule;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
 use grundy_core::Stop;
-use same_file::Handle;
 
 use self::format::{Cursor, Flaw, VERSION};
 pub(crate) use self::heap_values::resume_values;
+use self::lock::Locker;
 use self::schedule::Schedule;
+pub(crate) use self::snapshot::Snapshot;
 use crate::{Error, InputError};
 
 /// What a checkpoint holds. A file with another label is refused.
@@ -31,6 +34,16 @@ pub(crate) struct Label {
     pub kind: String,
     /// The game, in the one spelling that all its names share.
     pub game: String,
+}
+
+impl Label {
+    /// Writes the first two records, and gives the place after them.
+    fn write(&self, bytes: &mut impl Write) -> io::Result<Cursor> {
+        let mut end = Cursor::START;
+        end.write(bytes, self.kind.as_bytes())?;
+        end.write(bytes, self.game.as_bytes())?;
+        Ok(end)
+    }
 }
 
 /// Why an engine does not take a record back.
@@ -56,8 +69,11 @@ struct SaveFailed {
 pub(crate) struct Checkpoint {
     path: PathBuf,
     label: Label,
-    file: File,
+    file: Arc<File>,
+    /// Where the records after the label start, and where the finished saves end.
+    first: Cursor,
     end: Cursor,
+    note: Option<String>,
     schedule: Schedule,
 }
 
@@ -69,16 +85,43 @@ impl Checkpoint {
         label: Label,
         mut load: impl FnMut(&[u8]) -> Result<(), Rejection>,
     ) -> Result<Self, Error> {
-        let file = open_locked(path)?;
+        Self::open_with(path, label, &mut load, File::try_lock)
+    }
+
+    fn open_with(
+        path: &Path,
+        label: Label,
+        load: &mut dyn FnMut(&[u8]) -> Result<(), Rejection>,
+        lock: Locker,
+    ) -> Result<Self, Error> {
+        let (file, note) = lock::open(path, lock)?;
         let unwritable = |error| refusal(path, &format!("cannot be written: {error}"));
         let end = if file.metadata().map_err(unwritable)?.len() == 0 {
             start(&file, &label)
                 .and_then(|end| sync_folder(path).map(|()| end))
                 .map_err(unwritable)?
         } else {
-            read(&file, path, &label, &mut load)?
+            read(&file, path, &label, load)?
         };
-        Ok(Self { path: path.to_owned(), label, file, end, schedule: Schedule::new() })
+        let first = label.write(&mut io::sink()).map_err(unwritable)?;
+        let (path, file, schedule) = (path.to_owned(), file.into(), Schedule::new());
+        Ok(Self { path, label, file, first, end, note, schedule })
+    }
+
+    /// What the user should be told: that the file system has no locks to keep other runs out.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the solver does not show it yet"))]
+    pub fn note(&self) -> Option<&str> {
+        self.note.as_deref()
+    }
+
+    /// The records that are saved now.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { file: Arc::clone(&self.file), first: self.first, end: self.end.offset }
+    }
+
+    /// The error for a [`Snapshot`] that could not be read.
+    pub fn unreadable(&self, cause: &io::Error) -> InputError {
+        refusal(&self.path, &format!("cannot be read: {cause}"))
     }
 
     /// Whether it is time to save. This reads the clock and nothing else.
@@ -88,22 +131,30 @@ impl Checkpoint {
 
     /// Adds records of up to 16 MiB each: all of them, or after a failure or a kill none.
     pub fn append(&mut self, records: impl IntoIterator<Item: AsRef<[u8]>>) -> Result<(), Stop> {
-        self.save(|this| append(&this.file, this.end, records))
+        self.save(|this| append(&this.file, this.end, records.into_iter().map(Ok)))
     }
 
     /// Like [`append`](Self::append), but drops the earlier records. The disk needs room for both.
-    pub fn replace(&mut self, records: impl IntoIterator<Item: AsRef<[u8]>>) -> Result<(), Stop> {
+    /// A record that is an error fails the save.
+    pub fn replace(
+        &mut self,
+        records: impl IntoIterator<Item = io::Result<impl AsRef<[u8]>>>,
+    ) -> Result<(), Stop> {
         self.save(|this| {
             let path = fs::canonicalize(&this.path)?;
             let draft = path.with_added_extension("grundy-draft");
-            let file = File::create(&draft)?;
+            let file =
+                File::options().read(true).write(true).create(true).truncate(true).open(&draft)?;
             let written = (|| {
-                file.try_lock()?;
+                copy_mode(&this.file, &file)?;
+                if this.note.is_none() {
+                    file.try_lock()?;
+                }
                 let end = append(&file, start(&file, &this.label)?, records)?;
                 fs::rename(&draft, &path).map(|()| end)
             })();
             this.end = written.inspect_err(|_| drop(fs::remove_file(&draft)))?;
-            this.file = file;
+            this.file = file.into();
             sync_folder(&path).map(|()| this.end)
         })
     }
@@ -120,25 +171,6 @@ impl Checkpoint {
 
 fn refusal(path: &Path, reason: &str) -> InputError {
     InputError::new(format!("the checkpoint {} {reason}", path.display()))
-}
-
-fn open_locked(path: &Path) -> Result<File, InputError> {
-    let failed = |error| refusal(path, &format!("cannot be opened: {error}"));
-    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-        return Err(refusal(path, "is not a regular file"));
-    }
-    let mut options = File::options();
-    let file = options.read(true).write(true).create(true).open(path).map_err(failed)?;
-    let is_ours = match file.try_lock() {
-        // Another run may have put a new file in its place between the opening and the locking.
-        Ok(()) => {
-            let opened = file.try_clone().and_then(Handle::from_file).map_err(failed)?;
-            opened == Handle::from_path(path).map_err(failed)?
-        }
-        Err(TryLockError::WouldBlock) => false,
-        Err(TryLockError::Error(error)) => return Err(failed(error)),
-    };
-    if is_ours { Ok(file) } else { Err(refusal(path, "is in use by another run")) }
 }
 
 fn read(
@@ -183,9 +215,8 @@ fn read(
 
 /// Gives an empty file its header and label in one write, or leaves it empty.
 fn start(mut file: &File, label: &Label) -> io::Result<Cursor> {
-    let (mut records, mut end) = (Vec::new(), Cursor::START);
-    end.write(&mut records, label.kind.as_bytes())?;
-    end.write(&mut records, label.game.as_bytes())?;
+    let mut records = Vec::new();
+    let end = label.write(&mut records)?;
     file.write_all(&[format::header(end.offset), records].concat())
         .and_then(|()| file.sync_data())
         .inspect_err(|_| drop(file.set_len(0)))?;
@@ -195,14 +226,14 @@ fn start(mut file: &File, label: &Label) -> io::Result<Cursor> {
 fn append(
     mut file: &File,
     start: Cursor,
-    records: impl IntoIterator<Item: AsRef<[u8]>>,
+    records: impl IntoIterator<Item = io::Result<impl AsRef<[u8]>>>,
 ) -> io::Result<Cursor> {
     let mut end = start;
     let written = (|| {
         file.set_len(start.offset)?;
         file.seek(SeekFrom::End(0))?;
         let mut writer = BufWriter::new(file);
-        records.into_iter().try_for_each(|record| end.write(&mut writer, record.as_ref()))?;
+        records.into_iter().try_for_each(|record| end.write(&mut writer, record?.as_ref()))?;
         writer.flush()?;
         file.sync_data()
     })();
@@ -212,6 +243,12 @@ fn append(
     file.write_all(&format::header(end.offset))?;
     file.sync_data()?;
     Ok(end)
+}
+
+/// A file system that gives all files one mode may refuse to set even that, so it is not asked to.
+fn copy_mode(from: &File, to: &File) -> io::Result<()> {
+    let mode = from.metadata()?.permissions();
+    if mode == to.metadata()?.permissions() { Ok(()) } else { to.set_permissions(mode) }
 }
 
 /// Makes a file's name outlast a power cut, on the systems where a folder can be opened.

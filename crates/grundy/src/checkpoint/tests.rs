@@ -31,7 +31,7 @@ fn records_come_back_after_appending_and_replacing() {
     open(&path, "nim").unwrap().0.append([&b""[..], b"third"]).unwrap();
     let (mut checkpoint, records) = open(&path, "nim").unwrap();
     assert_eq!(records, [&b"first"[..], b"", b"third"]);
-    checkpoint.replace([b"new"]).unwrap();
+    checkpoint.replace([Ok(b"new")]).unwrap();
     checkpoint.append([b"end"]).unwrap();
     assert_refused(&path, "nim", "in use");
     drop(checkpoint);
@@ -57,7 +57,7 @@ fn a_failed_save_adds_none_of_its_records() {
     let (mut checkpoint, _) = open(&path, "nim").unwrap();
     let records = [vec![1; 100_000], vec![0; format::LONGEST_RECORD + 1]];
     assert!(checkpoint.append(&records).is_err());
-    assert!(checkpoint.replace(&records).is_err());
+    assert!(checkpoint.replace(records.iter().map(Ok)).is_err());
     drop(checkpoint);
     assert_eq!(open(&path, "nim").unwrap().1, [b"first"]);
 }
@@ -76,6 +76,43 @@ fn any_flipped_bit_or_lost_end_is_refused() {
         fs::write(&path, &whole[..len]).unwrap();
         assert_refused(&path, "nim", "untouched");
     }
+}
+
+#[test]
+fn a_snapshot_outlasts_later_saves() {
+    let (_folder, path) = saved_once();
+    let (mut checkpoint, _) = open(&path, "nim").unwrap();
+    let first = checkpoint.snapshot();
+    checkpoint.append([b"second"]).unwrap();
+    checkpoint.replace(first.records().chain([Ok(b"third".to_vec())])).unwrap();
+    let records = |snapshot: Snapshot| snapshot.records().map(Result::unwrap).collect::<Vec<_>>();
+    assert_eq!(records(first), [b"first"]);
+    assert_eq!(records(checkpoint.snapshot()), [b"first", b"third"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_keeps_the_mode() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (_folder, path) = saved_once();
+    for mode in [0o600, 0o664] {
+        fs::set_permissions(&path, fs::Permissions::from_mode(mode)).unwrap();
+        open(&path, "nim").unwrap().0.replace([Ok(b"new")]).unwrap();
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, mode);
+    }
+}
+
+#[test]
+fn a_file_system_without_locks_gets_a_note() {
+    let (_folder, path) = saved_once();
+    let label = Label { kind: "test 1".to_owned(), game: "nim".to_owned() };
+    let no_locks: Locker = |_| Err(fs::TryLockError::Error(io::ErrorKind::Unsupported.into()));
+    let mut checkpoint = Checkpoint::open_with(&path, label, &mut |_| Ok(()), no_locks).unwrap();
+    assert!(checkpoint.note().unwrap().contains("cannot be locked"));
+    checkpoint.replace([Ok(b"new")]).unwrap();
+    let (locked, records) = open(&path, "nim").unwrap();
+    assert_eq!((locked.note(), records), (None, vec![b"new".to_vec()]));
 }
 
 #[test]

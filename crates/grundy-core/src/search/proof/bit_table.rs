@@ -111,6 +111,12 @@ impl BitTable {
         buckets.flat_map(read).filter(|(_, fact)| fact.work() > 0)
     }
 
+    /// Whether it remembers this mask.
+    pub fn holds(&self, key: u128) -> bool {
+        !self.segments.is_empty()
+            && if self.is_wide { self.get(&key) } else { self.get(&(key as u64)) }.is_some()
+    }
+
     /// About how many facts it holds.
     pub fn count(&self) -> usize {
         self.sampled.load(Relaxed) * SAMPLE

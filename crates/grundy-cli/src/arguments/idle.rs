@@ -1,0 +1,40 @@
+//! The shared flags that a command accepts and makes no use of.
+
+use clap::ArgMatches;
+use clap::parser::ValueSource;
+
+use super::Command;
+
+/// The flags that say how a game is read, played and saved.
+const OF_GAMES: [&str; 7] =
+    ["misere", "limit", "checkpoint", "engine", "python", "header", "no_header"];
+
+fn unused_by(command: &Command) -> Vec<&'static str> {
+    match command {
+        Command::Solve(_)
+        | Command::Table(_)
+        | Command::Plot(_)
+        | Command::Play(_)
+        | Command::Guess(_)
+        | Command::Check(_) => Vec::new(),
+        // These take only heap games, so no edge list.
+        Command::Period(_) => vec!["header", "no_header"],
+        Command::Quotient(_) => vec!["misere", "header", "no_header"],
+        Command::Survey(_) => vec!["header", "no_header"],
+        Command::Nimber { .. } => [&OF_GAMES[..], &["memory", "threads"]].concat(),
+        Command::Games => [&OF_GAMES[..], &["memory", "threads", "time"]].concat(),
+        Command::Completions { .. } => {
+            [&OF_GAMES[..], &["memory", "threads", "time", "json"]].concat()
+        }
+    }
+}
+
+/// A note for each such flag that was given.
+pub fn notes(command: &Command, given: &ArgMatches) -> Vec<String> {
+    let name = given.subcommand_name().unwrap_or_default();
+    unused_by(command)
+        .into_iter()
+        .filter(|flag| given.value_source(flag) == Some(ValueSource::CommandLine))
+        .map(|flag| format!("--{} has no effect on `{name}`", flag.replace('_', "-")))
+        .collect()
+}
