@@ -24,14 +24,22 @@ type Listener = Arc<dyn Fn(Progress) + Send + Sync>;
 #[derive(Clone)]
 pub struct Budget {
     deadline: Option<(Clock, Duration)>,
-    /// The steps that meters have counted, and the count at which work ends.
-    ration: Option<(Arc<AtomicU64>, u64)>,
+    ration: Option<Ration>,
     memory: usize,
     period_limit: Option<u64>,
     threads: usize,
     listener: Option<Listener>,
     cancelled: Arc<AtomicBool>,
     leased: Arc<AtomicUsize>,
+}
+
+/// A stretch of a count of steps. Rations inside one another share the count.
+#[derive(Clone)]
+struct Ration {
+    count: Arc<AtomicU64>,
+    start: u64,
+    /// `u64::MAX` if the ration only counts.
+    end: u64,
 }
 
 /// How far an engine has come.
@@ -64,6 +72,8 @@ impl Default for Budget {
 impl Budget {
     /// 2 GiB.
     pub const DEFAULT_MEMORY: usize = 2 << 30;
+    const STEPS_PER_CHECK: u64 = 64;
+    const STEPS_PER_REPORT: u64 = 512;
 
     /// Stops work once `clock` has advanced by `limit`. The caller supplies the clock because
     /// `Instant` panics on wasm32.
@@ -129,18 +139,33 @@ impl Budget {
         shorter
     }
 
-    /// Does `work` if it takes no more than about `steps` of its meters' steps. Unlike a time limit,
-    /// that gives the same result in every run.
+    /// Does `work` if it takes no more than about `steps`, and otherwise gives `None`. Unlike a time
+    /// limit, that gives the same result in every run. So that it does, the work has one thread,
+    /// unless `steps` is `u64::MAX`, which only counts.
+    ///
+    /// To the work, a used-up ration is a [`Stop::Time`], which it should pass on. That error comes
+    /// out of here only if this budget has ended too.
+    ///
+    /// ```
+    /// use grundy_core::Budget;
+    ///
+    /// let work = |budget: &Budget| budget.spend(700).map(|()| budget.spent());
+    /// assert_eq!(Budget::default().ration(1000, work)?, Some(700));
+    /// assert_eq!(Budget::default().ration(500, work)?, None);
+    /// # Ok::<(), grundy_core::Stop>(())
+    /// ```
     pub fn ration<T>(
         &self,
         steps: u64,
         work: impl FnOnce(&Self) -> Result<T, Stop>,
     ) -> Result<Option<T>, Stop> {
-        let (spent, outer_end) = self.ration.clone().unwrap_or((Arc::default(), u64::MAX));
-        let end = spent.load(Relaxed).saturating_add(steps).min(outer_end);
-        let rationed = Self { ration: Some((spent, end)), ..self.clone() };
+        let outer = self.ration.clone();
+        let (count, outer_end) = outer.map_or((Arc::default(), u64::MAX), |r| (r.count, r.end));
+        let start = count.load(Relaxed);
+        let end = start.saturating_add(steps).min(outer_end);
+        let rationed = Self { ration: Some(Ration { count, start, end }), ..self.clone() };
         match work(&rationed) {
-            Err(Stop::Time) if rationed.is_used_up() => self.check().map(|()| None),
+            Err(Stop::Time) if rationed.steps_left() == Some(0) => self.spend(0).map(|()| None),
             ended => ended.map(Some),
         }
     }
@@ -150,8 +175,23 @@ impl Budget {
         Self { ration: None, ..self.clone() }
     }
 
-    fn is_used_up(&self) -> bool {
-        self.ration.as_ref().is_some_and(|(spent, end)| spent.load(Relaxed) >= *end)
+    /// The steps counted since the innermost ration began, or 0 outside any.
+    pub fn spent(&self) -> u64 {
+        self.ration.as_ref().map_or(0, |ration| ration.count.load(Relaxed) - ration.start)
+    }
+
+    /// The steps until a ration is used up, if there is one with an end.
+    pub fn steps_left(&self) -> Option<u64> {
+        let ration = self.ration.as_ref().filter(|ration| ration.end < u64::MAX)?;
+        Some(ration.end.saturating_sub(ration.count.load(Relaxed)))
+    }
+
+    fn count(&self, steps: u64) {
+        if let Some(ration) = &self.ration {
+            // A count that wrapped round would renew the ration.
+            let add = |count: u64| Some(count.saturating_add(steps).min(u64::MAX - 1));
+            let _ = ration.count.fetch_update(Relaxed, Relaxed, add);
+        }
     }
 
     /// Whether there is a time limit.
@@ -174,9 +214,9 @@ impl Budget {
         self.period_limit
     }
 
-    /// How many threads an engine may use: 1 without the `threads` feature.
+    /// How many threads an engine may use: 1 in a ration, or without the `threads` feature.
     pub fn threads(&self) -> usize {
-        if cfg!(feature = "threads") { self.threads } else { 1 }
+        if cfg!(feature = "threads") && self.steps_left().is_none() { self.threads } else { 1 }
     }
 
     /// Makes every engine on this budget stop soon, from any thread.
@@ -184,29 +224,41 @@ impl Budget {
         self.cancelled.store(true, Relaxed);
     }
 
-    /// Fails once the work is cancelled or out of time. Hot loops use a [`Meter`] instead.
-    pub fn check(&self) -> Result<(), Stop> {
+    /// Counts `steps` of work, and fails once the work is cancelled, out of time or out of steps.
+    /// A step is about one move of a search, or 100 ns. Hot loops use a [`Meter`] instead.
+    pub fn spend(&self, steps: u64) -> Result<(), Stop> {
+        self.count(steps);
         if self.cancelled.load(Relaxed) {
             return Err(Stop::Interrupted);
         }
-        match &self.deadline {
-            Some((clock, deadline)) if clock() >= *deadline => Err(Stop::Time),
-            _ if self.is_used_up() => Err(Stop::Time),
-            _ => Ok(()),
-        }
+        let is_late = self.deadline.as_ref().is_some_and(|(clock, end)| clock() >= *end);
+        if is_late || self.steps_left() == Some(0) { Err(Stop::Time) } else { Ok(()) }
     }
 
-    /// Reports progress, then does a [`check`](Self::check).
+    /// [Spends](Self::spend) a few steps, so that a ration ends every loop that the clock can end.
+    pub fn check(&self) -> Result<(), Stop> {
+        self.spend(Self::STEPS_PER_CHECK)
+    }
+
+    /// Reports progress, and [spends](Self::spend) the steps that usually lie between two reports.
     pub fn report(&self, progress: Progress) -> Result<(), Stop> {
+        self.announce(progress);
+        self.spend(Self::STEPS_PER_REPORT)
+    }
+
+    fn announce(&self, progress: Progress) {
         if let Some(listener) = &self.listener {
             listener(progress);
         }
-        self.check()
     }
 
     /// A counter that reports and checks once in a while.
     pub fn meter(&self, unit: &'static str) -> Meter<'_> {
-        Meter { budget: self, unit, done: 0, next_report: Meter::INTERVAL }
+        Meter { budget: self, unit, done: 0, reported: 0, next_report: self.steps_to_report() }
+    }
+
+    fn steps_to_report(&self) -> u64 {
+        self.steps_left().map_or(Meter::INTERVAL, |left| left.min(Meter::INTERVAL))
     }
 
     /// An empty claim on the budget's memory.
@@ -220,6 +272,7 @@ pub struct Meter<'a> {
     budget: &'a Budget,
     unit: &'static str,
     done: u64,
+    reported: u64,
     next_report: u64,
 }
 
@@ -230,14 +283,22 @@ impl Meter<'_> {
     #[inline]
     pub fn advance(&mut self, steps: u64) -> Result<(), Stop> {
         self.done += steps;
-        if self.done < self.next_report {
-            return Ok(());
-        }
-        if let Some((spent, _)) = &self.budget.ration {
-            spent.fetch_add(self.done + Self::INTERVAL - self.next_report, Relaxed);
-        }
-        self.next_report = self.done + Self::INTERVAL;
-        self.budget.report(Progress { unit: self.unit, done: self.done, total: None })
+        if self.done < self.next_report { Ok(()) } else { self.report() }
+    }
+
+    #[cold]
+    fn report(&mut self) -> Result<(), Stop> {
+        self.budget.announce(Progress { unit: self.unit, done: self.done, total: None });
+        let result = self.budget.spend(self.done - self.reported);
+        self.reported = self.done;
+        self.next_report = self.done.saturating_add(self.budget.steps_to_report());
+        result
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.budget.count(self.done - self.reported);
     }
 }
 
@@ -275,5 +336,47 @@ impl Lease {
 impl Drop for Lease {
     fn drop(&mut self) {
         self.leased.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_meters_use_up_a_ration() {
+        let mut rounds = 0;
+        let ended = Budget::default().ration(1000, |budget| {
+            (0..1_000_000).try_for_each(|_| {
+                rounds += 1;
+                budget.meter("steps").advance(10)
+            })
+        });
+        assert_eq!((ended.unwrap(), rounds), (None, 100));
+    }
+
+    #[test]
+    fn an_inner_ration_is_part_of_the_outer_one() {
+        let ended = Budget::default().ration(100, |outer| {
+            assert_eq!(outer.ration(30, |inner| inner.spend(40))?, None);
+            assert_eq!((outer.spent(), outer.steps_left()), (40, Some(60)));
+            assert_eq!(outer.ration(30, |inner| Ok(inner.spent()))?, Some(0));
+            outer.ration(1000, |inner| inner.spend(60))
+        });
+        assert_eq!(ended.unwrap(), None);
+    }
+
+    #[test]
+    fn the_clock_is_not_mistaken_for_a_ration() {
+        let late = Budget::default().with_time(Duration::ZERO, || Duration::ZERO);
+        assert!(matches!(late.ration(10, |budget| budget.spend(1)), Err(Stop::Time)));
+        assert!(matches!(late.ration(10, |budget| budget.spend(20)), Err(Stop::Time)));
+    }
+
+    #[test]
+    fn only_a_ration_with_no_end_keeps_its_threads() {
+        let budget = Budget::default().with_threads(4);
+        let threads = |steps| budget.ration(steps, |budget| Ok(budget.threads())).unwrap();
+        assert_eq!((threads(10), threads(u64::MAX)), (Some(1), Some(budget.threads())));
     }
 }
