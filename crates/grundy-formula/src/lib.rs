@@ -3,22 +3,31 @@
 //! Several independent methods each propose formulas. [`fit`] keeps only those that match every
 //! sample, and that are far shorter than the samples themselves, and returns the shortest. Whether
 //! it also holds on positions that it has not seen is for the caller to test.
+//!
+//! Each module uses only those above it:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `language` | Formulas, their values and their lengths |
+//! | `emit` | Formulas as source code |
+//! | `shortlist` | Keeps the shortest formula that fits |
+//! | `patterns`, `synthesis` | Two ways to propose formulas in numbers |
+//! | `numeric` | Runs both |
+//! | `structures` | Proposes formulas for tuples and strings |
+//! | `fit` | Chooses between `numeric` and `structures` |
 
-mod cost;
 mod emit;
-mod evaluate;
-mod expr;
 mod fit;
-mod functions;
-mod magnitude;
+mod language;
+mod numeric;
 mod patterns;
-mod samples;
+mod shortlist;
 mod structures;
 mod synthesis;
 
 pub use emit::{Language, emit, expression_helpers, python_expression};
-pub use expr::{Expr, Operator};
-pub use fit::{Depth, fit};
-pub use functions::Function;
-pub use samples::{Argument, Point, Sample, Samples, Signature};
-pub use structures::{Fold, Slice, Source};
+pub use fit::fit;
+pub use language::{
+    Argument, Expr, Fold, Function, Operator, Point, Sample, Samples, Signature, Slice, Source,
+};
+pub use shortlist::Depth;

@@ -45,10 +45,11 @@ impl<T: State> State for Option<T> {}
 
 impl Automaton {
     /// The smallest automaton that acts like the states which `step` reaches from `start`.
+    /// `guesses` is how many transitions `step` follows for each member of a state.
     pub(crate) fn explore<S: State>(
         (numeration, arity): (Numeration, usize),
         start: S,
-        mut step: impl FnMut(&S, usize) -> S,
+        (guesses, mut step): (usize, impl FnMut(&S, usize) -> S),
         output: impl Fn(&S) -> u32,
         budget: &Budget,
     ) -> Result<Self> {
@@ -59,7 +60,7 @@ impl Automaton {
         let (mut numbers, mut states) = (HashMap::<_, _>::from([(start.clone(), 0)]), vec![start]);
         let (mut lease, mut meter, mut cells) = (budget.lease(), budget.meter("transitions"), 0);
         while let Some(state) = states.get(built.outputs.len()).cloned() {
-            meter.advance((built.letters() * state.size() / 8) as u64)?;
+            meter.advance((built.letters() * (8 + guesses * state.size()) / 32 + 1) as u64)?;
             cells += built.letters();
             for letter in 0..built.letters() {
                 let number = numbers.entry(step(&state, letter)).or_insert_with_key(|new| {
@@ -85,7 +86,7 @@ impl Automaton {
         let (width, mut meter) = (self.letters() + 1, budget.meter("transitions"));
         let mut signatures = Vec::with_capacity(width * self.states());
         loop {
-            meter.advance(self.next.len() as u64)?;
+            meter.advance(self.steps_to_read())?;
             signatures.clear();
             for (row, class) in self.next.chunks(self.letters()).zip(&classes) {
                 signatures.push(*class);
@@ -110,6 +111,11 @@ impl Automaton {
             }
         }
         Ok(smallest)
+    }
+
+    /// The work of one pass over the transitions.
+    pub(crate) fn steps_to_read(&self) -> u64 {
+        (1 + self.states() / 2 + self.next.len() / 32) as u64
     }
 
     /// The state from which every word gives `output`. A smallest automaton has at most one.

@@ -34,7 +34,7 @@ impl Logic {
         while let further = after(&states, 0)
             && further != states
         {
-            self.budget.check()?;
+            self.budget.spend(automaton.steps_to_read())?;
             states = further;
         }
         // Which states accept after exactly so many more letters, or for the greatest, after no fewer.
@@ -46,7 +46,7 @@ impl Logic {
         while let Some(last) = finishes.last()
             && if is_greatest { meet(&begun, last) } else { !meet(&states, last) }
         {
-            self.budget.check()?;
+            self.budget.spend(automaton.steps_to_read())?;
             lease.grow(last.len())?;
             let earlier: Vec<_> =
                 rows().map(|row| row.iter().any(|&to| last[to as usize])).collect();

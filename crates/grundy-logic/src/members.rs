@@ -34,7 +34,7 @@ impl Logic {
         Automaton::explore(
             (self.numeration, variables.len()),
             Some((0, 0)),
-            step,
+            (1, step),
             output,
             &self.budget,
         )
@@ -54,7 +54,7 @@ impl Logic {
             accepting.map_or(0, |case| cases[case].1)
         };
         let shape = (self.numeration, variables.len());
-        Automaton::explore(shape, vec![0; cases.len()], step, output, &self.budget)
+        Automaton::explore(shape, vec![0; cases.len()], (1, step), output, &self.budget)
     }
 
     /// Visits the values of `variables`, which must be all that the set mentions, that make it true.
@@ -102,7 +102,7 @@ impl Logic {
             if frontier.is_empty() {
                 break;
             } else if length > 0 {
-                meter.advance(automaton.next.len() as u64)?;
+                meter.advance(automaton.steps_to_read())?;
                 lease.grow(states)?;
                 let last = &finishes[length - 1];
                 let finish = |row: &[u32]| row.iter().any(|&to| last[to as usize]);

@@ -114,7 +114,7 @@ impl Logic {
         accepts: impl Fn(&S) -> bool,
     ) -> Result<Set> {
         let (shape, output) = ((self.numeration, tracks.len()), |state: &S| accepts(state).into());
-        Ok(Set::new(tracks, Automaton::explore(shape, start, step, output, &self.budget)?))
+        Ok(Set::new(tracks, Automaton::explore(shape, start, (1, step), output, &self.budget)?))
     }
 
     /// The set that a machine accepts, in whose letters bit `i` is a digit of `variables[i]`. It
@@ -254,11 +254,13 @@ impl Logic {
         while let further = step(&start, 0)
             && further != start
         {
-            self.budget.check()?;
+            self.budget.spend(further.len() as u64)?;
             start = further;
         }
         let accepts = |states: &Vec<u32>| states.iter().any(|&state| automaton.output(state) != 0);
-        self.explore(kept, start, step, accepts)
+        let (shape, output) = ((self.numeration, kept.len()), |states: &_| accepts(states).into());
+        let guesses = guesses[0].len();
+        Ok(Set::new(kept, Automaton::explore(shape, start, (guesses, step), output, &self.budget)?))
     }
 
     /// It holds for some values of all other variables than these.

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention};
+use grundy_core::{Budget, Convention, Stop};
 use grundy_formula::{Expr, Operator};
 use grundy_logic::{Automaton, Logic, Numeration, Set, Var};
 use grundy_rules::integer::{Goal, IntegerRules};
@@ -219,34 +219,42 @@ impl Prover {
         let mut tables = Tables::new(rules, goal);
         let mut attempts = vec![(Learning::new(&logic, &arena)?, logic.clone(), arena)];
         let mut may_add_zeckendorf = logic.numeration() == Numeration::Binary && !is_sum;
+        let mut lacked_steps = false;
         while let Some((size, (learning, logic, arena))) = attempts
             .iter_mut()
             .filter_map(|each| Some((each.0.next_size()?, each)))
             .min_by_key(|each| each.0)
         {
             if size > BINARY_ALONE && std::mem::take(&mut may_add_zeckendorf) {
-                let [brief, logic] =
-                    [&budget.share(0.3), budget].map(|own| Logic::new(Numeration::Zeckendorf, own));
-                if let Ok(arena) =
-                    self.setting(&brief).and_then(|setting| setting.arena.widened(&brief))
-                {
+                let arena = within_tenths(3, budget, |brief| {
+                    let brief = Logic::new(Numeration::Zeckendorf, brief);
+                    self.setting(&brief)?.arena.widened(&brief)
+                })?;
+                lacked_steps |= arena.is_none();
+                if let Some(Ok(arena)) = arena {
+                    let logic = Logic::new(Numeration::Zeckendorf, budget);
                     attempts.push((Learning::new(&logic, &arena)?, logic, arena));
                 }
             } else if let Some(automaton) = learning.advance(logic, arena, &mut tables)? {
-                // A wrong automaton may explode, and must leave time for the right one.
-                let brief = Logic::new(logic.numeration(), &budget.share(0.6));
-                let solved = self.as_values(&brief, arena, &automaton, goal != Goal::Grundy);
-                match solved.and_then(|solved| Ok((solved.first_failure(&brief)?, solved))) {
-                    Ok((None, solved)) => {
+                // A wrong automaton may explode, and must leave steps for the right one.
+                let tested = within_tenths(6, budget, |brief| {
+                    let brief = Logic::new(logic.numeration(), brief);
+                    let solved = self.as_values(&brief, arena, &automaton, goal != Goal::Grundy)?;
+                    Ok((solved.first_failure(&brief)?, solved))
+                })?;
+                match tested {
+                    Some(Ok((None, solved))) => {
                         self.lemmas.push((solved.into(), Origin::Learned));
                         return Ok(self.lemmas.last().cloned());
                     }
-                    Ok((Some(counterexample), _)) if Learning::is_beyond(&counterexample.point) => {
-                        break;
-                    }
-                    _ => budget.check()?,
+                    Some(Ok((Some(wrong), _))) if Learning::is_beyond(&wrong.point) => break,
+                    other => lacked_steps |= other.is_none(),
                 }
             }
+        }
+        if let Some(left) = budget.steps_left().filter(|_| lacked_steps) {
+            // A larger ration might succeed, so this one counts as used up.
+            budget.spend(left)?;
         }
         self.unlearnable.push(goal);
         Ok(None)
@@ -302,4 +310,17 @@ impl Prover {
             },
         )
     }
+}
+
+/// What `work` gives, unless it needs more than that share of the steps that are left.
+fn within_tenths<T>(
+    tenths: u64,
+    budget: &Budget,
+    work: impl FnOnce(&Budget) -> Result<T>,
+) -> Result<Option<Result<T>>> {
+    let steps = budget.steps_left().map_or(u64::MAX, |left| left / 10 * tenths);
+    Ok(budget.ration(steps, |brief| match work(brief) {
+        Err(Refusal::Limit(stop @ (Stop::Time | Stop::Interrupted))) => Err(stop),
+        ended => Ok(ended),
+    })?)
 }

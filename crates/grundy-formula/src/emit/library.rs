@@ -1,7 +1,7 @@
 //! The helpers that emitted code may call, and names that keep clear of them.
 
 use super::Language;
-use crate::Signature;
+use crate::language::Signature;
 
 const PYTHON_WORDS: &str = "False None True and as assert async await break class continue def \
     del elif else except finally for from global if import in is lambda nonlocal not or pass raise \

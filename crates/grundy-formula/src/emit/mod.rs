@@ -7,7 +7,7 @@ mod python;
 use grundy_logic::Automaton;
 
 pub use self::python::python_expression;
-use crate::{Expr, Signature};
+use crate::language::{Expr, Signature};
 
 /// A language in which to write a formula.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use grundy_logic::Numeration;
 
 use super::library::{Names, helpers_for};
 use super::{Language, listed, tables};
-use crate::expr::Operator::*;
-use crate::{Argument, Expr, Fold, Function, Signature, Slice, Source};
+use crate::language::Operator::*;
+use crate::language::{Argument, Expr, Fold, Function, Signature, Slice, Source};
 
 /// Source text, and whether it needs brackets as an operand.
 type Text = (String, bool);

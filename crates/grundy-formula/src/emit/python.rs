@@ -4,8 +4,8 @@ use grundy_logic::Numeration;
 
 use super::library::{Names, helpers_for};
 use super::{Language, listed, tables};
-use crate::expr::Operator::{self, *};
-use crate::{Expr, Fold, Function, Signature, Slice, Source};
+use crate::language::Operator::{self, *};
+use crate::language::{Expr, Fold, Function, Signature, Slice, Source};
 
 /// Source text, and how tightly it binds.
 type Text = (String, u8);

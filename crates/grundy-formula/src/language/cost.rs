@@ -2,8 +2,7 @@
 
 use hashbrown::HashMap;
 
-use crate::structures::Slice;
-use crate::{Expr, Sample};
+use super::{Expr, Sample, Slice};
 
 const NODE: f64 = 4.0;
 

@@ -6,9 +6,7 @@ use grundy_rules::Datum;
 use num_integer::Integer;
 use smallvec::SmallVec;
 
-use crate::expr::Operator;
-use crate::structures::Source;
-use crate::{Expr, Point, Sample};
+use super::{Expr, Operator, Point, Sample, Source};
 
 /// A recursion that halves its argument stays far inside these.
 const DEEPEST_RECURSION: u32 = 200;

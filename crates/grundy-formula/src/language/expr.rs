@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use grundy_logic::Automaton;
 
-use crate::functions::Function;
-use crate::structures::{Fold, Slice, Source};
+use super::{Fold, Function, Slice, Source};
 
 /// A formula over integers. A condition is 1 or 0, and any number but 0 counts as true.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -115,6 +114,24 @@ impl Expr {
             Self::If(three) => &three[..],
             Self::Call(_, all) | Self::Automaton(_, all) | Self::Recurse(all) => all,
         }
+    }
+
+    /// The same kind of node over other operands.
+    pub(crate) fn with_operands(&self, operands: Vec<Self>) -> Self {
+        let mut copy = self.clone();
+        let slots = match &mut copy {
+            Self::Constant(_) | Self::Number(_) => &mut [],
+            Self::Not(only)
+            | Self::Table(_, only)
+            | Self::Among(only, _)
+            | Self::InRecurrence { operand: only, .. }
+            | Self::Fold(.., only) => std::slice::from_mut(&mut **only),
+            Self::Binary(_, pair) | Self::Exceptions(_, pair) => &mut pair[..],
+            Self::If(three) => &mut three[..],
+            Self::Call(_, all) | Self::Automaton(_, all) | Self::Recurse(all) => all,
+        };
+        slots.iter_mut().zip(operands).for_each(|(slot, operand)| *slot = operand);
+        copy
     }
 
     /// Whether it is a bool in Python.

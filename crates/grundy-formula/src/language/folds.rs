@@ -114,7 +114,7 @@ impl Source {
 }
 
 impl Slice {
-    pub(crate) fn of(self, mut items: Vec<i64>) -> Vec<i64> {
+    pub(crate) fn of<T>(self, mut items: Vec<T>) -> Vec<T> {
         if matches!(self, Self::EvenFromEnd | Self::OddFromEnd | Self::Last) {
             items.reverse();
         }

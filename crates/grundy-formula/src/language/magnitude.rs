@@ -1,9 +1,6 @@
 //! How large a formula's values can be, so that 128 bits are known to hold them.
 
-use crate::expr::Operator;
-use crate::functions::Function;
-use crate::structures::{Fold, Source};
-use crate::{Expr, Signature};
+use super::{Expr, Fold, Function, Operator, Signature, Source};
 
 const LARGEST_ARGUMENT: f64 = 1e18;
 /// Parameters are tried with other small values.

@@ -6,7 +6,7 @@
 use super::periodic;
 use super::phrases::{linear, lookup};
 use super::region::{Region, Sequence};
-use crate::Expr;
+use crate::language::Expr;
 
 const MOST_CLASSES: usize = 16;
 /// Lines are told apart by this many of their first values.

@@ -6,9 +6,8 @@
 use super::periodic::with_head;
 use super::phrases::{all_cases, divided, linear, negated, shifted};
 use super::region::Sequence;
-use crate::Expr;
-use crate::expr::Operator::{Add, And, Equal, Modulo, Xor};
-use crate::functions::Function;
+use crate::language::Operator::{Add, And, Equal, Modulo, Xor};
+use crate::language::{Expr, Function};
 
 const FEWEST_VALUES: usize = 48;
 const LARGEST_RATIO: i64 = 100;

@@ -11,8 +11,8 @@ use grundy_core::Stop;
 use super::phrases::{cases, choose, linear, lookup, shortest};
 use super::region::Region;
 use super::shortest_fit;
-use crate::expr::Operator::{Add, Less, Modulo, Multiply};
-use crate::{Expr, Point, Sample};
+use crate::language::Operator::{Add, Less, Modulo, Multiply};
+use crate::language::{Expr, Point, Sample};
 
 const MOST_LINES: usize = 16;
 const MOST_VOTERS: usize = 600;
@@ -98,7 +98,7 @@ fn tiling(region: &Region) -> Result<Option<Expr>, Stop> {
     }
     let mut best: Option<(usize, Vec<i64>, &Vec<_>)> = None;
     for key in &keys {
-        region.budget.check()?;
+        region.budget.spend(1 + voters.len() as u64 / 8)?;
         let Some((misses, table)) = vote(key, &voters) else { continue };
         let cost = 2 * misses + table.len() + key.len();
         if 3 * misses < voters.len() && best.as_ref().is_none_or(|(least, ..)| cost < *least) {
@@ -140,6 +140,7 @@ fn vote(key: &[(Form, i64)], voters: &[&Sample]) -> Option<(usize, Vec<i64>)> {
 
 /// Covers the background's misses greedily with lines that pass near the origin.
 pub(super) fn with_lines(region: &Region, background: Expr) -> Result<Option<Expr>, Stop> {
+    region.budget.spend(region.rows.len() as u64)?;
     let mut misses = region.rows.clone();
     misses.retain(|row| background.value(&row.point) != Some(row.value.into()));
     let forms = forms(&region.axes, &[-1, -2, -3]);
@@ -147,7 +148,7 @@ pub(super) fn with_lines(region: &Region, background: Expr) -> Result<Option<Exp
     let mut lines: BTreeMap<usize, Vec<i64>> = BTreeMap::new();
     let mut lines_left = MOST_LINES;
     while !misses.is_empty() {
-        region.budget.check()?;
+        region.budget.spend(1 + (forms.len() * misses.len() / 8) as u64)?;
         let mut best = (0, 0, 0);
         for (index, form) in forms.iter().enumerate() {
             let mut counts = BTreeMap::new();

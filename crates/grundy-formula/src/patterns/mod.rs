@@ -17,14 +17,15 @@ mod slices;
 use grundy_core::{Budget, Stop};
 
 use self::region::Region;
-use crate::fit::Shortlist;
-use crate::{Argument, Depth, Expr, Samples};
+use crate::language::{Argument, Expr, Samples};
+use crate::shortlist::Shortlist;
 
 const SHORT_PERIOD_BITS: f64 = 50.0;
+/// For the detectors that read a region a few times over.
+const STEPS_PER_ROW: u64 = 8;
 
 pub(crate) fn search(
     samples: Samples,
-    _: Depth,
     budget: &Budget,
     shortlist: &mut Shortlist,
 ) -> Result<(), Stop> {
@@ -42,6 +43,7 @@ pub(crate) fn search(
     let mut candidates = Vec::new();
     if parameters.is_empty() {
         for sequence in region.sequences() {
+            budget.spend(STEPS_PER_ROW * sequence.values.len() as u64)?;
             candidates.extend(digits::fit(&sequence, arguments));
         }
         candidates.extend(shortest_fit(&region)?);
@@ -50,14 +52,14 @@ pub(crate) fn search(
         candidates.extend(slices::symbolic(&region, &parameters)?);
     }
     for candidate in candidates {
-        shortlist.propose(candidate);
+        shortlist.propose(candidate)?;
     }
     Ok(())
 }
 
 /// The shortest formula that any detector finds for a region.
 fn shortest_fit(region: &Region) -> Result<Option<Expr>, Stop> {
-    region.budget.check()?;
+    region.budget.spend(STEPS_PER_ROW * region.rows.len() as u64)?;
     let mut candidates = Vec::new();
     let sequences = region.sequences();
     for sequence in &sequences {

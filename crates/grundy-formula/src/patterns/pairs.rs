@@ -9,8 +9,8 @@ use grundy_core::Stop;
 use super::lattice::with_lines;
 use super::phrases::{divided, linear, root_times, shifted, shortest, sorted};
 use super::region::Region;
-use crate::Expr;
-use crate::expr::Operator::{Add, Either, FloorDivide, Modulo, Multiply, NotEqual, Subtract};
+use crate::language::Expr;
+use crate::language::Operator::{Add, Either, FloorDivide, Modulo, Multiply, NotEqual, Subtract};
 
 const FEWEST_PAIRS: usize = 8;
 

@@ -1,10 +1,9 @@
 //! Builds the parts of formulas the way a person would write them.
 
-use crate::Expr;
-use crate::expr::Operator::{
+use crate::language::Operator::{
     Add, Both, Either, Equal, FloorDivide, Less, LessOrEqual, Modulo, Multiply, NotEqual, Subtract,
 };
-use crate::functions::Function;
+use crate::language::{Expr, Function};
 
 pub(super) fn shortest(formulas: impl IntoIterator<Item = Expr>) -> Option<Expr> {
     let measured = formulas.into_iter().map(|formula| (formula.bits(), formula));
@@ -176,23 +175,6 @@ pub(super) fn all_cases(key: &Expr, branches: &[(i64, Expr)], is_outcome: bool) 
     shortest(lasts.map(|(_, last)| cases(key, branches, last.clone(), range, is_outcome)))
 }
 
-/// The same kind of node over other operands.
-pub(super) fn rebuilt(formula: &Expr, operands: Vec<Expr>) -> Expr {
-    let mut copy = formula.clone();
-    let slots = match &mut copy {
-        Expr::Not(only) | Expr::Table(_, only) | Expr::Among(only, _) => {
-            std::slice::from_mut(&mut **only)
-        }
-        Expr::InRecurrence { operand, .. } => std::slice::from_mut(&mut **operand),
-        Expr::Binary(_, pair) | Expr::Exceptions(_, pair) => &mut pair[..],
-        Expr::If(three) => &mut three[..],
-        Expr::Call(_, all) | Expr::Recurse(all) => all,
-        _ => &mut [],
-    };
-    slots.iter_mut().zip(operands).for_each(|(slot, operand)| *slot = operand);
-    copy
-}
-
 /// Extends a formula for two ascending numbers to either order.
 pub(super) fn sorted(formula: &Expr, axes: &[usize]) -> Expr {
     let pair = vec![Expr::Number(axes[0]), Expr::Number(axes[1])];
@@ -206,6 +188,6 @@ pub(super) fn sorted(formula: &Expr, axes: &[usize]) -> Expr {
     } else if *formula == pair[1].clone().with(Subtract, pair[0].clone()) {
         Expr::Call(Function::Abs, vec![pair[0].clone().with(Subtract, pair[1].clone())])
     } else {
-        rebuilt(formula, formula.operands().iter().map(|part| sorted(part, axes)).collect())
+        formula.with_operands(formula.operands().iter().map(|part| sorted(part, axes)).collect())
     }
 }

@@ -5,7 +5,7 @@
 
 use super::phrases::{choose, excepting, shifted, shortest};
 use super::region::Sequence;
-use crate::Expr;
+use crate::language::Expr;
 
 /// How many members the recurrence must predict.
 const FEWEST_PREDICTED: usize = 4;

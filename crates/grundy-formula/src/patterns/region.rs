@@ -6,7 +6,7 @@ use grundy_core::Budget;
 use hashbrown::HashMap;
 
 use super::phrases::divided;
-use crate::{Expr, Point, Sample};
+use crate::language::{Expr, Point, Sample};
 
 /// A number with more values than this is not worth a case for each.
 const MOST_CASES: i64 = 16;

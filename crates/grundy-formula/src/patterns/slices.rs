@@ -5,11 +5,14 @@
 
 use grundy_core::Stop;
 
-use super::phrases::{all_cases, linear, lookup, rebuilt, shifted, shortest};
+use super::phrases::{all_cases, linear, lookup, shifted, shortest};
 use super::region::Region;
 use super::shortest_fit;
-use crate::Expr;
-use crate::expr::Operator::Multiply;
+use crate::language::Operator::Multiply;
+use crate::language::{Expr, Point};
+
+/// Most of it goes on the polynomials.
+const STEPS_PER_SHAPE: u64 = 2000;
 
 pub(super) fn fit(region: &Region, axis: usize) -> Result<Option<Expr>, Stop> {
     let mut branches: Vec<(i64, Expr)> = Vec::new();
@@ -30,13 +33,13 @@ pub(super) fn fit(region: &Region, axis: usize) -> Result<Option<Expr>, Stop> {
 pub(super) fn symbolic(region: &Region, parameters: &[usize]) -> Result<Vec<Expr>, Stop> {
     const FEWEST_SETTINGS: usize = 3;
     let mut fits = Vec::new();
-    let setting = |point: &crate::Point| parameters.iter().map(|&at| point.numbers[at]).collect();
+    let setting = |point: &Point| parameters.iter().map(|&at| point.numbers[at]).collect();
     for (setting, slice) in region.grouped::<Vec<i64>>(setting) {
         fits.extend(shortest_fit(&slice)?.map(|formula| (setting, formula)));
     }
     let mut found = Vec::new();
     for (_, model) in fits.iter().rev().take(4) {
-        region.budget.check()?;
+        region.budget.spend(STEPS_PER_SHAPE)?;
         let is_alike = |formula| unified(&[model, formula], &|_| Some(0.into())).is_some();
         let (settings, formulas): (Vec<_>, Vec<_>) =
             fits.iter().filter(|fit| is_alike(&fit.1)).map(|fit| (&fit.0[..], &fit.1)).unzip();
@@ -60,12 +63,12 @@ fn unified(formulas: &[&Expr], merge: &impl Fn(&[i64]) -> Option<Expr>) -> Optio
     if let Some(constants) = formulas.iter().map(constant).collect::<Option<Vec<_>>>() {
         return merge(&constants);
     }
-    let node = |formula: &Expr| rebuilt(formula, vec![0.into(); formula.operands().len()]);
+    let node = |formula: &Expr| formula.with_operands(vec![0.into(); formula.operands().len()]);
     formulas.iter().all(|formula| node(formula) == node(first)).then_some(())?;
     let operand = |index: usize| {
         unified(&formulas.iter().map(|one| &one.operands()[index]).collect::<Vec<_>>(), merge)
     };
-    Some(rebuilt(first, (0..first.operands().len()).map(operand).collect::<Option<_>>()?))
+    Some(first.with_operands((0..first.operands().len()).map(operand).collect::<Option<_>>()?))
 }
 
 /// The shortest polynomial with small coefficients that takes each value at its setting.

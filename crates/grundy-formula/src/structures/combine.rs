@@ -10,12 +10,11 @@ use grundy_core::{Budget, Stop};
 use hashbrown::HashSet;
 
 use super::features::{Column, Vocabulary};
-use crate::cost::data_bits;
-use crate::expr::Operator::{
+use crate::language::Operator::{
     self, Add, Both, Either, Equal, Less, Modulo, NotEqual, Subtract, Xor,
 };
-use crate::fit::Shortlist;
-use crate::{Depth, Expr, Sample, Samples};
+use crate::language::{Expr, Sample, Samples, data_bits};
+use crate::shortlist::{Depth, Shortlist};
 
 const WORDS: usize = 6;
 const SMALLEST_ROWS: usize = 120;
@@ -25,6 +24,7 @@ const MISSES_ADDED: usize = 8;
 const LEAST_CASE: u32 = 6;
 const MOST_BITS: f64 = 150.0;
 const FIRST_CASES: usize = 24;
+const ANSWERS_PER_STEP: u64 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Rows([u64; WORDS]);
@@ -127,8 +127,9 @@ impl Cases {
             |column: &Column| answers.push((column.formula.clone(), column.matching(&truth)));
         constants.iter().for_each(&mut answer);
         for (index, feature) in features.iter().enumerate() {
-            budget.check()?;
             let is_simple = index < simplest.len();
+            let compared_columns = if is_simple { 10 + 2 * index } else { 6 };
+            budget.spend((compared_columns * rows.len() / 4) as u64)?;
             answer(feature);
             let compared = if is_simple { &constants[..3] } else { &constants[..2] };
             compared.iter().for_each(|constant| compare(feature, constant, is_simple));
@@ -181,6 +182,10 @@ impl Cases {
         short.into_iter().find(|answer| answer.rows.covers(&rows))
     }
 
+    fn steps_to_answer(&self, limit: f64) -> u64 {
+        1 + self.answers.partition_point(|answer| answer.bits < limit) as u64 / ANSWERS_PER_STEP
+    }
+
     /// The shortest formula with at most one split that is right on `rows`.
     fn split(
         &self,
@@ -192,9 +197,9 @@ impl Cases {
         let mut best = self.answer(rows, limit).map(|answer| answer.formula.clone());
         let mut limit = best.as_ref().map_or(limit, Expr::bits);
         for condition in &self.conditions {
-            budget.check()?;
             let (holds, fails) = (rows & condition.rows, rows & !condition.rows);
             let left = limit - condition.bits;
+            budget.spend(self.steps_to_answer(left))?;
             let Some(then) = self.answer(holds, left) else { continue };
             let Some(otherwise) = self.answer(fails, left) else { continue };
             let formula = choose(condition, then, otherwise.formula.clone(), is_outcome);
@@ -214,7 +219,7 @@ impl Cases {
     ) -> Result<Option<Expr>, Stop> {
         let mut firsts = Vec::new();
         for condition in &self.conditions {
-            budget.check()?;
+            budget.spend(self.steps_to_answer(limit))?;
             firsts.extend(self.answer(condition.rows, limit).map(|then| (condition, then)));
         }
         firsts.sort_by_key(|(condition, then)| {
@@ -260,9 +265,10 @@ pub(super) fn search(
         if found.is_none() && depth == Depth::Thorough {
             found = cases.split_twice(limit, is_outcome, budget)?;
         }
-        let Some(formula) = found.filter(|formula| !shortlist.propose(formula.clone())) else {
+        let Some(formula) = found else { break };
+        if shortlist.propose(formula.clone())? {
             break;
-        };
+        }
         let is_miss = |row: &&Sample| formula.value(&row.point) != Some(row.value.into());
         let room = MISSES_ADDED.min(64 * WORDS - rows.len());
         rows.extend(samples.rows.iter().filter(is_miss).take(room));

@@ -4,11 +4,10 @@ use grundy_core::{Budget, Stop};
 use grundy_rules::Datum;
 use hashbrown::HashSet;
 
-use super::{Fold, Slice, Source};
-use crate::expr::Operator::{
+use crate::language::Operator::{
     Add, And, Equal, FloorDivide, Less, Modulo, Multiply, NotEqual, Subtract, Xor,
 };
-use crate::{Expr, Sample, Samples};
+use crate::language::{Expr, Fold, Sample, Samples, Slice, Source};
 
 const MOST_CHARACTERS: usize = 4;
 /// A longer tuple has too many pairs to list.
@@ -124,7 +123,7 @@ impl Vocabulary {
             let list = |row: &&Sample| Some(slice.of(source.items(row.point.structure.as_ref()?)?));
             let Some(lists) = rows.iter().map(list).collect::<Option<Vec<_>>>() else { continue };
             for (body, folds) in self.bodies(source, slice) {
-                budget.check()?;
+                budget.spend(lists.iter().map(|items| 2 + items.len() as u64 / 4).sum())?;
                 let map =
                     |(row, items): (&&Sample, &Vec<i64>)| body.value_on_each(items, &row.point);
                 let mapped: Option<Vec<_>> = rows.iter().zip(&lists).map(map).collect();

@@ -9,10 +9,10 @@ use std::collections::BTreeMap;
 use grundy_core::{Budget, Stop};
 use smallvec::SmallVec;
 
-use super::Fold;
 use super::features::Vocabulary;
-use crate::fit::Shortlist;
-use crate::{Argument, Depth, Expr, Point, Sample, Samples, Signature, fit};
+use crate::language::{Argument, Expr, Fold, Point, Sample, Samples, Signature};
+use crate::numeric;
+use crate::shortlist::{Depth, Shortlist};
 
 const PASSES: usize = 4;
 const FEWEST_SIZES: usize = 6;
@@ -66,7 +66,8 @@ fn formula_for(table: &Table, depth: Depth, budget: &Budget) -> Result<Option<Ex
     let arguments = vec![(String::new(), Argument::Number); rows[0].point.numbers.len()];
     let signature = Signature { arguments, ..Signature::default() };
     let fitted = table.keys().filter(|(item, _)| *item < sizes[2 * sizes.len() / 3]).count();
-    let found = fit(Samples { signature: &signature, rows: &rows[..fitted] }, depth, budget)?;
+    let found =
+        numeric::fit(Samples { signature: &signature, rows: &rows[..fitted] }, depth, budget)?;
     let is_unsupported = |part: &Expr| match part {
         Expr::Table(values, _) => FEWEST_PERIODS * values.len() > sizes.len(),
         Expr::Among(_, members) => FEWEST_PERIODS * members.len() > sizes.len(),
@@ -94,14 +95,14 @@ pub(super) fn search(
         let list = |row: &Sample| Some(slice.of(source.items(row.point.structure.as_ref()?)?));
         let Some(lists) = rows.iter().map(list).collect::<Option<Vec<_>>>() else { continue };
         for fold in [Fold::Xor, Fold::Sum] {
-            budget.check()?;
+            budget.spend(lists.iter().map(|items| 1 + items.len() as u64).sum())?;
             let table = learn(rows, &lists, fold);
             let Some(table) = table.filter(|t| t.len() >= FEWEST_SIZES && !tried.contains(t))
             else {
                 continue;
             };
             if let Some(body) = formula_for(&table, depth, budget)? {
-                shortlist.propose(Expr::Fold(fold, source, slice, body.into()));
+                shortlist.propose(Expr::Fold(fold, source, slice, body.into()))?;
             }
             tried.push(table);
             if tried.len() == MOST_FITS || shortlist.has_formula() {

@@ -6,13 +6,11 @@
 mod combine;
 mod features;
 mod heap_function;
-mod items;
 
 use grundy_core::{Budget, Stop};
 
-pub use self::items::{Fold, Slice, Source};
-use crate::fit::Shortlist;
-use crate::{Depth, Samples};
+use crate::language::Samples;
+use crate::shortlist::{Depth, Shortlist};
 
 pub(crate) fn search(
     samples: Samples,
@@ -24,8 +22,7 @@ pub(crate) fn search(
     let vocabulary = features::Vocabulary::new(samples, first.point.numbers.len());
     // The children's values come from the formula itself, so these cannot be columns.
     for formula in vocabulary.recursions(samples) {
-        budget.check()?;
-        shortlist.propose(formula);
+        shortlist.propose(formula)?;
     }
     combine::search(samples, &vocabulary, depth, budget, shortlist)?;
     if !samples.signature.is_outcome && !shortlist.has_formula() {

@@ -11,9 +11,9 @@ use hashbrown::HashSet;
 
 use super::columns::{Columns, UNDEFINED, call, operate};
 use super::selection::scramble;
-use crate::expr::Operator::{self, *};
-use crate::functions::Function::{self, *};
-use crate::{Expr, Sample};
+use crate::language::Function::{self, *};
+use crate::language::Operator::{self, *};
+use crate::language::{Expr, Sample};
 
 pub(super) const PROBES: usize = 40;
 /// The last probes, where a formula's main case need not hold.
@@ -23,6 +23,7 @@ pub(super) const BYTES_PER_TERM: usize = 8 * PROBES + 64;
 const DEAREST: usize = 12;
 /// On degenerate samples nearly every new term is a repeat, so attempts are limited too.
 const ATTEMPTS_PER_TERM: usize = 5;
+const STEPS_PER_ATTEMPT: u64 = 2;
 
 pub(super) type Values = [i64; PROBES];
 
@@ -90,6 +91,8 @@ pub(super) struct Bank {
     nodes: Vec<Node>,
     seen: HashSet<u64>,
     attempts: usize,
+    /// The attempts that the budget has been told of.
+    charged: usize,
 }
 
 impl Bank {
@@ -105,6 +108,7 @@ impl Bank {
             nodes: Vec::new(),
             seen: HashSet::with_capacity(size),
             attempts: 0,
+            charged: 0,
         };
         let mut columns = Columns::new(probes);
         let is_full =
@@ -117,7 +121,7 @@ impl Bank {
                 bank.add(Node::Seed(Box::new(seed.clone())), |at| column[at]);
             }
             for (price, step) in UNARY {
-                budget.check()?;
+                bank.charge(budget)?;
                 for operand in of_cost[cost.saturating_sub(price)].clone() {
                     if !is_full(&bank) && !bank.is_constant(operand) {
                         let values = bank.values[operand];
@@ -127,10 +131,10 @@ impl Bank {
             }
             for cheaper in 1..=(cost - 1) / 2 {
                 for a in of_cost[cost - 1 - cheaper].clone() {
-                    budget.check()?;
+                    bank.charge(budget)?;
                     for b in of_cost[cheaper].clone().take_while(|&b| b <= a) {
                         if is_full(&bank) {
-                            return Ok(bank);
+                            return bank.charge(budget).map(|()| bank);
                         }
                         bank.combine(a, b);
                     }
@@ -140,6 +144,11 @@ impl Bank {
             of_cost.push(0..0);
         }
         Ok(bank)
+    }
+
+    fn charge(&mut self, budget: &Budget) -> Result<(), Stop> {
+        let attempts = self.attempts - std::mem::replace(&mut self.charged, self.attempts);
+        budget.spend(STEPS_PER_ATTEMPT * attempts as u64)
     }
 
     pub fn is_constant(&self, term: usize) -> bool {

@@ -4,9 +4,7 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use crate::expr::Operator;
-use crate::functions::Function;
-use crate::{Expr, Sample};
+use crate::language::{Expr, Function, Operator, Sample};
 
 /// Stands for a value that does not exist, overflows, or is too slow to find.
 pub(super) const UNDEFINED: i64 = i64::MIN;

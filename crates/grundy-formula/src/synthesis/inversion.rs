@@ -6,13 +6,13 @@
 use grundy_core::{Budget, Stop};
 use hashbrown::HashMap;
 
-use super::Effort;
 use super::bank::{Bank, TYPICAL_PROBES, UNARY, fingerprint};
 use super::columns::{UNDEFINED, operate};
+use super::effort::Effort;
 use super::logic::negate;
 use super::style::length;
-use crate::Expr;
-use crate::expr::Operator::*;
+use crate::language::Expr;
+use crate::language::Operator::*;
 
 const LARGEST_MODULUS: usize = 12;
 /// Degenerate probes let countless terms through, and the first are the cheapest.
@@ -83,15 +83,17 @@ fn look_up(table: Vec<i64>, term: Expr, is_binary: bool) -> Expr {
 
 impl Inverter<'_> {
     /// Lets `find` offer formulas for each of the first `count` terms, until it has offered enough.
+    /// Each term takes it about `steps`.
     fn scan(
         &mut self,
         count: usize,
+        steps: usize,
         mut find: impl FnMut(&[Term], Term, &mut Vec<Expr>),
     ) -> Result<(), Stop> {
         let mut found = Vec::new();
         for (at, &term) in self.terms.iter().take(count).enumerate() {
-            if at % 256 == 0 {
-                self.budget.check()?;
+            if at % 32 == 0 {
+                self.budget.spend(32 * steps as u64)?;
             }
             find(&self.terms, term, &mut found);
             if found.len() >= MOST_OF_A_KIND {
@@ -104,7 +106,7 @@ impl Inverter<'_> {
 
     fn residues(&mut self, is_binary: bool) -> Result<(), Stop> {
         let (bank, target) = (self.bank, self.target);
-        self.scan(self.terms.len() / 2, |_, (term, values), found| {
+        self.scan(self.terms.len() / 2, 3, |_, (term, values), found| {
             let table = (2..=LARGEST_MODULUS).find_map(|k| residue_table(values, target, k));
             found.extend(table.map(|table| look_up(table, bank.term(term), is_binary)));
         })
@@ -113,7 +115,7 @@ impl Inverter<'_> {
     /// `a + table[b % k]`.
     fn shifted_residues(&mut self, count: usize) -> Result<(), Stop> {
         let (bank, target) = (self.bank, self.target);
-        self.scan(count, |terms, (a, values), found| {
+        self.scan(count, 3 * count, |terms, (a, values), found| {
             let rest: Vec<_> =
                 target.iter().zip(values).map(|(&t, &a)| operate(Subtract, t, a)).collect();
             for &(b, values) in terms.iter().take(count) {
@@ -127,7 +129,7 @@ impl Inverter<'_> {
     /// `t`, `f(t)` and `f(t ± 1)`.
     fn functions(&mut self) -> Result<(), Stop> {
         let (bank, target) = (self.bank, self.target);
-        self.scan(usize::MAX, |_, (term, values), found| {
+        self.scan(usize::MAX, 2, |_, (term, values), found| {
             found.extend((values == target).then(|| bank.term(term)));
             for (_, outer) in UNARY {
                 for shift in [0, 1, -1] {
@@ -151,7 +153,7 @@ impl Inverter<'_> {
         let cheapest: HashMap<_, _> =
             self.terms.iter().rev().map(|&(term, values)| (hash(values), term)).collect();
         let whole = hash(target);
-        self.scan(usize::MAX, |_, (a, values), found| {
+        self.scan(usize::MAX, 2, |_, (a, values), found| {
             let pairs = || target.iter().zip(values);
             let divides = pairs().all(|(t, &a)| t.checked_rem(a) == Some(0));
             let own = hash(values);
@@ -175,7 +177,7 @@ impl Inverter<'_> {
         let (bank, target) = (self.bank, self.target);
         for (operator, equal_at) in [(NotEqual, 0), (Equal, 1)] {
             let mut cheapest = HashMap::with_capacity(self.terms.len());
-            self.scan(usize::MAX, |_, (b, values), found| {
+            self.scan(usize::MAX, 2, |_, (b, values), found| {
                 let pairs = || values.iter().zip(target);
                 let key = fingerprint(pairs().map(|(&b, &t)| if t == equal_at { b } else { 0 }));
                 let a = *cheapest.entry(key).or_insert(b);
@@ -191,7 +193,7 @@ impl Inverter<'_> {
     /// `a < b` and `a <= b`, where one side is among the `count` cheapest terms.
     fn inequalities(&mut self, count: usize) -> Result<(), Stop> {
         let (bank, target) = (self.bank, self.target);
-        self.scan(self.terms.len() / 2, |terms, dear, found| {
+        self.scan(self.terms.len() / 2, 1 + count / 8, |terms, dear, found| {
             for &cheap in terms.iter().take(count) {
                 // One probe says which side is the smaller.
                 let is_below = (dear.1[0] < cheap.1[0]) == (target[0] == 1);

@@ -1,7 +1,7 @@
 //! Conditions and cases, written as a person would write them.
 
-use crate::Expr;
-use crate::expr::Operator::*;
+use crate::language::Expr;
+use crate::language::Operator::*;
 
 /// The opposite of a condition.
 pub(super) fn negate(condition: Expr) -> Expr {

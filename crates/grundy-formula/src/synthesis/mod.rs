@@ -6,11 +6,12 @@
 
 mod bank;
 mod cases;
-mod claims;
 mod columns;
+mod effort;
 mod inversion;
 mod logic;
 mod periods;
+mod pieces;
 mod polynomials;
 mod seeds;
 mod selection;
@@ -19,10 +20,11 @@ mod style;
 use grundy_core::{Budget, Stop};
 
 use self::bank::Bank;
-use self::claims::Claims;
+use self::effort::{BRIEF, Effort, QUICK, THOROUGH};
+use self::pieces::Pieces;
 use self::style::Plainest;
-use crate::fit::Shortlist;
-use crate::{Depth, Expr, Samples};
+use crate::language::{Expr, Samples};
+use crate::shortlist::{Depth, Shortlist};
 
 /// A formula this short, such as `n % 5`, is not worth trying to beat.
 const UNBEATABLE_BITS: f64 = 18.0;
@@ -31,36 +33,6 @@ const LONGEST_BITS: f64 = 420.0;
 
 /// How far a formula's length may exceed its bits.
 const STYLE_ALLOWANCE: f64 = 1.25;
-
-/// How much work each stage may do.
-#[derive(Clone, Copy)]
-struct Effort {
-    /// Terms to enumerate.
-    terms: usize,
-    /// The cheapest terms, which conditions and cases are made of.
-    features: usize,
-    /// The very cheapest, which are compared with each other.
-    compared: usize,
-    /// Partial lists of cases to keep at each length.
-    beam: usize,
-    /// Claims to look at while splitting into cases.
-    steps: usize,
-    /// Times to start again with counterexamples.
-    rounds: usize,
-}
-
-const BRIEF: Effort =
-    Effort { terms: 4_000, features: 200, compared: 30, beam: 2, steps: 1_000_000, rounds: 1 };
-const QUICK: Effort =
-    Effort { terms: 20_000, features: 600, compared: 60, beam: 3, steps: 8_000_000, rounds: 3 };
-const THOROUGH: Effort = Effort {
-    terms: 200_000,
-    features: 3_000,
-    compared: 200,
-    beam: 12,
-    steps: 150_000_000,
-    rounds: 4,
-};
 
 pub(crate) fn search(
     samples: Samples,
@@ -71,7 +43,7 @@ pub(crate) fn search(
     let (rows, variables) = (samples.rows, samples.varying());
     let Some(first) = rows.first() else { return Ok(()) };
     if rows.iter().all(|row| row.value == first.value) {
-        shortlist.propose(Expr::Constant(first.value));
+        shortlist.propose(Expr::Constant(first.value))?;
         return Ok(());
     }
     if variables.is_empty() || shortlist.limit <= UNBEATABLE_BITS {
@@ -86,7 +58,7 @@ pub(crate) fn search(
     let mut plainest = Plainest { rows, formula: None, limit };
     let searched = refine(&variables, effort, budget, &mut plainest);
     if let Some(formula) = plainest.formula {
-        shortlist.propose(formula);
+        shortlist.keep_if_shortest(formula);
     }
     searched
 }
@@ -102,7 +74,7 @@ fn refine(
     let is_binary = rows.iter().all(|row| matches!(row.value, 0 | 1));
     let mut lease = budget.lease();
     lease.resize(
-        effort.terms * bank::BYTES_PER_TERM + effort.features * claims::BYTES_PER_FEATURE,
+        effort.terms * bank::BYTES_PER_TERM + effort.features * pieces::BYTES_PER_FEATURE,
     )?;
     let mut counterexamples = Vec::new();
     for _ in 0..effort.rounds {
@@ -110,8 +82,7 @@ fn refine(
         let bank = Bank::grow(&probes, &seeds, effort.terms, budget)?;
         let mut candidates = inversion::candidates(&bank, is_binary, effort, budget)?;
         for candidate in &candidates {
-            budget.check()?;
-            plainest.offer(candidate);
+            plainest.offer(candidate, budget)?;
         }
         if plainest.limit <= 1.5 * UNBEATABLE_BITS {
             break;
@@ -121,10 +92,11 @@ fn refine(
             candidates.extend(polynomials::affine_pieces(&probes, variables, effort.features / 4));
         }
         let chosen = selection::working_set(rows, &counterexamples);
-        let claims =
-            Claims::gather(&chosen, variables, &bank, candidates, is_binary, effort, budget)?;
-        let found = cases::split(&claims, effort, budget, plainest)?;
+        let pieces =
+            Pieces::gather(&chosen, variables, &bank, candidates, is_binary, effort, budget)?;
+        let found = cases::split(&pieces, effort, budget, plainest)?;
         let Some(formula) = found else { break };
+        budget.spend(rows.len() as u64)?;
         let is_miss = |&at: &usize| formula.value(&rows[at].point) != Some(rows[at].value.into());
         let misses: Vec<_> = (0..rows.len()).filter(is_miss).collect();
         if misses.is_empty() {

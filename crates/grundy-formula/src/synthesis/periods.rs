@@ -5,8 +5,8 @@
 
 use hashbrown::HashMap;
 
-use crate::expr::Operator::Modulo;
-use crate::{Expr, Sample};
+use crate::language::Operator::Modulo;
+use crate::language::{Expr, Sample};
 
 const LONGEST_PERIOD: i64 = 32;
 const MOST_ROWS: usize = 2_000;

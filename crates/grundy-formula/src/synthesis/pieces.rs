@@ -6,20 +6,22 @@ use std::rc::Rc;
 use grundy_core::{Budget, Stop};
 use hashbrown::HashMap;
 
-use super::Effort;
 use super::bank::Bank;
 use super::columns::{Columns, UNDEFINED, operate};
+use super::effort::Effort;
 use super::logic::negate;
 use super::polynomials::{borders, plus};
 use super::style::length;
-use crate::expr::Operator::{self, *};
-use crate::{Expr, Sample};
+use crate::language::Operator::{self, *};
+use crate::language::{Expr, Sample};
 
 const WORDS: usize = 12;
 pub(super) const ROWS: usize = 64 * WORDS;
 pub(super) const BYTES_PER_FEATURE: usize = 30_000;
 /// Roughly what an operator and a small constant add to a term.
 const COMPARISON_BITS: f64 = 8.0;
+/// The work of finding the samples where one condition holds.
+const STEPS_PER_SET: u64 = 10;
 
 /// A set of the samples that are being worked on.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -64,16 +66,16 @@ impl Rows {
     }
 }
 
-/// A condition and where it holds, or a value and where it is right.
+/// A piece of a piecewise formula: a condition and where it holds, or a value and where it is right.
 #[derive(Clone)]
-pub(super) struct Claim {
+pub(super) struct Piece {
     pub rows: Rows,
     pub bits: f64,
     term: Rc<Expr>,
     is_negated: bool,
 }
 
-impl Claim {
+impl Piece {
     fn new(rows: Rows, term: Expr) -> Self {
         Self { rows, bits: length(&term), term: Rc::new(term), is_negated: false }
     }
@@ -89,12 +91,12 @@ impl Claim {
 }
 
 /// Conditions and values, each shortest first.
-pub(super) struct Claims {
+pub(super) struct Pieces {
     pub all: Rows,
     /// Where the target is 1, if it is only ever 0 or 1.
     pub ones: Option<Rows>,
-    pub guards: Vec<Claim>,
-    pub values: Vec<Claim>,
+    pub guards: Vec<Piece>,
+    pub values: Vec<Piece>,
 }
 
 /// A term, and if it is not defined everywhere, the condition under which it is.
@@ -102,25 +104,25 @@ struct Feature {
     term: Expr,
     bits: f64,
     column: Rc<[i64]>,
-    domain: Option<Claim>,
+    domain: Option<Piece>,
 }
 
-/// The shortest claim for each set of rows.
+/// The shortest piece for each set of rows.
 #[derive(Default)]
 struct Distinct {
     places: HashMap<Rows, usize>,
-    claims: Vec<Claim>,
+    pieces: Vec<Piece>,
 }
 
 impl Distinct {
     fn offer(&mut self, rows: Rows, rough_bits: f64, term: impl FnOnce() -> Expr) {
-        let place = *self.places.entry(rows).or_insert(self.claims.len());
-        match self.claims.get_mut(place) {
-            None => self.claims.push(Claim::new(rows, term())),
+        let place = *self.places.entry(rows).or_insert(self.pieces.len());
+        match self.pieces.get_mut(place) {
+            None => self.pieces.push(Piece::new(rows, term())),
             Some(known) if rough_bits < known.bits => {
-                let claim = Claim::new(rows, term());
-                if claim.bits < known.bits {
-                    *known = claim;
+                let piece = Piece::new(rows, term());
+                if piece.bits < known.bits {
+                    *known = piece;
                 }
             }
             Some(_) => {}
@@ -170,7 +172,7 @@ impl Distinct {
 }
 
 /// The term as a feature, unless no simple bound says where it is defined.
-fn feature(term: Expr, columns: &mut Columns, bounds: &[Claim]) -> Option<Feature> {
+fn feature(term: Expr, columns: &mut Columns, bounds: &[Piece]) -> Option<Feature> {
     let column = columns.of(&term);
     let mut domain = None;
     if column.contains(&UNDEFINED) {
@@ -194,7 +196,7 @@ fn conditions(
     for number in &numbers {
         for least in 0..2 {
             let rows = Rows::of(&number.column, |value| value > least);
-            bounds.push(Claim::new(rows, Expr::from(least).with(Less, number.term.clone())));
+            bounds.push(Piece::new(rows, Expr::from(least).with(Less, number.term.clone())));
         }
         (0..32).for_each(|constant| found.against_constant(number, constant));
         (2..=10).for_each(|modulus| found.residues(number, modulus));
@@ -202,8 +204,9 @@ fn conditions(
     let features: Vec<_> =
         terms.iter().filter_map(|term| feature(term.clone(), columns, &bounds)).collect();
     for (rank, a) in features.iter().enumerate() {
-        budget.check()?;
         let is_cheap = rank < effort.compared;
+        let sets = if is_cheap { 40 + 3 * rank } else { 10 + 3 * numbers.len().min(6) };
+        budget.spend(STEPS_PER_SET * sets as u64)?;
         let (constants, moduli) = if is_cheap { (-3..5, 2..7) } else { (0..3, 2..4) };
         constants.for_each(|constant| found.against_constant(a, constant));
         moduli.for_each(|modulus| found.residues(a, modulus));
@@ -220,7 +223,7 @@ fn conditions(
         }
     }
     for (a, b, is_linear) in borders(variables) {
-        budget.check()?;
+        budget.spend(STEPS_PER_SET * if is_linear { 20 } else { 5 })?;
         let Some(a) = feature(a, columns, &[]) else { continue };
         for shift in if is_linear { -2..=2 } else { 0..=0 } {
             if let Some(b) = feature(plus(b.clone(), shift), columns, &[]) {
@@ -231,7 +234,7 @@ fn conditions(
     Ok(found)
 }
 
-impl Claims {
+impl Pieces {
     /// `candidates` are likely main cases, which are conditions if the target is binary.
     pub fn gather(
         rows: &[&Sample],
@@ -251,7 +254,7 @@ impl Claims {
         let constants = target.iter().map(|&value| Expr::Constant(value));
         let others = terms.into_iter().filter(|_| !is_binary).chain(candidates);
         for term in constants.chain(others) {
-            budget.check()?;
+            budget.spend(STEPS_PER_SET)?;
             let column = columns.of(&term);
             if term.is_condition() && !column.contains(&UNDEFINED) {
                 found.offer(Rows::of(&column, |truth| truth == 1), 0.0, || term);
@@ -260,19 +263,19 @@ impl Claims {
             }
         }
         let mut seen = hashbrown::HashSet::<_>::from_iter([all, Rows::default()]);
-        found.claims.sort_by(|a, b| a.bits.total_cmp(&b.bits));
-        let mut guards = Vec::with_capacity(2 * found.claims.len());
-        for claim in found.claims {
-            let opposite = all.without(&claim.rows);
-            if seen.insert(claim.rows) && seen.insert(opposite) {
-                guards.extend([claim.clone(), Claim { rows: opposite, is_negated: true, ..claim }]);
+        found.pieces.sort_by(|a, b| a.bits.total_cmp(&b.bits));
+        let mut guards = Vec::with_capacity(2 * found.pieces.len());
+        for piece in found.pieces {
+            let opposite = all.without(&piece.rows);
+            if seen.insert(piece.rows) && seen.insert(opposite) {
+                guards.extend([piece.clone(), Piece { rows: opposite, is_negated: true, ..piece }]);
             }
         }
         let ones = is_binary.then(|| Rows::of(&target, |value| value == 1));
-        let mut values = values.claims;
+        let mut values = values.pieces;
         if let Some(zeros) = ones.map(|ones| all.without(&ones)) {
             let as_value =
-                |guard: &Claim| Claim { rows: guard.rows.differing(&zeros), ..guard.clone() };
+                |guard: &Piece| Piece { rows: guard.rows.differing(&zeros), ..guard.clone() };
             values.extend(guards.iter().map(as_value));
         }
         values.sort_by(|a, b| a.bits.total_cmp(&b.bits));

@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 
 use num_integer::Integer;
 
-use crate::expr::Operator::{Add, FloorDivide, Multiply, Subtract};
-use crate::{Expr, Sample};
+use crate::language::Operator::{Add, FloorDivide, Multiply, Subtract};
+use crate::language::{Expr, Sample};
 
 /// Every list of `count` coefficients up to `largest` in size.
 fn coefficients(count: usize, largest: i64) -> Vec<Vec<i64>> {

@@ -3,9 +3,9 @@
 //! A person thinks of `abs(a - b)` as one thing. Pricing such compounds as one step brings the
 //! formulas that are built on them within reach.
 
-use crate::Expr;
-use crate::expr::Operator::{Add, FloorDivide, Modulo, Multiply, Or, ShiftLeft, Subtract, Xor};
-use crate::functions::Function::{self, *};
+use crate::language::Expr;
+use crate::language::Function::{self, *};
+use crate::language::Operator::{Add, FloorDivide, Modulo, Multiply, Or, ShiftLeft, Subtract, Xor};
 
 /// With more numbers than this, their triples and rarer pairings would crowd out all else.
 const FEW_NUMBERS: usize = 6;

@@ -6,8 +6,8 @@
 use hashbrown::HashSet;
 
 use super::bank::{PROBES, SMALL_PROBES};
-use super::claims::ROWS;
-use crate::Sample;
+use super::pieces::ROWS;
+use crate::language::Sample;
 
 pub(super) const MISSES_PER_ROUND: usize = 48;
 
@@ -59,7 +59,7 @@ pub(super) fn probes<'a>(
     typical.into_iter().chain(special).take(PROBES).map(|at| &rows[at]).collect()
 }
 
-/// At most `ROWS` samples, shuffled so that a false claim fails on the first few.
+/// At most `ROWS` samples, shuffled so that a false piece fails on the first few.
 pub(super) fn working_set<'a>(rows: &'a [Sample], counterexamples: &[usize]) -> Vec<&'a Sample> {
     let mut seen = HashSet::new();
     let chosen: Vec<_> = (counterexamples.iter().copied())

@@ -4,9 +4,12 @@
 //! that happens to fit is more often a coincidence. So rare operations are charged extra,
 //! and a test of a residue is charged less.
 
-use crate::expr::Operator::*;
-use crate::functions::Function::{Abs, Max, Min};
-use crate::{Expr, Sample};
+use grundy_core::{Budget, Stop};
+
+use crate::language::Function::{Abs, Max, Min};
+use crate::language::Operator::*;
+use crate::language::{Expr, Sample};
+use crate::shortlist::fits;
 
 fn is_constant(term: &Expr) -> bool {
     matches!(term, Expr::Constant(_))
@@ -91,14 +94,17 @@ pub(super) struct Plainest<'a> {
 
 impl Plainest<'_> {
     /// Keeps the formula if it is better, without the cases that later ones made needless.
-    pub fn offer(&mut self, formula: &Expr) {
-        let fits = |formula: &Expr| formula.first_miss(self.rows).is_none();
-        if length(formula) < self.limit && fits(formula) {
-            let mut formula = formula.clone();
-            while let Some(shorter) = abridgements(&formula).into_iter().find(fits) {
-                formula = shorter;
-            }
-            (self.limit, self.formula) = (length(&formula), Some(formula));
+    pub fn offer(&mut self, formula: &Expr, budget: &Budget) -> Result<(), Stop> {
+        if length(formula) >= self.limit || !fits(formula, self.rows, budget)? {
+            return Ok(());
         }
+        let (mut formula, mut shorter) = (formula.clone(), abridgements(formula).into_iter());
+        while let Some(next) = shorter.next() {
+            if fits(&next, self.rows, budget)? {
+                (shorter, formula) = (abridgements(&next).into_iter(), next);
+            }
+        }
+        (self.limit, self.formula) = (length(&formula), Some(formula));
+        Ok(())
     }
 }

@@ -1,0 +1,16 @@
+//! What a formula is: its parts, its value and its length. Nothing here knows how one is found.
+
+mod cost;
+mod evaluate;
+mod expr;
+mod folds;
+mod functions;
+mod magnitude;
+mod samples;
+mod unroll;
+
+pub(crate) use self::cost::data_bits;
+pub use self::expr::{Expr, Operator};
+pub use self::folds::{Fold, Slice, Source};
+pub use self::functions::Function;
+pub use self::samples::{Argument, Point, Sample, Samples, Signature};
