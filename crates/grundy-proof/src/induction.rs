@@ -32,6 +32,7 @@ impl Solved {
     /// follow there is the truth.
     pub(crate) fn first_failure(&self, logic: &Logic) -> Result<Option<Counterexample>> {
         let Arena { moves, positions, ranking } = &*self.arena;
+        moves.check_trust()?;
         let implied = match self.outcome_under {
             Some(convention) => self.implied_outcomes(logic, convention)?,
             None => self.implied_values(logic)?,

@@ -8,6 +8,7 @@
 mod arena;
 mod calculator;
 mod claim;
+mod comparison;
 mod execution;
 mod expressions;
 mod induction;

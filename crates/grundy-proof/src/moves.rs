@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use grundy_logic::{Logic, Set, Term, Var};
-use grundy_rules::integer::{Binary, IntegerRules};
+use grundy_rules::integer::{Binary, IntegerRules, Original};
 use num_bigint::BigInt;
 
 use crate::execution::{self, Yielded};
@@ -39,6 +39,7 @@ pub(crate) struct Moves {
     pub verdicts: [Set; 2],
     pub fails: Set,
     pub descents: Vec<Descent>,
+    pub original: Option<Original>,
 }
 
 /// Where `legal` holds of some coordinates, and where it fails.
@@ -79,6 +80,7 @@ pub(crate) fn descents(
 
 impl Moves {
     /// With more axes than the rules have arguments, several heaps are played side by side.
+    /// The relation is compared with the interpreter before anything can rest on it.
     pub fn new(logic: &Logic, rules: &IntegerRules, axes: Axes, ceilings: &Set) -> Result<Self> {
         let position = axes.terms();
         let (allowed, fails) = legal(logic, rules, &position, ceilings)?;
@@ -90,6 +92,7 @@ impl Moves {
             verdicts: [false.into(), false.into()],
             fails,
             descents: Vec::new(),
+            original: rules.original.clone(),
         };
         if let Some(block) = &rules.terminal {
             let run = execution::run(logic, rules, block, &position, &allowed)?;
@@ -116,6 +119,7 @@ impl Moves {
                 moves.add(logic, option, &mut targets)?;
             }
         }
+        moves.confirm(logic, rules.arity, ceilings)?;
         Ok(moves)
     }
 
@@ -187,6 +191,17 @@ impl Moves {
         chosen: &Set,
         mut visit: impl FnMut(Vec<Vec<BigInt>>) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>> {
+        self.each_from(logic, options, chosen, |_, parts| visit(parts))
+    }
+
+    /// The same, with the position that has the option.
+    pub fn each_from(
+        &self,
+        logic: &Logic,
+        options: &Options,
+        chosen: &Set,
+        mut visit: impl FnMut(Vec<BigInt>, Vec<Vec<BigInt>>) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>> {
         let (variables, mut flow) =
             ([&self.axes.variables[..], &options.changed].concat(), ControlFlow::Continue(()));
         logic.members(chosen, &variables, |values| {
@@ -196,7 +211,7 @@ impl Moves {
             let part = |part: &Vec<Var>| {
                 self.axes.point(&part.iter().filter_map(value).collect::<Vec<_>>())
             };
-            flow = visit(options.parts.iter().map(part).collect());
+            flow = visit(self.axes.point(&values), options.parts.iter().map(part).collect());
             flow
         })?;
         Ok(flow)

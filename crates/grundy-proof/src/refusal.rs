@@ -21,7 +21,8 @@ pub enum Refusal {
     Limit(Stop),
 }
 
-/// A part of the rules or of the formula that no automaton can follow.
+/// A part of the rules or of the formula that is not translated. An automaton may well exist for
+/// it, so a message must not say that none does.
 #[derive(Clone, Debug)]
 pub struct Inexact {
     /// What it is, as a noun phrase.

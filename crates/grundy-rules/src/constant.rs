@@ -32,6 +32,8 @@ pub enum Constant {
         index: usize,
         /// The defaults of the parameters at these indices.
         defaults: Vec<(usize, Constant)>,
+        /// Whether it is under a cache, so that equal calls give one and the same object.
+        is_cached: bool,
     },
     /// By its full name: `range`, `math.gcd`, `grundy.Sum`.
     Builtin(String),
@@ -68,6 +70,7 @@ impl Constant {
                 Self::Function {
                     index: closure.function,
                     defaults: defaults.collect::<Option<_>>()?,
+                    is_cached: value.as_object().is_some(),
                 }
             }
             (Value::None, _) => Self::None,

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use grundy_core::{Budget, Stop};
 use num_bigint::BigInt;
@@ -33,10 +33,12 @@ thread_local! {
 /// assert_eq!(module.call("f", &[Datum::Int(10.into())], &budget)?, Datum::Int(2.into()));
 /// # Ok::<(), grundy_core::Stop>(())
 /// ```
+#[derive(Clone)]
 pub struct Module {
     identity: Arc<()>,
-    source: Source,
-    program: Program,
+    source: Arc<Source>,
+    program: Arc<Program>,
+    difference: Arc<OnceLock<String>>,
     overrides: Vec<(usize, BigInt)>,
     parameters: Vec<(String, BigInt)>,
     /// What the top level left in each global, if that is an integer.
@@ -64,8 +66,9 @@ impl Module {
             identity: Arc::default(),
             parameters: parameters::current(&program, &overrides, &machine),
             is_stateless: machine.is_stateless(),
-            source,
-            program,
+            source: source.into(),
+            program: program.into(),
+            difference: Arc::default(),
             overrides,
         };
         module.keep(machine);
@@ -110,6 +113,18 @@ impl Module {
     pub fn constant(&self, global_index: usize, budget: &Budget) -> Constant {
         let machine = self.machine(budget);
         machine.map_or(Constant::Other, |machine| Constant::of(&machine.global(global_index)))
+    }
+
+    /// A note for the user, once a compiled, recognised or translated form of this file has been
+    /// found to differ from the interpreter. From then on the file has no such form.
+    pub fn difference(&self) -> Option<&str> {
+        self.difference.get().map(String::as_str)
+    }
+
+    pub(crate) fn note_difference(&self, note: String) {
+        self.difference.get_or_init(|| format!("{}: {note}", self.source.name));
+        // The comparison may have changed tables that the form took for constant.
+        self.forget_machine();
     }
 
     /// Whether no call can leave a trace that another could see.
@@ -185,7 +200,9 @@ pub fn in_call(name: &str, arguments: &[Datum]) -> String {
 
 impl Drop for Module {
     fn drop(&mut self) {
-        self.forget_machine();
+        if Arc::strong_count(&self.identity) == 1 {
+            self.forget_machine();
+        }
     }
 }
 

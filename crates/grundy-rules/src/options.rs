@@ -61,7 +61,7 @@ impl RuleFile {
         })?
     }
 
-    fn each_option(
+    pub(crate) fn each_option(
         &self,
         vm: &Vm,
         arguments: &[Value],
@@ -179,7 +179,7 @@ impl RuleFile {
         }
     }
 
-    fn decree(&self, vm: &Vm, arguments: &[Value]) -> Result<Option<Outcome>> {
+    pub(crate) fn decree(&self, vm: &Vm, arguments: &[Value]) -> Result<Option<Outcome>> {
         let Some(terminal) = &self.rules.terminal else { return Ok(None) };
         let verdict = terminal.call(vm, arguments)?;
         match &verdict {

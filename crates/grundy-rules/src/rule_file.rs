@@ -1,5 +1,7 @@
 //! A module that defines a game.
 
+use std::sync::Arc;
+
 use grundy_core::{Budget, Flow, Halt, Stop};
 use num_bigint::BigInt;
 
@@ -26,10 +28,10 @@ use crate::{Constant, Datum, Module, Position};
 /// assert_eq!(options, ["8", "4"]);
 /// # Ok::<(), grundy_core::Stop>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct RuleFile {
     pub(crate) module: Module,
-    pub(crate) rules: Rules,
+    pub(crate) rules: Arc<Rules>,
 }
 
 #[derive(Debug)]
@@ -68,7 +70,7 @@ impl RuleFile {
     ) -> Result<Self, Stop> {
         let module = Module::load(file_name, source, parameters, budget)?;
         let rules = Rules::of(&module, &*module.machine(budget)?);
-        Ok(Self { rules: rules.map_err(|error| module.stop(error, None))?, module })
+        Ok(Self { rules: rules.map_err(|error| module.stop(error, None))?.into(), module })
     }
 
     /// The file, as any other file of functions.
@@ -99,6 +101,11 @@ impl RuleFile {
     /// ```
     pub fn constants(&self) -> Vec<BigInt> {
         self.module.constants()
+    }
+
+    /// See [`Module::difference`].
+    pub fn difference(&self) -> Option<&str> {
+        self.module.difference()
     }
 
     /// See [`Module::call`].

@@ -8,7 +8,7 @@ use grundy_logic::{Numeration, Set, Term, Var};
 use grundy_rules::integer::{self, Binary, Block, Operand, Step};
 use hashbrown::HashMap;
 
-use super::{Departure, Execution, set_by};
+use super::{Departure, Execution};
 use crate::quantity::Quantity::{self, Flag, Number};
 use crate::refusal::{Result, inexact};
 
@@ -27,7 +27,7 @@ struct Carried {
 }
 
 fn all_set_by(step: &Step, variables: &mut Vec<integer::Var>) {
-    variables.extend(set_by(step));
+    variables.extend(step.sets());
     let blocks = match step {
         Step::If(_, then, otherwise) => [&then[..], otherwise],
         Step::Labelled(_, body) | Step::Loop(body) | Step::For { body, .. } => [&body[..], &[]],
@@ -71,7 +71,7 @@ impl Execution<'_> {
             let (change, mut set) = (changed(step, &changes), Vec::new());
             all_set_by(step, &mut set);
             changes.retain(|var, _| !set.contains(var));
-            changes.extend(set_by(step).zip(change));
+            changes.extend(step.sets().zip(change));
         }
         let doubles = may_double
             && homes.iter().any(|home| changes.get(home).is_some_and(|own| own.factor == 2));

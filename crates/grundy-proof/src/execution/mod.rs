@@ -6,7 +6,7 @@ mod loops;
 use std::rc::Rc;
 
 use grundy_logic::{Logic, Set, Term, Var};
-use grundy_rules::integer::{self, Block, IntegerRules, Label, Operand, Step};
+use grundy_rules::integer::{Block, IntegerRules, Label, Operand, Step};
 
 use crate::calculator::Calculator;
 use crate::quantity::Quantity;
@@ -108,7 +108,7 @@ impl Execution<'_> {
                 break;
             }
             self.calculator.logic.budget().check()?;
-            let place = set_by(step).and_then(|var| self.rules.places.get(var.0));
+            let place = step.sets().and_then(|var| self.rules.places.get(var.0));
             self.calculator.place = place.cloned();
             self.step(step).map_err(|refusal| refusal.at(place))?;
         }
@@ -217,16 +217,5 @@ impl Execution<'_> {
             };
         }
         Ok(())
-    }
-}
-
-/// The variable that a step itself sets.
-fn set_by(step: &Step) -> Option<integer::Var> {
-    match step {
-        Step::Copy(to, _) | Step::Unary(to, ..) | Step::Binary(to, ..) | Step::Load(to, _) => {
-            Some(*to)
-        }
-        Step::For { counter, .. } => Some(*counter),
-        _ => None,
     }
 }

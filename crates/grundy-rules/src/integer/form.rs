@@ -7,6 +7,7 @@
 use grundy_core::numbers::small_zeckendorf;
 use num_integer::Integer;
 
+use super::Original;
 use crate::ir::Span;
 
 /// A variable. It may be set many times, and is always set before it is read.
@@ -79,6 +80,8 @@ pub struct IntegerRules {
     /// Returns 0 if the game goes on, 1 if the player to move has won, and 2 if they have lost.
     /// It bails for a draw.
     pub terminal: Option<Block>,
+    /// The Python that the rules are from. Whatever is made of them is checked against it.
+    pub original: Option<Original>,
 }
 
 /// A function of one integer.
@@ -116,6 +119,19 @@ pub enum Binary {
     NotEqual,
     Less,
     LessOrEqual,
+}
+
+impl Step {
+    /// The variable that the step itself sets.
+    pub fn sets(&self) -> Option<Var> {
+        match *self {
+            Self::Copy(to, _) | Self::Unary(to, ..) | Self::Binary(to, ..) | Self::Load(to, _) => {
+                Some(to)
+            }
+            Self::For { counter, .. } => Some(counter),
+            _ => None,
+        }
+    }
 }
 
 impl Unary {

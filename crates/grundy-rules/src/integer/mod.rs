@@ -2,12 +2,18 @@
 
 mod form;
 mod heap_game;
+mod obstacle;
+mod original;
+mod probes;
 mod shape;
 mod solver;
 mod specialise;
 
 pub use form::{Binary, Block, IntegerRules, Label, Operand, Step, Unary, Var};
 pub use heap_game::{HeapGame, recognise};
+pub use obstacle::Obstacle;
+pub use original::{Behaviour, Options, Original, Sample};
+pub use probes::Reach;
 pub use shape::Shape;
 pub use solver::{Goal, IntegerSolver, Tuning, Unfinished};
 pub use specialise::{NotInteger, specialise, specialise_call};

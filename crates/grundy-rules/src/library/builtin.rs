@@ -34,6 +34,14 @@ impl Builtin {
         if values.len() < self.arity.0 || values.len() > self.arity.1 || !keywords.is_empty() {
             self.check(values.len(), keywords)?;
         }
+        // Whatever a builtin does with a long integer takes at least a pass over it.
+        for value in values {
+            match value {
+                Value::Big(number) => vm.spend((number.bits() / 1024) as usize)?,
+                Value::Range(range) => range.pay(vm)?,
+                _ => {}
+            }
+        }
         (self.body)(vm, Arguments { values, keywords })
     }
 

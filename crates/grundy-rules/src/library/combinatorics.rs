@@ -33,12 +33,13 @@ fn selections(
     mut indices: Vec<usize>,
     mut advance: impl FnMut(&mut [usize]) -> bool + 'static,
 ) -> Result<Value> {
-    let (mut has_more, charge) = (true, Charge::default());
+    let (mut has_more, charge) =
+        (true, Charge::new(size_of_val(&*indices) + 2 * size_of_val(&*pools)));
     lazy(move |vm| {
         if !has_more {
             return Ok(None);
         }
-        charge.set(size_of_val(&*indices));
+        let _held = &charge;
         vm.afford(indices.len(), size_of::<Value>())?;
         let picks = indices[..size].iter().zip(pools.iter().cycle());
         let tuple = Value::tuple(picks.map(|(&index, pool)| pool[index].copy()).collect());

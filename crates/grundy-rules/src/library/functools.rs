@@ -1,7 +1,7 @@
 //! The module `functools`.
 
 use super::{ANY, Arguments, Builtin, builtin};
-use crate::error::{Result, exception};
+use crate::error::{Error, Result, exception};
 use crate::machine::Vm;
 use crate::value::dict::Dict;
 use crate::value::hash::hash;
@@ -91,12 +91,13 @@ pub fn call_cached(
     // A bounded cache moves what it finds to the end, so the first entry is the stalest.
     let known = match cached.limit {
         None if let Some(result) = cached.results.borrow().get(vm, hash, &key)? => {
-            return Ok(result);
+            return handed_out_again(result);
         }
         None => None,
         Some(_) => cached.results.edit(|results| results.remove(vm, hash, &key))?,
     };
-    let result = known.map_or_else(|| vm.call_with(&cached.function, values, keywords), Ok)?;
+    let result =
+        known.map_or_else(|| vm.call_with(&cached.function, values, keywords), handed_out_again)?;
     cached.results.edit(|results| {
         results.insert(vm, hash, &key, result.copy())?;
         if cached.limit.is_some_and(|limit| results.len() > limit) {
@@ -104,4 +105,14 @@ pub fn call_cached(
         }
         Ok(result)
     })
+}
+
+/// What is left of an iterator would depend on the order in which positions are expanded.
+#[inline]
+fn handed_out_again(result: Value) -> Result<Value> {
+    if let Value::Iterator(_) = result {
+        let message = "a cache gives the same iterator a second time, and it may have run dry";
+        return Err(Error::new(message).help("return a list or a tuple, or drop the cache"));
+    }
+    Ok(result)
 }

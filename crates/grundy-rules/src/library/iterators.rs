@@ -5,7 +5,7 @@ use crate::error::{Result, exception, raise};
 use crate::ir::Operator;
 use crate::machine::Vm;
 use crate::value::dict::Part;
-use crate::value::heap::Heap;
+use crate::value::heap::{Charge, Heap, Weigh};
 use crate::value::iterate::{Iter, advance, collect};
 use crate::value::range::Range;
 use crate::value::{Items, Object, Value, integer, operators};
@@ -55,15 +55,36 @@ pub fn lazy(step: impl FnMut(&Vm) -> Result<Option<Value>> + 'static) -> Result<
     Ok(Iter::custom(step).into())
 }
 
-pub fn sources(vm: &Vm, iterables: &[Value]) -> Result<Vec<Iter>> {
+/// The iterators that another one draws on.
+pub struct Sources {
+    all: Vec<Iter>,
+    _charge: Charge,
+}
+
+impl Sources {
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Iter> {
+        self.all.iter_mut()
+    }
+
+    fn len(&self) -> usize {
+        self.all.len()
+    }
+}
+
+pub fn sources(vm: &Vm, iterables: &[Value]) -> Result<Sources> {
     vm.afford(iterables.len(), size_of::<Iter>())?;
-    iterables.iter().map(Iter::new).collect()
+    let mut all = Vec::with_capacity(iterables.len());
+    for iterable in iterables {
+        all.push(Iter::new(iterable)?);
+    }
+    let bytes = all.iter().map(|source| size_of::<Iter>() + source.weight()).sum();
+    Ok(Sources { all, _charge: Charge::new(bytes) })
 }
 
 /// One element from each source, up to the first that has none.
-fn row(vm: &Vm, sources: &mut [Iter]) -> Result<Items> {
+fn row(vm: &Vm, sources: &mut Sources) -> Result<Items> {
     let mut row = Items::new();
-    for source in sources {
+    for source in sources.iter_mut() {
         let Some(item) = source.next(vm)? else { break };
         row.push(item);
     }

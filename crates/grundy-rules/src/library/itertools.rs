@@ -8,7 +8,7 @@ use super::{ANY, Arguments, Builtin, builtin};
 use crate::error::{Result, exception, raise};
 use crate::ir::Operator;
 use crate::machine::Vm;
-use crate::value::heap::Heap;
+use crate::value::heap::{Charge, Heap};
 use crate::value::iterate::{Iter, collect};
 use crate::value::{Items, Value, compare, copied, integer, operators};
 
@@ -174,6 +174,7 @@ struct Groups {
     current: Option<Value>,
     /// Counts the groups. Only the latest has any elements left.
     serial: u64,
+    _charge: Charge,
 }
 
 impl Groups {
@@ -193,8 +194,15 @@ impl Groups {
 
 fn groupby(_: &Vm, given: Arguments) -> Result<Value> {
     let (source, key) = (Iter::new(&given[0])?, given.optional(1, "key")?.cloned());
-    let shared =
-        Rc::new(RefCell::new(Groups { source, key, ahead: None, current: None, serial: 0 }));
+    let _charge = Charge::new(2 * size_of::<Groups>());
+    let shared = Rc::new(RefCell::new(Groups {
+        source,
+        key,
+        ahead: None,
+        current: None,
+        serial: 0,
+        _charge,
+    }));
     let busy = |_| exception!(ValueError, "generator already executing");
     lazy(move |vm| {
         let mut groups = shared.try_borrow_mut().map_err(busy)?;

@@ -33,12 +33,14 @@ pub static TABLE: &[Builtin] = &[
     }),
     builtin("str.partition", 2, 2, |vm, given| partition(vm, given, false)),
     builtin("str.rpartition", 2, 2, |vm, given| partition(vm, given, true)),
-    builtin("str.strip", 1, 2, |vm, given| Ok(owner(vm, given)?.trim_matches(junk(given)?).into())),
+    builtin("str.strip", 1, 2, |vm, given| {
+        Ok(owner(vm, given)?.trim_matches(junk(vm, given)?).into())
+    }),
     builtin("str.lstrip", 1, 2, |vm, given| {
-        Ok(owner(vm, given)?.trim_start_matches(junk(given)?).into())
+        Ok(owner(vm, given)?.trim_start_matches(junk(vm, given)?).into())
     }),
     builtin("str.rstrip", 1, 2, |vm, given| {
-        Ok(owner(vm, given)?.trim_end_matches(junk(given)?).into())
+        Ok(owner(vm, given)?.trim_end_matches(junk(vm, given)?).into())
     }),
     builtin("str.removeprefix", 2, 2, |vm, given| {
         Ok(owner(vm, given)?.strip_prefix(given.text(1)?).map_or(given[0].clone(), Value::from))
@@ -117,9 +119,16 @@ fn limit(count: Option<&Value>) -> Result<usize> {
     Ok(count.map_or(Ok(-1), integer::clamped)?.try_into().unwrap_or(usize::MAX))
 }
 
-fn junk(given: Arguments<'_>) -> Result<impl Fn(char) -> bool> {
-    let characters = given.optional(1, "chars")?.map(|_| given.text(1)).transpose()?;
-    Ok(move |character| characters.map_or(is_space(character), |all| all.contains(character)))
+fn junk(vm: &Vm, given: Arguments) -> Result<impl Fn(char) -> bool> {
+    let mut characters = None;
+    if given.optional(1, "chars")?.is_some() {
+        vm.afford(given.text(1)?.len(), 2 * size_of::<char>())?;
+        characters.insert(Vec::from_iter(given.text(1)?.chars())).sort_unstable();
+    }
+    Ok(move |character| match &characters {
+        Some(all) => all.binary_search(&character).is_ok(),
+        None => is_space(character),
+    })
 }
 
 fn list<'a>(vm: &Vm, pieces: impl Iterator<Item = &'a str>) -> Result<Value> {

@@ -9,14 +9,18 @@ use std::rc::{Rc, Weak};
 
 use hashbrown::HashMap;
 
-use crate::value::heap::{Heap, Shared};
+use crate::value::heap::{Charge, Heap, Shared};
 use crate::value::{Object, Value};
+
+const BYTES_PER_SUSPECT: usize = 200;
 
 #[derive(Default)]
 pub struct Cycles {
     /// Cells that have held a function.
     suspects: Vec<Weak<Heap<RefCell<Value>>>>,
     next_collection: usize,
+    /// For the tables of the next collection.
+    charge: Charge,
 }
 
 impl Cycles {
@@ -25,6 +29,7 @@ impl Cycles {
         if self.suspects.len() > self.next_collection {
             self.collect();
         }
+        self.charge.set(self.suspects.len() * BYTES_PER_SUSPECT);
     }
 
     pub fn collect(&mut self) {
@@ -57,6 +62,7 @@ impl Cycles {
             }
         }
         self.suspects.retain(|cell| cell.strong_count() > 0);
+        self.charge.set(self.suspects.len() * BYTES_PER_SUSPECT);
         self.next_collection = 2 * survivors + 64;
     }
 }

@@ -7,7 +7,7 @@ use grundy_core::{Budget, Lease};
 use super::Machine;
 use crate::error::{Cause, Result, raise};
 use crate::stack;
-use crate::value::heap::live_bytes;
+use crate::value::heap::{Charge, live_bytes};
 
 /// For one call, unless there is a time limit. A step is a turn of a loop, a call, or as much
 /// work inside a builtin.
@@ -16,6 +16,9 @@ pub const MOST_STEPS: u64 = 200_000_000;
 /// A browser keeps the frames of WebAssembly on a small stack of its own, which cannot be grown.
 const MOST_DEPTH: usize = if cfg!(target_family = "wasm") { 500 } else { 100_000 };
 const MOST_ELEMENTS: usize = 1 << 28;
+/// Deep recursion gets its stack in pieces, which count as memory and take time to map.
+const STACK_PIECE: usize = 2 << 20;
+const STEPS_PER_PIECE: usize = 200;
 const STEPS_PER_CHECK: isize = 4096;
 
 thread_local! {
@@ -31,12 +34,25 @@ pub struct Vm<'a> {
     /// Steps up to the last check.
     steps: Cell<u64>,
     depth: Cell<usize>,
+    /// Whether the call ends when its first fuel does.
+    is_trial: bool,
 }
 
 impl<'a> Vm<'a> {
     pub fn new(machine: &'a Machine, budget: &'a Budget) -> Self {
         let fuel = Cell::new(STEPS_PER_CHECK);
-        Self { machine, budget, fuel, steps: Cell::new(0), depth: Cell::new(0) }
+        Self { machine, budget, fuel, steps: Cell::new(0), depth: Cell::new(0), is_trial: false }
+    }
+
+    /// For a call that is given up after so many steps, and claims no memory.
+    pub fn trial(machine: &'a Machine, budget: &'a Budget, steps: usize) -> Self {
+        let fuel = Cell::new(steps.cast_signed());
+        Self { machine, budget, fuel, steps: Cell::new(0), depth: Cell::new(0), is_trial: true }
+    }
+
+    /// Of a [`trial`](Self::trial).
+    pub fn steps_left(&self) -> usize {
+        self.fuel.get().max(0).cast_unsigned()
     }
 
     /// The way in from outside. It sees that many short calls consult the budget too.
@@ -62,6 +78,9 @@ impl<'a> Vm<'a> {
 
     #[cold]
     fn check(&self) -> Result<()> {
+        if self.is_trial {
+            return Err(Cause::Endless.into());
+        }
         let spent = STEPS_PER_CHECK.abs_diff(self.fuel.replace(STEPS_PER_CHECK));
         self.steps.set(self.steps.get().saturating_add(spent as u64));
         self.budget.check()?;
@@ -88,7 +107,7 @@ impl<'a> Vm<'a> {
     #[inline]
     pub fn afford(&self, count: usize, size: usize) -> Result<()> {
         let bytes = count.saturating_mul(size);
-        if bytes > 1 << 18 {
+        if bytes > 1 << 18 && !self.is_trial {
             if count > MOST_ELEMENTS {
                 raise!(MemoryError, "a value may hold at most {MOST_ELEMENTS} elements");
             }
@@ -111,22 +130,30 @@ impl<'a> Vm<'a> {
         self.spend(1)?;
         let depth = self.depth.get();
         self.depth.set(depth + 1);
-        let result = if depth % 8 == 7 { Self::deep(depth, work) } else { work() };
+        let result = if depth % 8 == 7 { self.deep(depth, work) } else { work() };
         self.depth.set(depth);
         result
     }
 
     #[inline(never)]
-    fn deep<T>(depth: usize, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    fn deep<T>(&self, depth: usize, work: impl FnOnce() -> Result<T>) -> Result<T> {
         if depth > MOST_DEPTH {
             raise!(RecursionError, "maximum recursion depth exceeded ({MOST_DEPTH} levels)");
+        } else if !stack::is_nearly_full() {
+            return work();
         }
-        stack::with_room(work)
+        let _charge = Charge::new(STACK_PIECE);
+        self.spend(STEPS_PER_PIECE)?;
+        self.claim(0)?;
+        stacker::grow(STACK_PIECE, work)
     }
 }
 
 impl Drop for Vm<'_> {
     fn drop(&mut self) {
+        if self.is_trial {
+            return;
+        }
         let unchecked = &self.machine.unchecked_steps;
         unchecked.set(unchecked.get().saturating_add(STEPS_PER_CHECK - self.fuel.get() + 1));
         if self.steps.get() > 0 {

@@ -75,7 +75,7 @@ fn equal_other(vm: &Vm, left: &Value, right: &Value) -> Result<bool> {
         (Tuple(left), Tuple(right)) => all_equal(left, right),
         (List(left), List(right)) => all_equal(&left.borrow(), &right.borrow()),
         (Deque(_), Deque(_)) => all_equal(&collect(vm, left)?, &collect(vm, right)?),
-        (Range(left), Range(right)) => all_equal(&left.essence(), &right.essence()),
+        (Range(left), Range(right)) => all_equal(&left.essence(vm)?, &right.essence(vm)?),
         (Set(left) | Frozen(left), Set(right) | Frozen(right)) => {
             let (left, right) = (left.borrow(), right.borrow());
             Ok(left.len() == right.len() && vm.nested(|| left.is_subset(vm, &right))?)
@@ -235,6 +235,7 @@ fn contains(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
             raise!(TypeError, "'in <string>' requires string as left operand, not {found}")
         }
         (Value::Range(range), _) if let Some(number) = integer::big(item) => {
+            range.pay(vm)?;
             return Ok(range.index_of(&number).is_some());
         }
         _ if let Some(Object::View(Part::Keys, dict)) = container.as_object() => {

@@ -1,6 +1,6 @@
 //! `pow`, `exp` and the logarithms, with the same bits on every platform.
 //!
-//! The last bit decides `int(125 ** (1/3))`, and C libraries differ in it. These work with about 100
+//! The last bit decides `int(125 ** (1/3))`, and C libraries differ in it. These work with about 90
 //! bits, in plain additions and multiplications, and round once. So they give the nearest float, as
 //! CPython's usual library nearly always does, and always where the result is exact.
 

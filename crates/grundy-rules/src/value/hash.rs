@@ -43,7 +43,7 @@ fn hash_other(vm: &Vm, value: &Value) -> Result<u64> {
             hash = hash.wrapping_mul(69069).wrapping_add(907133923);
             if hash == u64::MAX { 590923713 } else { hash }
         }
-        Value::Range(range) => of_tuple(vm, &range.essence())?,
+        Value::Range(range) => of_tuple(vm, &range.essence(vm)?)?,
         Value::List(_) | Value::Deque(_) | Value::Set(_) | Value::Dict(_) => {
             raise!(TypeError, "unhashable type: '{}'", value.type_name())
         }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::dict::{Dict, Part};
 use super::heap::{Charge, Heap, Mutable, Shared, Weigh};
 use super::range::Range;
-use super::{Items, Object, Value, operators};
+use super::{Items, Object, Value, compare, operators};
 use crate::error::{Result, raise};
 use crate::ir::{Operator, Span};
 use crate::machine::{Frame, Vm};
@@ -48,11 +48,15 @@ impl Iter {
         if let Some((next, step, left)) = range.small() {
             return Self::Range { next, step, left };
         }
-        let (mut next, step, mut left) = (range.start.clone(), range.step.clone(), range.length());
+        let (mut next, stop, step) = (range.start.clone(), range.stop.clone(), range.step.clone());
+        let ascends = range.ascends();
         Self::custom(move |vm| {
-            left -= 1;
+            let (low, high) = if ascends { (&next, &stop) } else { (&stop, &next) };
+            if !compare::less(vm, low, high)? {
+                return Ok(None);
+            }
             let after = operators::binary(vm, Operator::Add, &next, &step)?;
-            Ok((left >= 0.into()).then(|| std::mem::replace(&mut next, after)))
+            Ok(Some(std::mem::replace(&mut next, after)))
         })
     }
 
@@ -163,7 +167,8 @@ pub fn collect(vm: &Vm, iterable: &Value) -> Result<Items> {
     match iterable {
         Value::Tuple(items) => return copy(items),
         Value::List(items) => return copy(&items.borrow()),
-        Value::Range(_) => {
+        Value::Range(range) => {
+            range.pay(vm)?;
             vm.afford(iterable.length().unwrap_or(usize::MAX), size_of::<Value>())?
         }
         _ => {}

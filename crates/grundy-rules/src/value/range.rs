@@ -6,6 +6,8 @@ use num_traits::{Signed, Zero};
 
 use super::heap::Weigh;
 use super::{Value, integer};
+use crate::error::Result;
+use crate::machine::Vm;
 
 /// Each field is an `Int` or a `Big`, and the step is not 0.
 #[derive(Default)]
@@ -46,7 +48,19 @@ impl Range {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.length().is_zero()
+        let [start, stop] = [&self.start, &self.stop].map(integer::big);
+        if self.ascends() { start >= stop } else { start <= stop }
+    }
+
+    pub fn ascends(&self) -> bool {
+        integer::big(&self.step).is_some_and(|step| step.is_positive())
+    }
+
+    /// Call this before the length, an index or an element is computed, each by a long division
+    /// or product.
+    pub fn pay(&self, vm: &Vm) -> Result<()> {
+        let bits = |field: &Value| if let Value::Big(number) = field { number.bits() } else { 0 };
+        integer::pay(vm, bits(&self.start).max(bits(&self.stop)), bits(&self.step) + 256)
     }
 
     /// Where `index` steps lead from the start, inside the range or not.
@@ -56,7 +70,10 @@ impl Range {
     }
 
     pub fn index_of(&self, number: &BigInt) -> Option<BigInt> {
-        let [start, _, step] = self.big();
+        let [start, stop, step] = self.big();
+        if number.bits() > start.bits().max(stop.bits()) {
+            return None;
+        }
         let (index, rest) = (number - start).div_rem(&step);
         (rest.is_zero() && !index.is_negative() && index < self.length()).then_some(index)
     }
@@ -68,12 +85,13 @@ impl Range {
     }
 
     /// Equal for two ranges just when their elements are.
-    pub fn essence(&self) -> [Value; 3] {
+    pub fn essence(&self, vm: &Vm) -> Result<[Value; 3]> {
+        self.pay(vm)?;
         let length = self.length();
         let beyond = |count: u8, field: &Value| {
             if length > count.into() { field.clone() } else { Value::None }
         };
-        [length.clone().into(), beyond(0, &self.start), beyond(1, &self.step)]
+        Ok([length.clone().into(), beyond(0, &self.start), beyond(1, &self.step)])
     }
 }
 

@@ -77,6 +77,7 @@ fn other_item(vm: &Vm, container: &Value, index: &Value) -> Result<Value> {
             Ok(items[offset(index, items.len(), "deque")?].copy())
         }
         Value::Range(range) => {
+            range.pay(vm)?;
             let (offset, length) = (integer::required(index)?.into_owned(), range.length());
             let offset = if offset.is_negative() { offset + &length } else { offset };
             if offset.is_negative() || offset >= length {
@@ -191,7 +192,15 @@ pub fn slice(vm: &Vm, sequence: &Value, bounds: Bounds) -> Result<Value> {
             let characters: Vec<_> = text.as_str().chars().collect();
             Ok(picks.offsets().map(|offset| characters[offset]).collect::<String>().into())
         }
-        Value::Range(range) => slice_range(range, bounds),
+        Value::Range(range) => {
+            range.pay(vm)?;
+            let [.., stride] = range.big();
+            if let Value::Big(step) = bounds[2] {
+                integer::check_bits(step.bits() + stride.bits())?;
+                integer::pay(vm, step.bits(), stride.bits() + 256)?;
+            }
+            slice_range(range, bounds)
+        }
         _ => raise!(TypeError, "'{}' object is not subscriptable", sequence.type_name()),
     }
 }

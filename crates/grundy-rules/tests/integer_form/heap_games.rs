@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use grundy_core::heap::{Family, HeapRule, OctalCode, SubtractionSet};
 use grundy_core::{Budget, Game};
 use grundy_rules::RuleFile;
-use grundy_rules::integer::{HeapGame, Shape, recognise, specialise};
+use grundy_rules::integer::{HeapGame, IntegerRules, Shape, recognise, specialise};
 
 use crate::load;
 
@@ -16,6 +16,7 @@ fn recognised(body: &str) -> (RuleFile, Option<HeapGame>) {
     let game = specialise(&file, &Shape::flat(1), &Budget::default())
         .ok()
         .and_then(|rules| recognise(&rules));
+    assert_eq!(file.difference(), None, "{body}");
     (file, game)
 }
 
@@ -60,6 +61,10 @@ fn the_usual_ways_to_write_heap_games_are_recognised() {
             Some(HeapGame::Rule(HeapRule::UnequalSplit)),
         ),
         ("yield n - 1", None),
+        (
+            "for s in range(1, 30):\n  if s == 2 or n > 99: break\n else: return\n yield n - s\ndef legal(n): return n >= 0",
+            None,
+        ),
         ("if n >= 1 and n != 10**12 + 7: yield n - 1", None),
         ("if 1 <= n < 10**15: yield n - 1", None),
         ("for k in range(1, n // 2 + 1): yield n - k", None),
@@ -67,6 +72,30 @@ fn the_usual_ways_to_write_heap_games_are_recognised() {
     ];
     for (body, expected) in cases {
         assert_eq!(recognised(body).1, expected, "{body}");
+    }
+}
+
+#[test]
+fn a_corrupted_form_is_not_recognised() {
+    let form = |file: &RuleFile| specialise(file, &Shape::flat(1), &Budget::default());
+    let plain = "if n > 0: yield n - 1";
+    for (real, mistaken) in [
+        (plain, "if n > 1: yield n - 2"),
+        (plain, "return range(n)"),
+        ("return range(n)", plain),
+        ("if n > 0 and n != 10**9: yield n - 1", plain),
+        ("if 0 < n and n.bit_length() < 40: yield n - 1", plain),
+        (
+            "for a in range(1, n): yield Sum(a, n - a)",
+            "for a in range(1, (n + 1) // 2): yield Sum(a, n - a)",
+        ),
+    ] {
+        let (file, (other, game)) = (recognised(real).0, recognised(mistaken));
+        assert!(game.is_some());
+        let original = form(&file).unwrap().original;
+        assert_eq!(recognise(&IntegerRules { original, ..form(&other).unwrap() }), None, "{real}");
+        assert!(file.difference().unwrap().contains("heap game"));
+        assert!(form(&file).is_err());
     }
 }
 

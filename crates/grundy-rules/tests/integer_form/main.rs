@@ -1,12 +1,13 @@
 //! Integer rules mean the same in CPython, in the interpreter and in native code.
 
 mod heap_games;
+mod obstacles;
 mod programs;
 
 use std::process::Command;
 
 use grundy_core::{Budget, Game};
-use grundy_rules::integer::{Goal, IntegerSolver, Shape, Tuning, specialise};
+use grundy_rules::integer::{Goal, IntegerSolver, Shape, Step, Tuning, specialise};
 use grundy_rules::{Datum, RuleFile};
 
 /// Prints the options of each program at each position, a line each, or `fault`.
@@ -19,7 +20,7 @@ for program in programs:
     exec(program, scope)
     for point in ast.literal_eval(points):
         try:
-            options = [move["parts"] if isinstance(move, dict) else [move] for move in scope["moves"](*point)]
+            options = [move["parts"] if isinstance(move, dict) else [tuple(move)] for move in scope["moves"](*point)]
             legal = scope.get("legal", lambda *_: True)
             print([[tuple(part) for part in parts] for parts in options if all(legal(*part) for part in parts)])
         except Exception:
@@ -67,6 +68,7 @@ fn check_against_python(programs: &[String]) -> usize {
     for program in programs {
         let file = load(program);
         let rules = specialise(&file, &Shape::flat(2), &budget).ok();
+        assert_eq!(file.difference(), None, "{program}");
         let mut solver =
             rules.map(|rules| IntegerSolver::new(&rules, Goal::Grundy, Tuning::default()));
         for point in POINTS {
@@ -122,4 +124,32 @@ fn aliases_and_abandoned_lists_are_not_mistaken() {
         check_against_python(&bodies.map(|body| format!("def moves(a, b):\n    {body}\n")))
             >= 4 * POINTS.len() - 4
     );
+}
+
+#[test]
+fn a_range_with_a_step_is_not_scanned() {
+    let body = "def moves(a, b):
+    yield int(a in range(0, 10**18, 2)), int(b in range(a, -10**18, -3))
+    yield int(b not in range(a, 99, 7)), int(a in range(b, -99, -1))
+";
+    assert_eq!(check_against_python(&[body.to_owned()]), POINTS.len());
+    let rules = specialise(&load(body), &Shape::flat(2), &Budget::default()).unwrap();
+    assert!(!rules.moves.iter().any(|step| matches!(step, Step::For { .. } | Step::Labelled(..))));
+}
+
+#[test]
+fn lists_with_one_owner_are_compiled() {
+    let bodies = [
+        "out = []\n    for k in range(a % 4): out.append((k, b))\n    return out",
+        "out = set()\n    if a % 2 == 0: out.add((0, b))\n    out |= {(k, 0) for k in range(a % 2)}\n    return out",
+        "out = ()\n    if a > 0: out += ((0, b),)\n    return out",
+        "out = []\n    for k in range(a % 4):\n        p = [a % 9, b % 9]\n        if k: p[0] -= k\n        p[1] += 1\n        out.append(p)\n    return out",
+        "p = [a % 9, 1]\n    for k in range(b % 4):\n        p[1] += k\n        yield p",
+        "top = 2\n    out = ((k, b) for k in (1, 2) if k <= top)\n    top = 1\n    return out",
+        "yield half(a), half(b)\nfrom functools import cache\nhalf = cache(lambda v: v // 2)",
+    ];
+    for body in bodies {
+        let program = format!("def moves(a, b):\n    {body}\n");
+        assert_eq!(check_against_python(&[program]), POINTS.len(), "{body}");
+    }
 }

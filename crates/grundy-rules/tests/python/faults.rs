@@ -1,5 +1,6 @@
 //! Refusals, faults and limits.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -117,6 +118,10 @@ fn malformed_moves_are_faults() {
 fn what_cpython_leaves_to_chance_is_a_fault() {
     let budget = Budget::default();
     assert_fault(run("n * 1000 is 5000", &budget), "use `==`");
+    for cache in ["cache", "lru_cache(4)"] {
+        let body = format!("g = {cache}(lambda: (k for k in (1, 2)))\nsum(g())\nsum(g())");
+        assert_fault(run(&body, &budget), "the same iterator a second time");
+    }
     assert_fault(run("{}.keys() == set()", &budget), "not supported");
     assert_fault(run("sorted({v} for v in range(70))", &budget), "partly ordered");
 }
@@ -194,6 +199,44 @@ fn huge_values_are_refused() {
         "s = 0\nfor _ in range(99): s = Sum(s, s)\nyield s",
     ] {
         assert!(matches!(run(body, &budget), Err(Stop::Memory)), "{body}");
+    }
+}
+
+#[test]
+fn iterators_and_the_stack_count_as_memory() {
+    // Each stays within its limit if only the values are counted.
+    for (body, mebibytes) in [
+        ("wide = [()] * 1000\nkept = [zip(*wide) for _ in range(500)]", 4),
+        ("kept = [product('ab', repeat=10_000) for _ in range(200)]", 4),
+        ("kept = [groupby(()) for _ in range(30_000)]", 8),
+        ("it = [1]\nfor _ in range(90_000): it = filter(None, it)\nlist(it)", 24),
+    ] {
+        let budget = Budget::default().with_memory(mebibytes << 20);
+        assert!(matches!(run(body, &budget), Err(Stop::Memory)), "{body}");
+    }
+}
+
+#[test]
+fn long_work_in_few_calls_hears_the_budget() {
+    let long = "big = 1 << 200_000\nwide = range(1, big, (1 << 100_000) - 1)\ntwin = wide[:]";
+    for work in [
+        "big in wide",
+        "wide[1]",
+        "wide[1:]",
+        "wide == twin",
+        "hash(wide)",
+        "reversed(wide)",
+        "math.log(big)",
+    ] {
+        let checks = Arc::new(AtomicU64::new(0));
+        let count = |rounds: usize| {
+            let own = checks.clone();
+            let clock = move || Duration::from_nanos(own.fetch_add(1, Relaxed));
+            let budget = Budget::default().with_time(Duration::from_secs(1), clock);
+            run(&format!("{long}\nfor _ in range({rounds}): {work}"), &budget).unwrap();
+            checks.swap(0, Relaxed)
+        };
+        assert!(count(300) > count(0) + 10, "{work}");
     }
 }
 

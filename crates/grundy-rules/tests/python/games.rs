@@ -141,7 +141,10 @@ fn constants_show_the_globals() {
     use Constant::*;
     let table = vec![Tuple(vec![Int(1), None]), Set(vec![Int(8), Int(1)]), Other];
     assert_eq!(constant("TABLE"), List(table));
-    assert_eq!(constant("moves"), Function { index: 1, defaults: vec![(1, Int(2))] });
+    assert_eq!(
+        constant("moves"),
+        Function { index: 1, defaults: vec![(1, Int(2))], is_cached: true }
+    );
     assert_eq!(
         [constant("range"), constant("math")],
         [Builtin("range".into()), Module("math".into())]

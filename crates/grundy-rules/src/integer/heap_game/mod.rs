@@ -2,17 +2,24 @@
 //!
 //! The rules are run on a symbolic heap `n >= 0`. Each `yield` becomes a *piece*: the heaps that it
 //! leaves, as linear terms in `n` and a loop counter, under linear conditions. A piece is accepted
-//! only if its conditions say exactly "take this much, whenever the heap allows it". No move is
-//! ever sampled, so a rule that changes at some far heap is never mistaken for a plain one.
+//! only if its conditions say exactly "take this much, whenever the heap allows it". So a rule
+//! that changes at some far heap is never mistaken for a plain one. Samples can only veto the result.
 
 mod pieces;
 mod symbolic;
 mod terms;
 
 use grundy_core::heap::{Family, HeapRule, OctalCode, SubtractionSet};
+use grundy_core::{Budget, Game, Halt};
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
 use self::pieces::Allowance;
-use super::IntegerRules;
+use super::obstacle::Refusal;
+use super::original::DIFFERS;
+use super::{Behaviour, IntegerRules, Reach, Var};
+
+pub(super) const NOT_ONE_HEAP: &str = "a position is not one heap";
 
 const LONGEST_CODE: u64 = 1000;
 
@@ -25,21 +32,83 @@ pub enum HeapGame {
     Rule(HeapRule),
 }
 
-/// The heap game that `rules` are, if they can be shown to be one.
+/// The heap game that `rules` are, if they can be shown to be one and the interpreter agrees.
 pub fn recognise(rules: &IntegerRules) -> Option<HeapGame> {
-    if rules.arity != 1 || rules.terminal.is_some() {
-        return None;
+    confirmed(rules).ok()
+}
+
+pub(super) fn confirmed(rules: &IntegerRules) -> Result<HeapGame, Refusal> {
+    let game = read(rules)?;
+    let Some(original) = &rules.original else { return Ok(game) };
+    let rule = match &game {
+        HeapGame::Nim => &HeapRule::Subtraction(SubtractionSet::new(vec![1..=u64::MAX], vec![])),
+        HeapGame::Rule(rule) => rule,
+    };
+    let stopped = |_| Refusal::because("the time or the memory ran out");
+    for (point, expected) in original.samples(Reach::Far, &Budget::default()).map_err(stopped)? {
+        if point[0].to_u64().is_some_and(|heap| agrees(rule, heap, &expected) != Some(true)) {
+            original.differs("the heap game that the rules were taken for", &point);
+            break;
+        }
     }
+    if original.is_trusted() { Ok(game) } else { Err(DIFFERS) }
+}
+
+/// Whether the rule does at a heap what the interpreter does.
+fn agrees(rule: &HeapRule, heap: u64, expected: &Behaviour) -> Option<bool> {
+    let (Behaviour::Moves(options) | Behaviour::Includes(options)) = expected else { return None };
+    let mut known = Vec::new();
+    for parts in options {
+        let mut heaps: Vec<_> = parts.concat().iter().map(BigInt::to_u64).collect::<Option<_>>()?;
+        heaps.retain(|&left| left != 0);
+        heaps.sort_unstable();
+        let taken = heaps.iter().try_fold(heap, |rest, &left| rest.checked_sub(left))?;
+        let is_even_split = *rule == HeapRule::UnequalSplit && heaps.first() == heaps.last();
+        if !rule.allows(taken, heaps.len()) || is_even_split {
+            return Some(false);
+        }
+        known.push(heaps);
+    }
+    let is_known =
+        &mut |heaps: &[u64]| known.iter().any(|it| it == heaps).then_some(()).ok_or(Halt::Enough);
+    Some(
+        matches!(expected, Behaviour::Includes(_))
+            || rule.options(&heap, &Budget::default(), is_known).is_ok(),
+    )
+}
+
+/// Blames the place that a variable is from.
+fn refusal(rules: &IntegerRules, var: Option<Var>, reason: &'static str) -> Refusal {
+    let place = var.filter(|var| var.0 >= rules.arity).and_then(|var| rules.places.get(var.0));
+    Refusal { place: place.cloned(), reason }
+}
+
+fn read(rules: &IntegerRules) -> Result<HeapGame, Refusal> {
+    if rules.arity != 1 {
+        return Err(Refusal::because(NOT_ONE_HEAP));
+    } else if rules.terminal.is_some() {
+        return Err(Refusal::because("the game has a `terminal`"));
+    }
+    let mut allowances = Vec::new();
+    for piece in symbolic::pieces(rules)? {
+        let odd = "a move is not to take a set amount, or to split, whenever the heap allows it";
+        let odd = refusal(rules, piece.source, odd);
+        allowances.extend(piece.allowances().ok_or(odd)?);
+    }
+    let mixed =
+        "the moves together are no subtraction game, and no octal game of 1000 digits or fewer";
+    combined(allowances).ok_or(Refusal::because(mixed))
+}
+
+fn combined(allowances: Vec<Allowance>) -> Option<HeapGame> {
     let (mut whole, mut partial, mut splits, mut others) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for piece in symbolic::pieces(rules)? {
-        for allowance in piece.allowances()? {
-            match allowance {
-                Allowance::Whole(takes) => whole.push(takes),
-                Allowance::Partial(takes) => partial.push(takes),
-                Allowance::Split(take) => splits.push(take),
-                other => others.push(other),
-            }
+    for allowance in allowances {
+        match allowance {
+            Allowance::Whole(takes) => whole.push(takes),
+            Allowance::Partial(takes) => partial.push(takes),
+            Allowance::Split(take) => splits.push(take),
+            other => others.push(other),
         }
     }
     let as_set = |takes: &Vec<_>, families| SubtractionSet::new(takes.clone(), families);

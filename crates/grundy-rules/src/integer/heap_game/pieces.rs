@@ -7,6 +7,7 @@
 use std::ops::RangeInclusive;
 
 use super::terms::{Linear, tidied};
+use crate::integer::Var;
 
 /// The options of one `yield`: for the heap `x`, and each counter `y` that meets the conditions.
 pub(super) struct Piece {
@@ -14,6 +15,8 @@ pub(super) struct Piece {
     pub parts: Vec<Linear>,
     /// Whether `y` takes only square values.
     pub counts_squares: bool,
+    /// A variable from the same line of the file, if possible.
+    pub source: Option<Var>,
 }
 
 /// A kind of move that is allowed on every heap large enough. An end of `u64::MAX` is no end.

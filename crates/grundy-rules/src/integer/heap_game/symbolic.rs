@@ -5,7 +5,9 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use super::pieces::Piece;
+use super::refusal;
 use super::terms::{Cases, Linear, Term};
+use crate::integer::obstacle::Refusal;
 use crate::integer::{Binary, Block, IntegerRules, Label, Operand, Step, Unary, Var};
 
 const MOST_STEPS: usize = 200_000;
@@ -26,32 +28,33 @@ struct Run<'a> {
     open_loop: Option<bool>,
     pieces: Vec<Piece>,
     fuel: usize,
+    /// The variable that was set last, which tells the line.
+    latest: Option<Var>,
 }
 
 /// Every option of every heap from 0 up.
-pub(super) fn pieces(rules: &IntegerRules) -> Option<Vec<Piece>> {
+pub(super) fn pieces(rules: &IntegerRules) -> Result<Vec<Piece>, Refusal> {
     let mut pieces = Run::of(&rules.moves, rules, Cases::always().with(Linear::X))?.pieces;
     if let Some(legal) = &rules.legal {
-        if Run::of(legal, rules, Cases::always())?.accepted != Cases::always().with(Linear::X) {
-            return None;
+        let run = Run::of(legal, rules, Cases::always())?;
+        if run.accepted != Cases::always().with(Linear::X) {
+            return Err(refusal(rules, run.latest, "`legal` says more or less than `n >= 0`"));
         }
         pieces.iter_mut().for_each(|piece| piece.conditions.extend(&piece.parts));
     }
-    Some(pieces)
+    Ok(pieces)
 }
 
-fn count_definitions(block: &Block, counts: &mut [u32]) {
+/// Visits the variable of each step that sets one.
+fn each_definition(block: &Block, visit: &mut impl FnMut(Var)) {
     for step in block {
+        step.sets().into_iter().for_each(&mut *visit);
         match step {
-            Step::Copy(var, ..)
-            | Step::Unary(var, ..)
-            | Step::Binary(var, ..)
-            | Step::Load(var, _) => counts[var.0] += 1,
             Step::If(_, then, otherwise) => {
-                [then, otherwise].into_iter().for_each(|arm| count_definitions(arm, counts))
+                [then, otherwise].into_iter().for_each(|arm| each_definition(arm, visit))
             }
             Step::Labelled(_, body) | Step::Loop(body) | Step::For { body, .. } => {
-                count_definitions(body, counts)
+                each_definition(body, visit)
             }
             _ => {}
         }
@@ -59,9 +62,9 @@ fn count_definitions(block: &Block, counts: &mut [u32]) {
 }
 
 impl<'a> Run<'a> {
-    fn of(block: &Block, rules: &'a IntegerRules, guard: Cases) -> Option<Self> {
-        let mut counts = vec![0; rules.variables];
-        count_definitions(block, &mut counts);
+    fn of(block: &Block, rules: &'a IntegerRules, guard: Cases) -> Result<Self, Refusal> {
+        let mut counts = vec![0u32; rules.variables];
+        each_definition(block, &mut |var| counts[var.0] += 1);
         let mut run = Self {
             data: &rules.data,
             values: [(Var(0), Term::Linear(Linear::X))].into(),
@@ -72,9 +75,11 @@ impl<'a> Run<'a> {
             open_loop: None,
             pieces: Vec::new(),
             fuel: MOST_STEPS,
+            latest: None,
         };
-        run.block(block)?;
-        Some(run)
+        let reason = "this is more than one `for` loop with linear conditions on the heap";
+        run.block(block).ok_or_else(|| refusal(rules, run.latest, reason))?;
+        Ok(run)
     }
 
     fn block(&mut self, block: &Block) -> Option<()> {
@@ -92,6 +97,7 @@ impl<'a> Run<'a> {
 
     fn step(&mut self, step: &Step) -> Option<()> {
         self.fuel = self.fuel.checked_sub(1)?;
+        self.latest = step.sets().or(self.latest);
         let (var, value) = match step {
             Step::Copy(var, operand) => (var, self.value(*operand)?),
             Step::Unary(var, Unary::Isqrt, operand)
@@ -150,11 +156,12 @@ impl<'a> Run<'a> {
                     .iter()
                     .map(|part| self.value(part[0])?.linear())
                     .collect::<Option<_>>()?;
-                let counts_squares = self.open_loop == Some(true);
+                let (counts_squares, source) = (self.open_loop == Some(true), self.latest);
                 let piece = |case: &Vec<Linear>| Piece {
                     conditions: case.clone(),
                     parts: parts.clone(),
                     counts_squares,
+                    source,
                 };
                 self.pieces.extend(entry.0.iter().map(piece));
             }
@@ -187,6 +194,9 @@ impl<'a> Run<'a> {
                 self.block(body)?;
                 number += stride;
             }
+            // What a round left behind depends on which round ended the loop.
+            self.values.remove(&counter);
+            each_definition(body, &mut |var| drop(self.values.remove(&var)));
             return Some(());
         }
         let y = Term::Linear(Linear::Y);

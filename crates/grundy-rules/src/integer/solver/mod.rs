@@ -21,6 +21,7 @@ mod stack;
 mod table;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod value_set;
 
 use std::ops::RangeInclusive;
@@ -40,6 +41,7 @@ use self::program::Program;
 use self::seen::Seen;
 use self::stack::Stack;
 use self::table::Table;
+pub(super) use self::trial::Trial;
 use super::IntegerRules;
 
 /// What to find for each position.

@@ -3,7 +3,7 @@
 use super::control::only;
 use super::partial::{Origin, Partial, Source, boolean, int};
 use super::statements::Keywords;
-use super::{Result, Specialiser, refuse};
+use super::{Result, Specialiser, refuse, refuse_because};
 use crate::integer::Operand::{self, Constant};
 use crate::integer::{Binary, Step, Unary};
 use crate::ir::{Container, Expression, Kind};
@@ -99,7 +99,7 @@ impl<'a> Specialiser<'a> {
             ("min" | "max", [_, _, ..]) => {
                 self.fold(&Partial::Tuple(values.to_vec()), extreme, Partial::integer)?
             }
-            _ => return refuse(),
+            _ => return refuse_because("this use of a library function is not compiled"),
         })
     }
 
@@ -112,7 +112,7 @@ impl<'a> Specialiser<'a> {
     }
 
     fn adaptor(&mut self, name: &str, values: &[Partial<'a>]) -> Result<Partial<'a>> {
-        values.iter().for_each(|value| self.share(value));
+        values.iter().try_for_each(|value| self.share(value))?;
         let source = match (name, values) {
             ("enumerate", [iterable]) => Source::Enumerate(iterable.clone(), Constant(0)),
             ("enumerate", [iterable, first]) => {

@@ -1,10 +1,12 @@
 //! Calls of the file's own functions, which are inlined.
 
 use super::control::only;
-use super::partial::{Closure, Partial, Source};
+use super::partial::{Closure, Origin, Partial, Source};
 use super::statements::{Consumer, Keywords, Scope};
-use super::{Frame, Result, Specialiser, refuse};
+use super::{Frame, Result, Specialiser, refuse, refuse_because};
 use crate::ir::{Expression, Function, Kind};
+
+pub(super) const SPENT: &str = "an iterator comes from a cache, and is spent the second time";
 
 impl<'a> Specialiser<'a> {
     pub(super) fn function_of(&self, frame: usize) -> &'a Function {
@@ -31,10 +33,15 @@ impl<'a> Specialiser<'a> {
             _ => return refuse(),
         };
         let frame = self.enter_with(&closure, arguments, keywords, frame)?;
-        if self.function_of(frame).is_generator {
-            Ok(self.lazy(Source::Generator(frame)))
-        } else {
-            self.run_function(frame)
+        match (self.function_of(frame).is_generator, closure.is_cached) {
+            (true, true) => refuse_because(SPENT),
+            (true, false) => Ok(self.lazy(Source::Generator(frame))),
+            (false, _) => Ok(match self.run_function(frame)? {
+                Partial::List(items, _) if closure.is_cached => {
+                    Partial::List(items, Origin::Common)
+                }
+                value => value,
+            }),
         }
     }
 
@@ -61,6 +68,10 @@ impl<'a> Specialiser<'a> {
         mut arguments: Vec<Partial<'a>>,
         named: Vec<(&str, Partial<'a>)>,
     ) -> Result<usize> {
+        let mut given = arguments.iter().chain(named.iter().map(|(_, value)| value));
+        if closure.is_cached && !given.all(Partial::is_cache_key) {
+            return refuse_because("a cache is given more than numbers, strings and tuples");
+        }
         let function = &self.file.program().functions[closure.function];
         let frame = self.frames.len();
         self.frames.push(Frame {
@@ -99,11 +110,7 @@ impl<'a> Specialiser<'a> {
     fn run_function(&mut self, frame: usize) -> Result<Partial<'a>> {
         only(self.meeting(|this, end| {
             let on_return = &|this: &mut Self, value| {
-                let value = this.expression(value, frame)?;
-                // A closure would outlive what is known of its variables on this path.
-                if matches!(value, Partial::Function(_) | Partial::Iterator(_)) {
-                    return refuse();
-                }
+                let value = this.expression(value, frame)?.leaving_its_call()?;
                 this.exit(end, vec![Some(value)]);
                 Ok(())
             };

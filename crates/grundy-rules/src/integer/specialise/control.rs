@@ -1,7 +1,7 @@
 //! Branches and jumps, and what is known where paths meet.
 
 use super::partial::Partial;
-use super::{Result, Specialiser, refuse};
+use super::{NO_ONE_SHAPE, Result, Specialiser, refuse_because};
 use crate::integer::{Binary, Block, Label, Operand, Step};
 
 /// The values that a path brings to a meeting point.
@@ -21,7 +21,9 @@ impl<'a> Specialiser<'a> {
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<(Block, bool, T)> {
         let outer = std::mem::take(&mut self.steps);
+        let private = self.owners.before_branch();
         let result = work(self)?;
+        self.owners.after_branch(&private);
         Ok((
             std::mem::replace(&mut self.steps, outer),
             std::mem::replace(&mut self.is_live, true),
@@ -94,7 +96,7 @@ impl<'a> Specialiser<'a> {
         Ok(Operand::Var(result))
     }
 
-    fn label(&mut self) -> Label {
+    pub(super) fn label(&mut self) -> Label {
         self.labels += 1;
         Label(self.labels)
     }
@@ -170,7 +172,7 @@ impl<'a> Specialiser<'a> {
 
 /// The one value that paths carried.
 pub(super) fn only(mut carried: Carried) -> Result<Partial> {
-    carried.pop().flatten().map_or_else(refuse, Ok)
+    carried.pop().flatten().map_or_else(|| refuse_because(NO_ONE_SHAPE), Ok)
 }
 
 /// Whether a step can bail only by overflow.

@@ -1,18 +1,19 @@
 //! The three functions that make a game: `moves`, `legal` and `terminal`.
 
-use super::partial::{Closure, Partial, Slot, Source};
-use super::statements::{Consumer, Scope};
-use super::{Result, Specialiser, refuse};
+use super::partial::{Closure, Partial};
+use super::statements::Scope;
+use super::{Result, Specialiser, refuse, refuse_because};
 use crate::RuleFile;
 use crate::integer::Operand::{self, Constant};
 use crate::integer::{Block, IntegerRules, Shape, Step, Var};
-use crate::ir::{Action, Container, Expression, Kind, Operator, Variable};
+use crate::ir::{Action, Expression};
 
 impl<'a> Specialiser<'a> {
-    pub(super) fn rules(mut self, file: &RuleFile, shape: &Shape) -> Result<IntegerRules> {
+    pub(super) fn rules(&mut self, file: &RuleFile, shape: &Shape) -> Result<IntegerRules> {
         let may_split = !file.has_terminal();
-        let moves =
-            self.function("moves", shape, |this, frame| this.moves(frame, shape, may_split))?;
+        let moves = self.function("moves", shape, |this, closure, frame| {
+            this.moves(closure, frame, shape, may_split)
+        })?;
         let legal = file.has_legal().then(|| self.answering("legal", shape, &Self::condition));
         let terminal =
             file.has_terminal().then(|| self.answering("terminal", shape, &Self::verdict));
@@ -21,7 +22,7 @@ impl<'a> Specialiser<'a> {
     }
 
     pub(super) fn lone_call(
-        mut self,
+        &mut self,
         name: &str,
         shape: &Shape,
         result: &Shape,
@@ -40,18 +41,18 @@ impl<'a> Specialiser<'a> {
         self.finished(shape, moves)
     }
 
-    fn finished(self, shape: &Shape, moves: Block) -> Result<IntegerRules> {
-        if shape.arity() == 0 || !self.changed_lists.is_disjoint(&self.shared_lists) {
-            return refuse();
+    fn finished(&mut self, shape: &Shape, moves: Block) -> Result<IntegerRules> {
+        if shape.arity() == 0 {
+            return refuse_because("the position holds no integer");
         }
+        self.demands.check()?;
         Ok(IntegerRules {
             arity: shape.arity(),
             variables: self.places.len(),
-            places: self.places,
-            data: self.data,
+            places: std::mem::take(&mut self.places),
+            data: std::mem::take(&mut self.data),
             moves,
-            legal: None,
-            terminal: None,
+            ..IntegerRules::default()
         })
     }
 
@@ -59,7 +60,7 @@ impl<'a> Specialiser<'a> {
         &mut self,
         name: &str,
         shape: &Shape,
-        run: impl FnOnce(&mut Self, usize) -> Result,
+        run: impl FnOnce(&mut Self, &Closure<'a>, usize) -> Result,
     ) -> Result<Block> {
         let index = self
             .file
@@ -74,7 +75,7 @@ impl<'a> Specialiser<'a> {
             return refuse();
         };
         let frame = self.enter(&closure, arguments, Vec::new())?;
-        Ok(self.apart(|this| run(this, frame))?.0)
+        Ok(self.apart(|this| run(this, &closure, frame))?.0)
     }
 
     /// A function whose `return` gives a number.
@@ -84,7 +85,7 @@ impl<'a> Specialiser<'a> {
         shape: &Shape,
         answer: &dyn Fn(&mut Self, &'a Expression, usize) -> Result<Operand>,
     ) -> Result<Block> {
-        self.function(name, shape, |this, frame| {
+        self.function(name, shape, |this, _, frame| {
             let on_return = &|this: &mut Self, value| {
                 let answer = answer(this, value, frame)?;
                 this.finish_with(Step::Return(answer));
@@ -114,19 +115,28 @@ impl<'a> Specialiser<'a> {
         }
     }
 
-    fn moves(&mut self, frame: usize, shape: &Shape, may_split: bool) -> Result {
+    fn moves(
+        &mut self,
+        closure: &Closure<'a>,
+        frame: usize,
+        shape: &Shape,
+        may_split: bool,
+    ) -> Result {
         let on_yield = &|this: &mut Self, option| {
             let mut parts = Vec::new();
+            this.demands.note(&option);
             add_parts(option, shape, &mut parts)?;
             if parts.len() != 1 && !may_split {
-                return refuse();
+                return refuse_because("a game with `terminal` splits into a Sum");
             }
             this.emit(Step::Yield(parts));
             Ok(())
         };
         let function = self.function_of(frame);
         let options_list = match function.body.last().map(|last| &last.kind) {
-            Some(Action::Return(value)) if !function.is_generator => self.named_list(value, frame),
+            Some(Action::Return(value)) if !function.is_generator && self.streams_options => {
+                self.named_list(value, frame)
+            }
             _ => None,
         };
         let on_return = &|this: &mut Self, value: &'a Expression| {
@@ -134,10 +144,11 @@ impl<'a> Specialiser<'a> {
             if function.is_generator {
                 this.expression(value, frame)?;
             } else if !has_begun {
-                this.options_in(value, frame, on_yield)?;
+                let collection = this.options_in(value, frame, on_yield)?;
+                closure.is_cached.then(|| collection.cached()).transpose()?;
             } else if this.named_list(value, frame) != options_list {
                 // What was added to the list has been yielded, and cannot be taken back.
-                return refuse();
+                return refuse_because("the list of moves is dropped after it was begun");
             }
             this.finish_with(Step::Return(Constant(0)));
             Ok(())
@@ -151,115 +162,6 @@ impl<'a> Specialiser<'a> {
             self.finish_with(Step::Bail);
         }
         Ok(())
-    }
-
-    /// The argument of `list(...)` and its kin, which change neither the options nor their values.
-    fn unwrapped(&mut self, expression: &'a Expression, frame: usize) -> Option<&'a [Expression]> {
-        let Kind::Call(callee, arguments, keywords) = &*expression.kind else { return None };
-        let Kind::Variable(global @ Variable::Global(_)) = *callee.kind else { return None };
-        let Partial::Builtin(name) = self.variable(global, frame).ok()? else { return None };
-        (matches!(name.as_str(), "list" | "set" | "tuple" | "sorted")
-            && arguments.len() <= 1
-            && keywords.is_empty())
-        .then_some(arguments)
-    }
-
-    fn named_list(&mut self, value: &'a Expression, frame: usize) -> Option<usize> {
-        match (self.unwrapped(value, frame), &*value.kind) {
-            (Some([inner]), _) => self.named_list(inner, frame),
-            (_, Kind::Variable(Variable::Local(local)))
-                if *local >= self.function_of(frame).positional =>
-            {
-                Some(*local)
-            }
-            _ => None,
-        }
-    }
-
-    /// `options = [...]`, for the list that `moves` returns.
-    pub(super) fn start_options(
-        &mut self,
-        (frame, local): Slot,
-        value: &'a Expression,
-        on_yield: Consumer<'_, 'a>,
-    ) -> Result {
-        if self.branch_depth > 0 || !self.edges.is_empty() || self.options_list.is_some() {
-            return refuse();
-        }
-        self.options_in(value, frame, on_yield)?;
-        self.options_list = Some((frame, local));
-        self.frames[frame].locals[local] = Some(Partial::Options);
-        Ok(())
-    }
-
-    /// The file's own function that a name stands for, unless it is a generator.
-    fn plain_function(&mut self, callee: &'a Expression, frame: usize) -> Option<Closure<'a>> {
-        let Kind::Variable(global @ Variable::Global(_)) = *callee.kind else { return None };
-        let Partial::Function(closure) = self.variable(global, frame).ok()? else { return None };
-        (!self.file.program().functions[closure.function].is_generator).then_some(closure)
-    }
-
-    /// Yields what a helper returns, which then need not have one length.
-    fn run_for_options(&mut self, frame: usize, on_option: Consumer<'_, 'a>) -> Result {
-        let ran = self.meeting(|this, end| {
-            let on_return = &|this: &mut Self, value| {
-                this.options_in(value, frame, on_option)?;
-                this.exit(end, Vec::new());
-                Ok(())
-            };
-            let scope = Scope {
-                frame,
-                in_loop: None,
-                on_yield: &|_, _| refuse(),
-                on_return,
-                options_list: None,
-            };
-            this.block(&this.function_of(frame).body, scope)?;
-            this.finish_with(Step::Bail);
-            Ok(())
-        });
-        ran.map(drop)
-    }
-
-    /// Yields each element of a collection of options, where order and repeats do not matter.
-    pub(super) fn options_in(
-        &mut self,
-        value: &'a Expression,
-        frame: usize,
-        on_yield: Consumer<'_, 'a>,
-    ) -> Result {
-        self.nested(&value.span, |this| {
-            let iterable = match (this.unwrapped(value, frame), &*value.kind) {
-                (Some(inner), _) => {
-                    return inner
-                        .iter()
-                        .try_for_each(|inner| this.options_in(inner, frame, on_yield));
-                }
-                (_, Kind::Binary(Operator::Add | Operator::Or, a, b)) => {
-                    return [a, b]
-                        .into_iter()
-                        .try_for_each(|half| this.options_in(half, frame, on_yield));
-                }
-                (_, Kind::Comprehension(Container::List | Container::Set, loops)) => {
-                    this.lazy(Source::Comprehension(frame, loops))
-                }
-                (_, Kind::Display(Container::Set, items)) => {
-                    Partial::Tuple(this.expressions(items, frame)?)
-                }
-                (_, Kind::Call(callee, arguments, keywords))
-                    if let Some(closure) = this.plain_function(callee, frame) =>
-                {
-                    let inner = this.enter_with(&closure, arguments, keywords, frame)?;
-                    return this.run_for_options(inner, on_yield);
-                }
-                (_, Kind::None) => {
-                    this.finish_with(Step::Bail);
-                    return Ok(());
-                }
-                _ => this.expression(value, frame)?,
-            };
-            if this.is_live { this.iterate(iterable, on_yield) } else { Ok(()) }
-        })
     }
 }
 
@@ -284,5 +186,8 @@ fn add_parts(option: Partial, shape: &Shape, parts: &mut Vec<Vec<Operand>>) -> R
     };
     let (found, coordinates) = arguments.split();
     parts.push(coordinates);
-    if found == unknown(shape, &mut 0).split().0 { Ok(()) } else { refuse() }
+    if found != unknown(shape, &mut 0).split().0 {
+        return refuse_because("a move's types or lengths are not those of the position");
+    }
+    Ok(())
 }

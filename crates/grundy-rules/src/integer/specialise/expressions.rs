@@ -3,7 +3,7 @@
 use num_traits::ToPrimitive;
 
 use super::partial::{Closure, Origin, Partial, Source, boolean, int};
-use super::{Result, Specialiser, refuse};
+use super::{NO_ONE_SHAPE, Result, Specialiser, refuse, refuse_because};
 use crate::Constant;
 use crate::integer::{Operand, Step};
 use crate::ir::{Comparison, Container, Expression, Kind, Operator, Prefix, Variable};
@@ -47,17 +47,19 @@ impl<'a> Specialiser<'a> {
             Kind::Function(function, defaults) => {
                 let default = |(parameter, value): &'a (usize, Expression)| {
                     let value = self.expression(value, frame)?;
-                    if matches!(value, Partial::List(..)) {
-                        refuse()
+                    if matches!(value, Partial::List(..) | Partial::Options(_)) {
+                        refuse_because("a list is a parameter's default")
                     } else {
                         Ok((*parameter, value))
                     }
                 };
                 let defaults = defaults.iter().map(default).collect::<Result<_>>()?;
+                let captures = &self.file.program().functions[*function].captures;
                 Ok(Partial::Function(Closure {
                     function: *function,
-                    parent: Some(frame),
+                    parent: (!captures.is_empty()).then_some(frame),
                     defaults,
+                    is_cached: false,
                 }))
             }
             Kind::Unary(prefix, value) => {
@@ -174,9 +176,9 @@ impl<'a> Specialiser<'a> {
 
     pub(super) fn variable(&mut self, variable: Variable, frame: usize) -> Result<Partial<'a>> {
         match variable {
-            Variable::Local(local) => {
-                self.frames[frame].locals[local].clone().map_or_else(refuse, Ok)
-            }
+            Variable::Local(local) => self.frames[frame].locals[local]
+                .clone()
+                .map_or_else(|| refuse_because(NO_ONE_SHAPE), Ok),
             Variable::Global(index) => self.global(index),
             Variable::Captured(index) => {
                 let outer =
@@ -189,7 +191,10 @@ impl<'a> Specialiser<'a> {
                         *operand = self.define(|copy| Step::Copy(copy, *operand));
                     }
                 });
-                if value == Partial::Options { refuse() } else { Ok(value) }
+                match value {
+                    Partial::Options(_) => refuse_because("a closure holds the list of moves"),
+                    _ => Ok(value),
+                }
             }
         }
     }

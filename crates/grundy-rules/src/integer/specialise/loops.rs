@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use super::control::Carried;
 use super::partial::{Partial, Source, int};
 use super::statements::{Consumer, Scope, method_call};
-use super::{Result, Specialiser, refuse};
+use super::{NO_ONE_SHAPE, Result, Specialiser, refuse, refuse_because};
 use crate::integer::Operand::{self, Constant};
 use crate::integer::{Binary, Label, Step};
 use crate::ir::{self, Action, Expression, Kind, Target, Variable};
@@ -22,7 +22,10 @@ impl<'a> Specialiser<'a> {
     ) -> Result {
         let frame = scope.frame;
         let iterable = self.expression(iterable, frame)?;
-        self.share(&iterable);
+        self.share(&iterable)?;
+        if sets_an_item(target) {
+            return refuse();
+        }
         self.with_break(otherwise, scope, |this, after| {
             let round = |this: &mut Self, item| {
                 this.assign(target, item, frame)?;
@@ -129,7 +132,7 @@ impl<'a> Specialiser<'a> {
             let (_, values) = value
                 .map(|value| value.split())
                 .filter(|(other, _)| *other == shape)
-                .map_or_else(refuse, Ok)?;
+                .map_or_else(|| refuse_because(NO_ONE_SHAPE), Ok)?;
             for (home, value) in homes.into_iter().zip(values).filter(|(home, value)| home != value)
             {
                 let Operand::Var(home) = home else { return refuse() };
@@ -142,13 +145,16 @@ impl<'a> Specialiser<'a> {
     }
 
     fn loop_body(&mut self, work: impl FnOnce(&mut Self) -> Result) -> Result<Vec<Step>> {
-        (self.branch_depth, self.loop_depth) = (self.branch_depth + 1, self.loop_depth + 1);
+        let label = self.label();
+        let outer = self.open_loop.replace(label);
+        self.branch_depth += 1;
         let (steps, ..) = self.apart(work)?;
-        (self.branch_depth, self.loop_depth) = (self.branch_depth - 1, self.loop_depth - 1);
+        self.branch_depth -= 1;
+        self.open_loop = outer;
         Ok(steps)
     }
 
-    fn is_unrolled(&self, iterable: &Partial<'a>) -> bool {
+    pub(super) fn is_unrolled(&self, iterable: &Partial<'a>) -> bool {
         match iterable {
             Partial::Tuple(_) | Partial::List(..) | Partial::Set(_) => true,
             Partial::Range(Constant(start), Constant(end), stride) => {
@@ -194,7 +200,7 @@ impl<'a> Specialiser<'a> {
                 consume(this, element)
             }),
             Partial::Iterator(lazy)
-                if lazy.loop_depth == self.loop_depth && !lazy.is_used.replace(true) =>
+                if lazy.made_in == self.open_loop && !lazy.is_used.replace(true) =>
             {
                 match &lazy.source {
                     Source::Generator(frame) => self.run_generator(*frame, consume),
@@ -206,7 +212,12 @@ impl<'a> Specialiser<'a> {
                             on_return: &|_, _| refuse(),
                             options_list: None,
                         };
-                        self.block(loops, scope)
+                        self.block(loops, scope)?;
+                        // Its variables end with it. No loop around it gives them homes.
+                        let mut own = Vec::new();
+                        set_by_block(loops, &mut own);
+                        own.into_iter().for_each(|local| self.frames[*frame].locals[local] = None);
+                        Ok(())
                     }
                     Source::Enumerate(inner, first) => {
                         self.enumerate(inner.clone(), *first, consume)
@@ -214,6 +225,7 @@ impl<'a> Specialiser<'a> {
                     Source::Items(inner) => self.iterate(inner.clone(), consume),
                 }
             }
+            Partial::Iterator(_) => refuse_because("an iterator may be consumed more than once"),
             _ => refuse(),
         }
     }
@@ -266,9 +278,21 @@ impl<'a> Specialiser<'a> {
         let (items, outset) = (RefCell::new(Vec::new()), (self.branch_depth, self.edges.len()));
         self.iterate(iterable, &|this, item| {
             items.borrow_mut().push(item);
-            if (this.branch_depth, this.edges.len()) == outset { Ok(()) } else { refuse() }
+            if (this.branch_depth, this.edges.len()) == outset {
+                Ok(())
+            } else {
+                refuse_because("the length of a list or a tuple depends on the position")
+            }
         })?;
         Partial::elements(items.into_inner())
+    }
+}
+
+fn sets_an_item(target: &Target) -> bool {
+    match target {
+        Target::Variable(_) => false,
+        Target::Item(..) => true,
+        Target::Unpack(targets, _) => targets.iter().any(sets_an_item),
     }
 }
 

@@ -3,6 +3,29 @@
 //! The rules are run once on a position whose shape is known and whose integers are not. All that
 //! depends only on the shape is done now: calls, tuples, unpacking, constant loops. The rest is
 //! written out as steps. Whatever this cannot follow exactly is left to the interpreter.
+//!
+//! # Ownership
+//!
+//! Python's objects have identity, and the values here have none: a list is its items, and a
+//! closure or an iterator is code to run later. That is exact under the rule that **whatever can
+//! change has one owner**.
+//!
+//! 1. A list is changed only through the local variable that it was made for, and only while
+//!    nothing else holds it. A second name, a parameter, a loop or an iterator over it, and a
+//!    collection of options all hold it. No tuple or list holds one. Globals, defaults and what a
+//!    cache returns belong to everybody, and are never changed.
+//! 2. The collection that `moves` returns is not kept: what is put in is yielded at once. So it is
+//!    complete when it is named, it has no second name, it is never read, and it grows only if it
+//!    was new.
+//! 3. An iterator is consumed once, in the round of the loop that made it. It reads variables then,
+//!    and not when it is made. None comes from a cache.
+//! 4. Only its own call sets a variable. A closure or an iterator is never returned or yielded, so
+//!    it cannot outlive what is known of the variables that it reads.
+//! 5. A cache is given only numbers, strings and tuples of them, which mean the same at every call.
+//! 6. A global is read only if `start` and `positions` do not change it.
+//!
+//! The integer form that results holds only integers in variables, so the heap-game reader and the
+//! prover need know nothing of this.
 
 mod arithmetic;
 mod builtins;
@@ -11,6 +34,8 @@ mod control;
 mod entry;
 mod expressions;
 mod loops;
+mod options;
+mod ownership;
 mod partial;
 mod sequences;
 mod statements;
@@ -19,8 +44,11 @@ use grundy_core::Budget;
 use hashbrown::{HashMap, HashSet};
 
 use self::control::Edge;
+use self::options::Demands;
+use self::ownership::Owners;
 use self::partial::{Partial, Slot};
-use super::{Block, IntegerRules, Shape, Var};
+use super::obstacle::Refusal;
+use super::{Block, IntegerRules, Label, Original, Reach, Shape, Var};
 use crate::ir::Span;
 use crate::{Module, RuleFile};
 
@@ -31,17 +59,18 @@ const ATTEMPTS: [(i64, usize); 2] = [(16, 2_000), (0, 20_000)];
 #[derive(Clone, Debug, Default)]
 pub struct NotInteger(pub Option<Span>);
 
-type Result<T = (), E = NotInteger> = std::result::Result<T, E>;
+type Result<T = (), E = Refusal> = std::result::Result<T, E>;
+
+const TOO_LARGE: &str =
+    "the code is too long or too deep once loops are unrolled and calls inlined";
+const NO_ONE_SHAPE: &str = "a value may be unset, or has no one type and length";
 
 fn refuse<T>() -> Result<T> {
-    Err(NotInteger(None))
+    refuse_because("this is more than arithmetic on integers and short tuples")
 }
 
-impl NotInteger {
-    /// Keeps the innermost place.
-    fn at(self, span: &Span) -> Self {
-        Self(self.0.or_else(|| Some(span.clone())))
-    }
+fn refuse_because<T>(reason: &'static str) -> Result<T> {
+    Err(Refusal::because(reason))
 }
 
 /// One call of a function.
@@ -69,65 +98,92 @@ struct Specialiser<'a> {
     steps: Block,
     /// Whether the end of those steps can be reached.
     is_live: bool,
-    /// How many run-time branches and loops are open, and how many of them are loops.
+    /// How many run-time branches and loops are open.
     branch_depth: usize,
-    loop_depth: usize,
+    /// The innermost of those loops.
+    open_loop: Option<Label>,
     /// How deep the specialiser itself has recursed.
     nesting: usize,
     /// Jumps whose target is still open.
     edges: Vec<Edge<'a>>,
     finished_counters: HashSet<Var>,
-    /// Lists are kept by value, which is right only if none is both changed and known by two names.
-    changed_lists: HashSet<Slot>,
-    shared_lists: HashSet<Slot>,
-    /// The local that holds [`Partial::Options`], once one does.
+    owners: Owners,
+    /// The globals that may change after the top level has run.
+    unsteady: &'a HashSet<usize>,
+    /// Whether the collection that `moves` returns may become [`Partial::Options`].
+    streams_options: bool,
+    /// The local that holds it, once one does.
     options_list: Option<Slot>,
+    demands: Demands,
 }
 
-/// The rules for positions of one shape.
-pub fn specialise(file: &RuleFile, shape: &Shape, budget: &Budget) -> Result<IntegerRules> {
-    attempted(&file.module, shape, budget, |specialiser| specialiser.rules(file, shape))
+/// The rules for positions of one shape. They have been compared with the interpreter at small
+/// positions.
+pub fn specialise(
+    file: &RuleFile,
+    shape: &Shape,
+    budget: &Budget,
+) -> Result<IntegerRules, NotInteger> {
+    game(file, shape, budget).map_err(|refusal| NotInteger(refusal.place))
+}
+
+pub(super) fn game(file: &RuleFile, shape: &Shape, budget: &Budget) -> Result<IntegerRules> {
+    let rules = attempted(&file.module, shape, budget, |it| it.rules(file, shape))?;
+    Original::game(file, shape).confirm(rules, Reach::Near, budget)
 }
 
 /// Any function of a file, as rules whose one move yields what it returns. A bool counts as an
-/// integer, and `result` is a shape of arguments, so one integer is `Shape::flat(1)`.
+/// integer, and `result` is a shape of arguments, so one integer is `Shape::flat(1)`. They have been
+/// compared with the interpreter at small and at far arguments.
 pub fn specialise_call(
     file: &Module,
     name: &str,
     (arguments, result): (&Shape, &Shape),
     budget: &Budget,
-) -> Result<IntegerRules> {
-    attempted(file, arguments, budget, |specialiser| specialiser.lone_call(name, arguments, result))
+) -> Result<IntegerRules, NotInteger> {
+    let original = Original::call(file, name, (arguments, result));
+    attempted(file, arguments, budget, |it| it.lone_call(name, arguments, result))
+        .and_then(|rules| original.confirm(rules, Reach::Far, budget))
+        .map_err(|refusal| NotInteger(refusal.place))
 }
 
 fn attempted(
     file: &Module,
     shape: &Shape,
     budget: &Budget,
-    run: impl Fn(Specialiser) -> Result<IntegerRules>,
+    run: impl Fn(&mut Specialiser) -> Result<IntegerRules>,
 ) -> Result<IntegerRules> {
-    let attempt = |(longest_unrolled, fuel)| {
-        run(Specialiser {
-            file,
-            budget,
-            longest_unrolled,
-            fuel,
-            globals: HashMap::new(),
-            frames: Vec::new(),
-            data: Vec::new(),
-            places: vec![0..0; shape.arity()],
-            place: 0..0,
-            labels: 0,
-            steps: Vec::new(),
-            is_live: true,
-            branch_depth: 0,
-            loop_depth: 0,
-            nesting: 0,
-            edges: Vec::new(),
-            finished_counters: HashSet::new(),
-            changed_lists: HashSet::new(),
-            shared_lists: HashSet::new(),
-            options_list: None,
+    let unsteady = &ownership::unsteady_globals(file.program());
+    let specialiser = |(longest_unrolled, fuel), streams_options| Specialiser {
+        file,
+        budget,
+        longest_unrolled,
+        fuel,
+        globals: HashMap::new(),
+        frames: Vec::new(),
+        data: Vec::new(),
+        places: vec![0..0; shape.arity()],
+        place: 0..0,
+        labels: 0,
+        steps: Vec::new(),
+        is_live: true,
+        branch_depth: 0,
+        open_loop: None,
+        nesting: 0,
+        edges: Vec::new(),
+        finished_counters: HashSet::new(),
+        owners: Owners::default(),
+        unsteady,
+        streams_options,
+        options_list: None,
+        demands: Demands::default(),
+    };
+    let attempt = |limits| {
+        let mut streaming = specialiser(limits, true);
+        run(&mut streaming).or_else(|refusal| match streaming.options_list {
+            // As a plain value it may be read and be lazy, though its length must be fixed.
+            Some(_) => run(&mut specialiser(limits, false)).map_err(|_| refusal),
+            None => Err(refusal),
         })
     };
     attempt(ATTEMPTS[0]).or_else(|_| attempt(ATTEMPTS[1]))
@@ -139,7 +195,7 @@ impl Specialiser<'_> {
         const DEEPEST: usize = 100;
         const MOST_FRAMES: usize = 5_000;
         if self.nesting == DEEPEST || self.fuel == 0 || self.frames.len() > MOST_FRAMES {
-            return Err(NotInteger(Some(span.clone())));
+            return Err(Refusal::because(TOO_LARGE).at(span));
         }
         self.nesting += 1;
         let outer = std::mem::replace(&mut self.place, span.clone());

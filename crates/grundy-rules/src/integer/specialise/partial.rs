@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{Result, Specialiser, refuse};
-use crate::integer::Operand;
+use super::options::Collection;
+use super::{Result, Specialiser, TOO_LARGE, refuse, refuse_because};
+use crate::integer::{Label, Operand};
 use crate::{Constant, ir};
 
 /// Longer constant sequences of integers become tables.
@@ -38,8 +39,8 @@ pub(super) enum Partial<'a> {
     Builtin(String),
     Module(String),
     Iterator(Rc<Lazy<'a>>),
-    /// The list that `moves` returns. What is added to it is an option at once.
-    Options,
+    /// The collection that `moves` returns. What is added to it is an option at once.
+    Options(Collection),
 }
 
 /// Who else can reach a list.
@@ -47,7 +48,8 @@ pub(super) enum Partial<'a> {
 pub(super) enum Origin {
     Fresh,
     Local(Slot),
-    Global,
+    /// It is a global's, a default's or a cache's.
+    Common,
 }
 
 /// A stretch of the constant data.
@@ -63,15 +65,17 @@ pub(super) struct Table {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Closure<'a> {
     pub function: usize,
+    /// The call whose variables it reads, if it reads any.
     pub parent: Option<usize>,
     pub defaults: Vec<(usize, Partial<'a>)>,
+    pub is_cached: bool,
 }
 
 /// An iterator. It is followed only if it is used once, in the loop that made it.
 #[derive(Debug)]
 pub(super) struct Lazy<'a> {
     pub source: Source<'a>,
-    pub loop_depth: usize,
+    pub made_in: Option<Label>,
     pub is_used: Cell<bool>,
 }
 
@@ -120,7 +124,14 @@ impl<'a> Partial<'a> {
     /// Visits the integers that can differ between two values of the same shape.
     pub fn for_each_operand(&mut self, visit: &mut impl FnMut(&mut Operand)) {
         match self {
-            Self::Int(operand) | Self::Bool(operand) => visit(operand),
+            Self::Int(operand)
+            | Self::Bool(operand)
+            | Self::Root(operand)
+            | Self::Binary(operand)
+            | Self::Zeckendorf(operand) => visit(operand),
+            Self::Function(closure) => {
+                closure.defaults.iter_mut().for_each(|(_, value)| value.for_each_operand(visit));
+            }
             Self::Tuple(items) | Self::List(items, _) | Self::Sum(items) => {
                 items.iter_mut().for_each(|item| item.for_each_operand(visit));
             }
@@ -155,10 +166,12 @@ impl<'a> Partial<'a> {
     pub fn elements(items: Vec<Self>) -> Result<Vec<Self>> {
         const LARGEST: usize = 256;
         let is_tracked = |item: &Self| {
-            matches!(item, Self::List(_, Origin::Fresh | Origin::Local(_)) | Self::Options)
+            matches!(item, Self::List(_, Origin::Fresh | Origin::Local(_)) | Self::Options(_))
         };
-        if items.iter().any(is_tracked) || items.iter().map(Self::size).sum::<usize>() > LARGEST {
-            refuse()
+        if items.iter().any(is_tracked) {
+            refuse_because("a list is put into a tuple or another list")
+        } else if items.iter().map(Self::size).sum::<usize>() > LARGEST {
+            refuse_because(TOO_LARGE)
         } else {
             Ok(items)
         }
@@ -169,13 +182,15 @@ impl<'a> Specialiser<'a> {
     pub(super) fn lazy(&self, source: Source<'a>) -> Partial<'a> {
         Partial::Iterator(Rc::new(Lazy {
             source,
-            loop_depth: self.loop_depth,
+            made_in: self.open_loop,
             is_used: Cell::new(false),
         }))
     }
 
     pub(super) fn global(&mut self, index: usize) -> Result<Partial<'a>> {
-        if !self.globals.contains_key(&index) {
+        if self.unsteady.contains(&index) {
+            return refuse_because("a global is read that `start` or `positions` changes");
+        } else if !self.globals.contains_key(&index) {
             let value = self.adopt(&self.file.constant(index, self.budget))?;
             self.globals.insert(index, value);
         }
@@ -195,20 +210,21 @@ impl<'a> Specialiser<'a> {
                 Partial::Table(self.table(items)?)
             }
             Constant::Tuple(items) => Partial::Tuple(self.adopt_all(items)?),
-            Constant::List(items) => Partial::List(self.adopt_all(items)?, Origin::Global),
+            Constant::List(items) => Partial::List(self.adopt_all(items)?, Origin::Common),
             Constant::Set(items) => Partial::Set(self.adopt_all(items)?),
-            Constant::Function { index, defaults } => {
+            Constant::Function { index, defaults, is_cached } => {
                 let defaults =
                     defaults.iter().map(|(parameter, value)| Ok((*parameter, self.adopt(value)?)));
                 Partial::Function(Closure {
                     function: *index,
                     parent: None,
                     defaults: defaults.collect::<Result<_>>()?,
+                    is_cached: *is_cached,
                 })
             }
             Constant::Builtin(name) => Partial::Builtin(name.clone()),
             Constant::Module(name) => Partial::Module(name.clone()),
-            _ => return refuse(),
+            _ => return refuse_because("a global is no 64-bit integer, table or plain function"),
         })
     }
 

@@ -179,13 +179,25 @@ impl<'a> Specialiser<'a> {
                     Ok(self.connect(true, found, is_equal))
                 })
             }
-            Partial::Range(start, end, 1) => {
+            // The heap-game reader follows the few comparisons of a short range, but no remainder.
+            &Partial::Range(start, end, stride)
+                if stride.unsigned_abs() == 1 || !self.is_unrolled(sequence) =>
+            {
                 let number = wanted.number()?;
-                let (above, below) = (
-                    self.binary(Binary::LessOrEqual, *start, number),
-                    self.binary(Binary::Less, number, *end),
-                );
-                Ok(self.connect(false, above, below))
+                let (from, to) = match stride {
+                    1.. => ((start, number), (number, end)),
+                    _ => ((number, start), (end, number)),
+                };
+                let has_begun = self.binary(Binary::LessOrEqual, from.0, from.1);
+                let goes_on = self.binary(Binary::Less, to.0, to.1);
+                let is_inside = self.connect(false, has_begun, goes_on);
+                if stride.unsigned_abs() == 1 {
+                    return Ok(is_inside);
+                }
+                let [own, all] =
+                    [number, start].map(|it| self.binary(Binary::Modulo, it, Constant(stride)));
+                let is_in_step = self.binary(Binary::Equal, own, all);
+                Ok(self.connect(false, is_inside, is_in_step))
             }
             _ => self.finds(sequence.clone(), |this, item| this.equal(item, wanted)),
         }

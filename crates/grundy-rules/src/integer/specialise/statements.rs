@@ -1,7 +1,8 @@
 //! Statements other than loops.
 
+use super::ownership::SHARED;
 use super::partial::{Origin, Partial, Slot};
-use super::{Result, Specialiser, refuse};
+use super::{Result, Specialiser, refuse, refuse_because};
 use crate::integer::{Label, Step};
 use crate::ir::{self, Action, Expression, Kind, Operator, Target, Variable};
 
@@ -74,16 +75,19 @@ impl<'a> Specialiser<'a> {
             }
             Action::Return(value) => self.returning(value, scope),
             Action::Yield(value) => {
-                let value = self.expression(value, frame)?;
+                let value = self.expression(value, frame)?.leaving_its_call()?;
                 (scope.on_yield)(self, value)
             }
             // The first frame is that of `moves`, whose yields are options.
             Action::YieldFrom(options) if frame == 0 => {
-                self.options_in(options, frame, scope.on_yield)
+                self.options_in(options, frame, scope.on_yield).map(drop)
             }
             Action::YieldFrom(iterable) => {
                 let iterable = self.expression(iterable, frame)?;
-                self.iterate(iterable, scope.on_yield)
+                self.share(&iterable)?;
+                self.iterate(iterable, &|this, item| {
+                    (scope.on_yield)(this, item.leaving_its_call()?)
+                })
             }
             Action::Raise(..) => {
                 self.finish_with(Step::Bail);
@@ -150,9 +154,9 @@ impl<'a> Specialiser<'a> {
             Target::Variable(Variable::Local(local)) => self.bind((frame, *local), value),
             Target::Item(list, index) => {
                 let index = self.expression(index, frame)?;
-                let slot = self.changing(list, frame)?;
-                let items = self.with_item(self.list_at(slot)?, &index, value)?;
-                self.bind(slot, Partial::List(items, Origin::Fresh))
+                let (slot, items) = self.local_list(list, frame)?;
+                let items = self.with_item(items, &index, value)?;
+                self.change(slot, items)
             }
             Target::Unpack(targets, star) => {
                 let mut items = self.unpack(value, targets.len())?;
@@ -170,46 +174,18 @@ impl<'a> Specialiser<'a> {
                     .zip(items)
                     .try_for_each(|(target, item)| self.assign(target, item, frame))
             }
-            Target::Variable(_) => refuse(),
+            Target::Variable(_) => refuse_because("a `global` or `nonlocal` variable is set"),
         }
     }
 
-    pub(super) fn bind(&mut self, slot: Slot, mut value: Partial<'a>) -> Result {
-        if self.options_list == Some(slot) {
-            return refuse();
-        }
-        self.share(&value);
-        match &mut value {
-            Partial::List(_, origin) => {
-                let is_fresh = std::mem::replace(origin, Origin::Local(slot)) == Origin::Fresh;
-                self.shared_lists.extend((!is_fresh).then_some(slot));
-            }
-            Partial::Options => return refuse(),
-            _ => {}
-        }
-        self.frames[slot.0].locals[slot.1] = Some(value);
-        Ok(())
-    }
-
-    /// Notes that a list is now held somewhere else too.
-    pub(super) fn share(&mut self, value: &Partial<'a>) {
-        if let Partial::List(_, Origin::Local(slot)) = value {
-            self.shared_lists.insert(*slot);
-        }
-    }
-
-    /// The local that holds a list about to be changed.
-    fn changing(&mut self, list: &Expression, frame: usize) -> Result<Slot> {
-        let Kind::Variable(Variable::Local(local)) = *list.kind else { return refuse() };
-        self.changed_lists.insert((frame, local));
-        Ok((frame, local))
-    }
-
-    fn list_at(&self, (frame, local): Slot) -> Result<Vec<Partial<'a>>> {
-        if let Some(Partial::List(items, _)) = &self.frames[frame].locals[local] {
-            Ok(items.clone())
-        } else {
-            refuse()
+    /// The local that holds a list about to be changed, and its items.
+    fn local_list(&self, list: &Expression, frame: usize) -> Result<(Slot, Vec<Partial<'a>>)> {
+        let Kind::Variable(Variable::Local(local)) = *list.kind else {
+            return refuse_because("something is changed that is no local variable's list");
+        };
+        match &self.frames[frame].locals[local] {
+            Some(Partial::List(items, _)) => Ok(((frame, local), items.clone())),
+            _ => refuse_because("something is changed that is no list of fixed length"),
         }
     }
 
@@ -229,17 +205,17 @@ impl<'a> Specialiser<'a> {
             }
             Target::Unpack(..) => return refuse(),
         };
-        match old {
-            Partial::Options if matches!(operator, Operator::Add | Operator::Or) => {
-                return self.options_in(change, frame, scope.on_yield);
-            }
-            Partial::List(_, Origin::Local(slot)) => drop(self.changed_lists.insert(slot)),
-            Partial::List(..) => return refuse(),
-            _ => {}
+        if let Partial::Options(collection) = old {
+            return self.update_options((collection, operator), change, frame, scope.on_yield);
         }
-        let change = self.expression(change, frame)?;
-        let new = self.operator(operator, old, change)?;
-        self.assign(target, new, frame)
+        let (is_list, change) = (matches!(old, Partial::List(..)), self.expression(change, frame)?);
+        match (self.operator(operator, old, change)?, target) {
+            (Partial::List(items, _), Target::Variable(Variable::Local(local))) => {
+                self.change((frame, *local), items)
+            }
+            _ if is_list => refuse_because(SHARED),
+            (new, _) => self.assign(target, new, frame),
+        }
     }
 
     /// An expression as a statement, which is the only place where a list's method may change it.
@@ -248,23 +224,18 @@ impl<'a> Specialiser<'a> {
         let Some((list, method, arguments, keywords)) = method_call(expression) else {
             return self.expression(expression, frame).map(drop);
         };
-        let is_options = self.expression(list, frame)? == Partial::Options;
-        let slot = self.changing(list, frame)?;
-        let items = match (method, arguments, keywords) {
-            ("extend" | "update", [more], []) if is_options => {
-                return self.options_in(more, frame, scope.on_yield);
-            }
-            ("append" | "add", [option], []) if is_options => {
-                let option = self.expression(option, frame)?;
-                return (scope.on_yield)(self, option);
-            }
-            ("append", [item], []) => {
-                [self.list_at(slot)?, vec![self.expression(item, frame)?]].concat()
-            }
-            ("sort", [], _) => self.sorted(self.list_at(slot)?, keywords, frame)?,
-            _ => return refuse(),
-        };
-        self.bind(slot, Partial::List(Partial::elements(items)?, Origin::Fresh))
+        if let (Partial::Options(collection), [argument], []) =
+            (self.expression(list, frame)?, arguments, keywords)
+        {
+            return self.add_options((collection, method), argument, frame, scope.on_yield);
+        }
+        let (slot, mut items) = self.local_list(list, frame)?;
+        match (method, arguments, keywords) {
+            ("append", [item], []) => items.push(self.expression(item, frame)?),
+            ("sort", [], _) => items = self.sorted(items, keywords, frame)?,
+            _ => return refuse_because("only `append` and `sort` are compiled for a list"),
+        }
+        self.change(slot, items)
     }
 }
 

@@ -1,15 +1,13 @@
-//! The move relation against its plain twin, the interpreter.
-
-use std::collections::BTreeSet;
-use std::ops::ControlFlow;
+//! Random rules that use all the arithmetic and the loops that the prover translates.
 
 use fastrand::Rng;
-use grundy_core::{Budget, Game};
+use grundy_core::Budget;
 use grundy_logic::{Logic, Numeration};
 use grundy_rules::RuleFile;
 use grundy_rules::integer::{Shape, specialise};
 use num_bigint::BigInt;
 
+use super::{by_interpreter, by_relation};
 use crate::moves::Moves;
 use crate::region::Axes;
 
@@ -113,31 +111,6 @@ def moves(a, b):
     if a > b + 20: yield 0, 0
 ";
 
-type Options = BTreeSet<Vec<Vec<BigInt>>>;
-
-fn by_relation(logic: &Logic, moves: &Moves, point: &[BigInt]) -> Option<Options> {
-    let (here, mut all) = (moves.axes.only(logic, point).unwrap(), Options::new());
-    logic.and(&here, &moves.fails).unwrap().is_empty().then_some(())?;
-    for options in &moves.options {
-        let possible = logic.and(&here, &options.relation).unwrap();
-        let keep = |parts| {
-            all.insert(parts);
-            ControlFlow::Continue(())
-        };
-        assert!(moves.each(logic, options, &possible, keep).unwrap().is_continue());
-    }
-    Some(all)
-}
-
-fn by_interpreter(file: &RuleFile, point: &[BigInt]) -> Option<Options> {
-    let mut all = Options::new();
-    let flow = file.options(&Shape::flat(2).position(point), &Budget::default(), &mut |parts| {
-        all.insert(parts.iter().map(|part| Shape::of_any_size(part).unwrap().1).collect());
-        Ok(())
-    });
-    flow.ok().map(|()| all)
-}
-
 #[test]
 fn random_rules_have_the_options_and_the_faults_that_the_interpreter_finds() {
     let (budget, mut translated) = (Budget::default(), 0);
@@ -149,11 +122,13 @@ fn random_rules_have_the_options_and_the_faults_that_the_interpreter_finds() {
         };
         writer.block(1, 0);
         let file = RuleFile::load("random.py", &writer.source, &[], &budget).unwrap();
-        let Ok(rules) = specialise(&file, &Shape::flat(2), &budget) else { continue };
+        let rules = specialise(&file, &Shape::flat(2), &budget);
+        assert_eq!(file.difference(), None, "{}", writer.source);
+        let Ok(rules) = rules else { continue };
         let logic = Logic::new(Numeration::Binary, &budget.clone().with_memory(1 << 20));
-        let Ok(moves) = Moves::new(&logic, &rules, Axes::new(vec![0, 0]), &true.into()) else {
-            continue;
-        };
+        let moves = Moves::new(&logic, &rules, Axes::new(vec![0, 0]), &true.into());
+        assert_eq!(file.difference(), None, "{}", writer.source);
+        let Ok(moves) = moves else { continue };
         translated += 1;
         for _ in 0..25 {
             let point = [writer.random.i32(0..6), writer.random.i32(0..12)].map(BigInt::from);
