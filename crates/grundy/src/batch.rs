@@ -96,6 +96,7 @@ impl<R: Read> Batch<R> {
             (self.line.1, self.line.2) = (number, 0);
             match line.map(self.without_comment) {
                 Ok(line) if fields::is_blank(line) => continue,
+                Ok(line) if number == 1 && fields::is_sep_hint(line) => continue,
                 Ok(line) => self.line.0.push_str(line),
                 Err(bad) => {
                     return Ok(Some(Err(InputError::new(bad.to_string()).on_line(SOURCE, number))));

@@ -11,7 +11,7 @@ fn a_file_saved_any_way_gives_the_same_answers() {
     let files: [&[u8]; 4] = [
         b"3 4 5\n3 4 7",
         "\u{feff}# heaps\r\n3,4,5 # won\r\n,,\r\n3,4,7\r\n".as_bytes(),
-        b"3;4;5\r3;4;7\r",
+        b"sep=;\r3;4;5\r3;4;7\r",
         &utf16,
     ];
     for file in files {

@@ -12,6 +12,12 @@ pub(crate) fn is_blank(line: &str) -> bool {
     Text::new(line).chars().all(is_separator)
 }
 
+/// Excel's first line, such as `sep=;`.
+pub(crate) fn is_sep_hint(line: &str) -> bool {
+    let line = line.trim_matches(['"', ',', ';', '\t']);
+    line.eq_ignore_ascii_case("sep=") || line.eq_ignore_ascii_case("sep=|")
+}
+
 /// Whether `text` starts with a `#` that is not a spreadsheet's mark of a failed cell.
 fn starts_comment(text: &str) -> bool {
     const FAILED_CELLS: [&str; 9] =

@@ -25,6 +25,7 @@ pub(crate) fn items<'a, T>(
 ) -> Result<Vec<(T, Text<'a>)>, InputError> {
     refuse_repeating_code(text)?;
     let mut items: Vec<(T, Text)> = Vec::new();
+    let has_cells = text.raw().trim_matches(is_separator).contains(';');
     let mut open: Vec<(Text, char)> = Vec::new();
     loop {
         let gap = text.eat_while(is_separator);
@@ -60,7 +61,8 @@ pub(crate) fn items<'a, T>(
                 return Err(text.expected("a space or a comma"));
             }
             if let (true, Some((_, previous))) = (is_bare, items.last()) {
-                refuse_padded_group(*previous, start.until(text), text)?;
+                let shares_cell = has_cells && gap.raw() == " ";
+                refuse_group(*previous, start.until(text), text, shares_cell)?;
             }
             items.push((value, start.until(text)));
         }
@@ -92,10 +94,16 @@ fn refuse_repeating_code(mut list: Text) -> Result<(), InputError> {
     Err(error.help("write a finite code in full; if these are heaps, put a space before them"))
 }
 
-/// Refuses `1 000`: nobody pads a heap to three digits except to group thousands.
-fn refuse_padded_group(previous: Text, group: Text, rest: Text) -> Result<(), InputError> {
+/// Refuses `1 000`: nobody pads a heap to three digits except to group thousands. Also refuses
+/// `1 200;5`, where semicolons part the cells and these two share one.
+fn refuse_group(
+    previous: Text,
+    group: Text,
+    rest: Text,
+    shares_cell: bool,
+) -> Result<(), InputError> {
     let is_digits = |text: Text| text.chars().all(|character| character.is_ascii_digit());
-    if group.peek() == Some('0')
+    if (group.peek() == Some('0') || (shares_cell && previous.chars().count() <= 3))
         && group.chars().count() == 3
         && is_digits(group)
         && is_digits(previous)

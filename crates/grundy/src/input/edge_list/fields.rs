@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::excerpt;
+use crate::input::fields::is_sep_hint;
 
 const QUOTE_IT: &str = "if it is part of a name, put the name in double quotes";
 
@@ -108,12 +109,6 @@ pub fn split(line: &str) -> Result<Option<Row<'_>>, String> {
             excerpt(&fields[2])
         )),
     }
-}
-
-/// Excel's first line, such as `sep=;`.
-fn is_sep_hint(line: &str) -> bool {
-    let line = line.trim_matches(['"', ',', ';', '\t']);
-    line.eq_ignore_ascii_case("sep=") || line.eq_ignore_ascii_case("sep=|")
 }
 
 fn tokens(line: &str) -> Result<Vec<Token<'_>>, String> {

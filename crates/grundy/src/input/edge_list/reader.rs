@@ -155,12 +155,12 @@ impl<'a> Reader<'a> {
             });
         };
         self.check_spaced_rows()?;
-        self.note_odd_names();
         let declared = self.settle_first(&first)?;
         if let Some(titles) = self.titles.take() {
             self.settle_titles(&titles)?;
         }
         self.suspects.check(&self.rest)?;
+        self.note_odd_names();
         let (graph, names) = self.rest.finish(declared)?;
         Ok(EdgeList { graph, names, notes: self.notes })
     }
@@ -180,7 +180,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Points at likely slips: a word among numbers, and names that differ only in case.
+    /// Points at likely slips: a word among numbers, and names that differ only in case or a full stop.
     fn note_odd_names(&mut self) {
         let (Some(place), Some(words)) = (&self.first_named, self.rest.words()) else { return };
         let numbers = words.iter().filter(|name| plain_number(name).is_some()).count();
@@ -191,12 +191,11 @@ impl<'a> Reader<'a> {
                 place.number, place.text
             ));
         }
-        let has_twin = |name: &&str| {
-            name.bytes().any(|b| b.is_ascii_uppercase())
-                && words.find(&name.to_ascii_lowercase()).is_some()
+        let with_twin = |name| {
+            let twin = words.find(&tidied(name)?)?;
+            Some((excerpt(name), excerpt(words.get(twin))))
         };
-        if let Some(name) = words.iter().find(has_twin).map(excerpt) {
-            let twin = name.to_ascii_lowercase();
+        if let Some((name, twin)) = words.iter().find_map(with_twin) {
             self.notes.push(format!("`{name}` and `{twin}` were read as different vertices"));
         }
     }
@@ -279,6 +278,17 @@ impl<'a> Reader<'a> {
         self.push(&row.row, || row.place.clone())?;
         self.rest.move_last_to_front();
         Ok(())
+    }
+}
+
+/// The name without its final full stop, or else in lower case, if that changes it.
+fn tidied(name: &str) -> Option<String> {
+    let stem = name.strip_suffix('.').filter(|stem| stem.ends_with(char::is_alphanumeric));
+    match stem {
+        Some(stem) => Some(stem.to_owned()),
+        None => {
+            name.contains(char::is_uppercase).then(|| name.to_lowercase()).filter(|it| it != name)
+        }
     }
 }
 

@@ -102,6 +102,14 @@ fn the_header_is_noted_and_can_be_overridden() {
 }
 
 #[test]
+fn names_that_are_nearly_the_same_are_noted() {
+    for (slip, name) in [("GARDEN", "garden"), ("Éze", "éze"), ("Garden.", "Garden")] {
+        let notes = load(&format!("a {name}\na {slip}"), Header::Detect).unwrap().notes;
+        assert_eq!(notes, [format!("`{slip}` and `{name}` were read as different vertices")]);
+    }
+}
+
+#[test]
 fn declared_vertices_exist_without_being_stored() {
     let list = load("4000000000 2\n0 7\n7 3999999990\n", Header::Detect).unwrap();
     for name in ["0", "1", "6", "7", "8", "3999999991", "3999999999"] {
