@@ -15,17 +15,18 @@ from ._progress import Progress
 T = TypeVar("T")
 
 _POLL = 0.05
-# How long the work has to hand over what it knows after Ctrl-C.
-_GRACE = 2.0
+# How long the work has to hand over what it knows after Ctrl-C, and to write a checkpoint.
+_GRACE, _GRACE_TO_SAVE = 2.0, 300.0
 _OUR_FILES = (os.path.dirname(__file__) + os.sep, threading.__file__)
 
 
 class Job(Generic[T]):
     """One call of a session's method."""
 
-    def __init__(self, session: Session, call: Callable[[Session], T]) -> None:
+    def __init__(self, session: Session, call: Callable[[Session], T], must_save: bool) -> None:
         self._session = session
         self._call = call
+        self._grace = _GRACE_TO_SAVE if must_save else _GRACE
         self._allowance = session.begin()
         self._done = threading.Event()
         self._error: BaseException | None = None
@@ -43,7 +44,7 @@ class Job(Generic[T]):
                         line.show(*latest)
         except BaseException:
             self._allowance.cancel()
-            deadline = time.monotonic() + _GRACE
+            deadline = time.monotonic() + self._grace
             while time.monotonic() < deadline and self._is_running(thread):
                 pass
             raise

@@ -174,3 +174,10 @@ def test_a_checkpoint_resumes():
 def test_a_table_may_end_with_a_piece_or_be_empty():
     assert Game("bash:2").table(range(1 << 16))[-3:].tolist() == [1, 2, 0]
     assert Game(lambda n: range(n), positions=list).table().tolist() == []
+
+
+def test_advice_on_a_header_names_the_keyword() -> None:
+    with open("edges.txt", "w") as file:
+        file.write("5 6\n1 2\n2 3\n")
+    with pytest.raises(grundy.InputError, match=r"has no header \(header=False\)"):
+        grundy.Game("graph:edges.txt")

@@ -3,14 +3,18 @@
 import contextlib
 import json
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import psutil
 import pytest
-from distributed import Client
+from conftest import COMMAND
+from distributed import Client, LocalCluster
 
+import grundy
 from grundy import InputError, grid, octal_codes, survey
 
 SCHEDULER = "--host 127.0.0.1 --port 0 --no-dashboard --dashboard-address 127.0.0.1:0"
@@ -62,6 +66,78 @@ def test_killing_a_worker_loses_and_repeats_no_row(cluster):
     assert client.status == "running"
     with pytest.raises(InputError, match="workers"):
         survey(["kayles"], cluster=client, workers=2)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_game_that_ends_its_process_costs_no_worker(cluster):
+    client, workers = cluster
+    attempts = Path("attempts").absolute()
+
+    def fatal(n):
+        with attempts.open("a") as file:
+            file.write("x")
+        return os._exit(1)
+
+    rows = survey(["bash:2", fatal, "bash:3"], "guess", ranges=range(50), cluster=client)
+    assert [row["status"] for row in rows] == ["solved", "error", "solved"]
+    assert "ended the process" in rows[1]["error"]
+    assert attempts.read_text() == "xx"
+    assert [worker.poll() for worker in workers] == [None, None]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_the_games_end_with_their_survey(cluster, ending):
+    client, workers = cluster
+    started = Path("started").absolute()
+    Path("endless.py").write_text(
+        f"import os, time\ndef moves(n):\n    print(os.getpid(), file=open({str(started)!r}, 'w'), flush=True)\n"
+        "    return time.sleep(3600)"
+    )
+    words = ["survey", "guess", "endless.py", "--python", "--time", "3600"]
+    with subprocess.Popen([COMMAND, *words, "--cluster", client.scheduler.address]) as process:
+        wait_until(lambda: started.exists() and started.read_text().endswith("\n"))
+        process.send_signal(ending)
+    wait_until(lambda: not psutil.pid_exists(int(started.read_text())))
+    busy = lambda dask_worker: dask_worker.state.executing_count
+    wait_until(lambda: not any(client.run(busy).values()))
+    assert [worker.poll() for worker in workers] == [None, None]
+
+
+def test_a_worker_of_another_version_is_refused(cluster):
+    client, _ = cluster
+
+    def age_the_workers(_=None):
+        def age():
+            import grundy
+
+            grundy.__version__ = "0.0.9"
+
+        client.run(age)
+
+    # The first survey meets it while it runs, and the second before it starts.
+    with pytest.raises(InputError, match=f"grundy 0.0.9; install grundy {grundy.__version__}"):
+        survey(octal_codes(3), limit=100, cluster=client, on_row=age_the_workers)
+    with pytest.raises(InputError, match="0.0.9"):
+        survey([], cluster=client)
+
+
+def test_a_game_gets_no_more_memory_than_dask_allows():
+    quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    sizes = {"n_workers": 1, "threads_per_worker": 2, "memory_limit": "1GiB"}
+    with LocalCluster(host="127.0.0.1", **sizes, **quiet) as small:
+        asked = []
+        keywords = {"limit": 100, "output": "rows.jsonl", "on_row": asked.append}
+        for _ in range(2):
+            with pytest.warns(UserWarning, match="384 MiB, and not the 2,048 MiB"):
+                rows = survey(["officers"], cluster=small, **keywords)
+        assert (rows[0]["budget"]["memory"], len(asked)) == (384 << 20, 1)
+        assert survey(["kayles"], cluster=small, memory="1M")[0]["budget"]["memory"] == 1 << 20
 
 
 def test_a_cluster_that_we_start_listens_only_on_loopback():

@@ -1,5 +1,6 @@
 """Surveys on the local cores."""
 
+import errno
 import importlib
 import json
 import os
@@ -92,6 +93,16 @@ def test_two_surveys_do_not_share_a_file():
         survey(["kayles"], output=OUTPUT, on_row=lambda _: survey(["nim"], output=OUTPUT))
 
 
+def test_a_file_system_without_locks_gets_a_note(monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    with pytest.warns(UserWarning, match="cannot be locked"):
+        survey(["kayles"], output=OUTPUT)
+    assert saved_games() == ["kayles"]
+
+
 def test_a_failing_game_is_one_row():
     def fatal(n):
         return os._exit(1)
@@ -151,16 +162,17 @@ def test_the_command():
     assert command("survey", "period", "--octal", "99").returncode == 2
 
 
-def test_ctrl_c_keeps_the_rows_so_far():
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_keeps_the_rows_so_far(ending):
     words = [COMMAND, "survey", "period", "kayles", "officers", "--limit", "10^9", "-o", OUTPUT]
     with subprocess.Popen(words, stderr=subprocess.PIPE, start_new_session=True) as process:
         deadline = time.monotonic() + 60
         while not (OUTPUT.exists() and OUTPUT.read_text()) and time.monotonic() < deadline:
             time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(ending)
         # The pipe closes only when the workers have ended too.
         assert b"resumes" in process.communicate(timeout=60)[1]
-    assert process.returncode == 130
+    assert process.returncode == 128 + ending
     assert [row["period"] for row in grundy.load_survey(OUTPUT)] == [12]
 
 

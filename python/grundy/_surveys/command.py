@@ -3,7 +3,9 @@
 import itertools
 import json
 import os
+import signal
 import sys
+import warnings
 from typing import Any
 
 from .._errors import GrundyError
@@ -11,13 +13,23 @@ from .families import Family, grid, octal_codes, subtraction_sets
 from .results import Survey
 from .run import survey
 
-_ANSWERED, _BAD_INPUT, _INTERRUPTED = 0, 2, 130
+_ANSWERED, _BAD_INPUT, _INTERRUPTED, _TERMINATED = 0, 2, 130, 143
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, which ends a survey as Ctrl-C does."""
+
+
+def _terminate(*_: object) -> None:
+    raise _Terminated
 
 
 def run(arguments: str) -> int:
     given = json.loads(arguments)
     flags, output = given["shared"], given["output"]
     as_json = flags.pop("json")
+    signal.signal(signal.SIGTERM, _terminate)
+    warnings.showwarning = lambda message, *_, **__: _remark("note", str(message))
     try:
         rows = survey(
             _family(given),
@@ -31,9 +43,9 @@ def run(arguments: str) -> int:
             **flags,
         )
         return _report(rows, as_json, has_file=output is not None)
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interrupt:
         _remark("stopped", "interrupted" + ("; the same command resumes" if output else ""))
-        return _INTERRUPTED
+        return _TERMINATED if isinstance(interrupt, _Terminated) else _INTERRUPTED
     except BrokenPipeError:
         # Otherwise Python fails again as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

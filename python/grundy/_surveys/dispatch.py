@@ -5,7 +5,6 @@ while they come back whole, and a worker returns the tasks that it has not reach
 """
 
 import contextlib
-import functools
 import itertools
 import queue
 from collections import deque
@@ -13,7 +12,7 @@ from collections.abc import Generator, Iterator
 from typing import Any
 
 from .pools import Pool, WorkerDied
-from .tasks import Question, Task, work
+from .tasks import Question, Task
 
 _LARGEST_BATCH = 256
 # One to run, and one that is ready when it ends.
@@ -33,7 +32,7 @@ def rows(
     size, is_alone = 1, False
 
     def submit(batch: list[Task]) -> None:
-        future = pool.submit(functools.partial(work, batch, question))
+        future = pool.submit(batch, question)
         running[future] = batch
         future.add_done_callback(done.put)
 

@@ -5,6 +5,7 @@ import json
 import os
 import stat
 import sys
+import warnings
 from collections.abc import Mapping
 from typing import Any, BinaryIO, Self
 
@@ -84,9 +85,13 @@ class Journal:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise InputError(f"another survey is writing to {self._path}") from None
-            except OSError:
+            except OSError as error:
                 # Some network file systems have no locks.
-                pass
+                warnings.warn(
+                    f"{self._path} cannot be locked ({error.strerror}), so take care that no "
+                    "other survey writes to it at the same time",
+                    stacklevel=1,
+                )
 
     def _read(self, file: BinaryIO) -> tuple[int, bool]:
         """How many bytes hold whole rows, and whether they end with a line break."""

@@ -6,15 +6,11 @@ import signal
 import sys
 import threading
 import time
-import uuid
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, Protocol, cast
 
-from .._errors import GrundyError, InputError
-
-_LOOPBACK = "127.0.0.1"
-_RECOUNT_SECONDS = 2.0
+from .._errors import InputError
+from .tasks import Question, Task, work
 
 
 class Future(Protocol):
@@ -26,10 +22,13 @@ class WorkerDied(Exception):
 
 
 class Pool(Protocol):
+    def fit(self, question: Question) -> Question:
+        """The question with no more memory than a worker can give."""
+
     def slots(self) -> int:
         """How many tasks can run at once."""
 
-    def submit(self, task: Callable[[], list[str]]) -> Future: ...
+    def submit(self, batch: list[Task], question: Question) -> Future: ...
 
     def result(self, future: Any) -> list[str]:
         """Raises `WorkerDied`."""
@@ -46,20 +45,23 @@ class Processes:
         self._workers: int = workers or loky.cpu_count()
         self._executor: Any = None
 
+    def fit(self, question: Question) -> Question:
+        return question
+
     def slots(self) -> int:
         return self._workers
 
-    def submit(self, task: Callable[[], list[str]]) -> Future:
+    def submit(self, batch: list[Task], question: Question) -> Future:
         import loky
 
         if self._executor is not None:
             with contextlib.suppress(loky.BrokenProcessPool):
-                return cast(Future, self._executor.submit(task))
+                return cast(Future, self._executor.submit(work, batch, question))
         self.abandon([])
         self._executor = loky.ProcessPoolExecutor(
             self._workers, initializer=_start_worker, initargs=(os.getpid(),)
         )
-        return cast(Future, self._executor.submit(task))
+        return cast(Future, self._executor.submit(work, batch, question))
 
     def result(self, future: Any) -> list[str]:
         import loky
@@ -88,96 +90,13 @@ def _start_worker(parent: int) -> None:
         threading.Thread(target=follow_parent, daemon=True).start()
 
 
-class Cluster:
-    def __init__(self, client: Any) -> None:
-        self._client = client
-        self._slots = 1
-        self._next_count = 0.0
-
-    def slots(self) -> int:
-        if time.monotonic() >= self._next_count:
-            with self._connection():
-                threads = sum(self._client.nthreads().values())
-            if not threads and self._slots != 0:
-                warnings.warn("the cluster has no workers, so the survey waits", stacklevel=1)
-            self._slots = threads
-            self._next_count = time.monotonic() + _RECOUNT_SECONDS
-        return max(1, self._slots)
-
-    def submit(self, task: Callable[[], list[str]]) -> Future:
-        with self._connection():
-            future: Future = self._client.submit(task, key=f"grundy-{uuid.uuid4().hex}")
-        return future
-
-    def result(self, future: Any) -> list[str]:
-        from distributed import KilledWorker
-
-        with self._connection():
-            try:
-                return list(future.result())
-            except KilledWorker as error:
-                raise WorkerDied from error
-
-    def abandon(self, futures: list[Any]) -> None:
-        if futures and self._client.status == "running":
-            self._client.cancel(futures)
-
-    @contextlib.contextmanager
-    def _connection(self) -> Iterator[None]:
-        """A game's own failure comes back as a row, so any exception is the cluster's."""
-        try:
-            yield
-        except WorkerDied:
-            raise
-        except Exception as error:
-            raise GrundyError(
-                f"the cluster failed ({type(error).__name__}: {error}). Its scheduler must stay "
-                "up, and each worker needs this version of grundy"
-            ) from error
-
-
-@contextlib.contextmanager
-def open_pool(cluster: Any, workers: int | None) -> Iterator[Pool]:
-    """Closes what it starts, and leaves the user's own client open."""
+def open_pool(cluster: Any, workers: int | None) -> contextlib.AbstractContextManager[Pool]:
     if cluster is None:
-        yield Processes(workers)
-        return
+        return contextlib.nullcontext(Processes(workers))
     if workers is not None and cluster != "local":
         raise InputError("workers: a running cluster has its own")
     try:
-        import distributed
+        from .cluster import connect
     except ImportError:
         raise InputError("a cluster needs Dask: pip install 'grundy[cluster]'") from None
-    with contextlib.ExitStack() as stack:
-        if cluster == "local":
-            cluster = stack.enter_context(local_cluster(workers))
-        if not isinstance(cluster, distributed.Client):
-            try:
-                cluster = stack.enter_context(distributed.Client(cluster, set_as_default=False))
-            except (OSError, ValueError, TypeError) as error:
-                raise InputError(f"cannot reach a Dask scheduler at {cluster}: {error}") from None
-        yield Cluster(cluster)
-
-
-@contextlib.contextmanager
-def local_cluster(workers: int | None) -> Iterator[Any]:
-    import dask.config
-    import distributed
-    import loky
-
-    # Even with no dashboard Dask opens HTTP ports. These settings leave nothing to serve on them.
-    routes: dict[str, list[str]] = {
-        f"distributed.{node}.http.routes": [] for node in ("scheduler", "worker")
-    }
-    with (
-        dask.config.set(routes),
-        distributed.LocalCluster(
-            host=_LOOPBACK,
-            n_workers=workers or loky.cpu_count(),
-            threads_per_worker=1,
-            memory_limit=None,
-            dashboard_address=None,
-            scheduler_kwargs={"dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"},
-        ) as cluster,
-    ):
-        yield cluster
+    return connect(cluster, workers)

@@ -18,6 +18,8 @@ from .results import Survey
 from .tasks import Question, Task, prepare
 
 _USUAL_LIMIT = {"period": 10**6, "guess": 10**7}
+# The versions that could compile a user's rules wrongly. Rows of the first release name none.
+_FAULTY_COMPILERS = (None, "0.1.0")
 
 
 def survey(
@@ -64,6 +66,7 @@ def survey(
         pools.open_pool(cluster, count("workers", workers)) as pool,
         Progress(limits.get("progress")) as progress,
     ):
+        asked = pool.fit(asked)
         ledger = _Ledger(journal, on_row, lambda done: progress.show(done, total, "games"))
         tasks = ledger.open_tasks(prepare(member, asked) for member in games)
         with contextlib.closing(dispatch.rows(tasks, asked, pool)) as groups:
@@ -131,7 +134,7 @@ class _Ledger:
         news = []
         for task, line in group:
             name = key(task.heading)
-            if _tells_more(self._journal.rows.get(name), line):
+            if _tells_more(self._journal.rows.get(name), line, task):
                 self.unsaved[name] = line
             else:
                 news.append((name, line))
@@ -148,17 +151,25 @@ def _stands(line: str | None, task: Task) -> bool:
     if line is None:
         return False
     row = json.loads(line)
-    if row["rules"] != task.heading["rules"] or row["status"] == "error":
+    if row["rules"] != task.heading["rules"] or row["status"] == "error" or _is_suspect(row, task):
         return False
     return row["status"] == "solved" or not _is_larger(task.heading["budget"], row)
 
 
-def _tells_more(earlier: str | None, line: str) -> bool:
+def _is_suspect(row: dict[str, Any], task: Task) -> bool:
+    return task.has_own_rules and row.get("version") in _FAULTY_COMPILERS
+
+
+def _tells_more(earlier: str | None, line: str, task: Task) -> bool:
     """Whether the earlier row knows more, of rules that are not known to have changed."""
     if earlier is None:
         return False
     old, new = json.loads(earlier), json.loads(line)
-    if old["status"] == "error" or new["rules"] not in (old["rules"], None):
+    if (
+        old["status"] == "error"
+        or new["rules"] not in (old["rules"], None)
+        or _is_suspect(old, task)
+    ):
         return False
     if new["status"] == "unsolved" and new["rules"] == old["rules"]:
         return (old.get("checked_to") or 0) > (new.get("checked_to") or 0)

@@ -13,8 +13,8 @@ from .. import _definitions, _questions
 from .._answers import Answer
 from .._errors import GrundyError, LimitError, RuleError
 from .._game import Game
-from .._limits import Engine, Limits, options
-from .._native import Session
+from .._limits import MEMORY, Engine, Limits, options
+from .._native import VERSION, Session
 from .._neighbours import read_neighbours
 from .._runner import Definition, Runner
 from .families import Member, Rules
@@ -36,6 +36,13 @@ class Question:
     budget: Limits
     threads: int
 
+    @property
+    def memory(self) -> int:
+        return int(self.budget.get("memory", MEMORY))
+
+    def within(self, memory: int) -> "Question":
+        return replace(self, budget={**self.budget, "memory": min(memory, self.memory)})
+
 
 @dataclass(frozen=True)
 class Task:
@@ -46,12 +53,14 @@ class Task:
         game: A built-in game's name, or a pickled `Definition`.
         fallback: Its functions for CPython, in case Grundy faults on their compiled form.
         error: Why there is no game.
+        has_own_rules: Whether it is a rule file or functions, and not a built-in game.
     """
 
     heading: dict[str, Any]
     game: str | bytes = ""
     fallback: bytes | None = None
     error: str | None = None
+    has_own_rules: bool = False
 
     def row(self, answer: Answer | None, stop: str | None, error: str | None) -> str:
         status = "error" if error else "solved" if answer and answer.found else "unsolved"
@@ -77,6 +86,7 @@ def prepare(member: Member | Rules, question: Question) -> Task:
         "outcome_only": question.outcome,
         "misere": question.misere,
         "budget": question.budget,
+        "version": VERSION,
     }
     rules = member.rules
     if isinstance(rules, str) and ".py" not in rules.lower():
@@ -90,7 +100,9 @@ def prepare(member: Member | Rules, question: Question) -> Task:
         name = definition.text if member.name == _name(rules) else member.name
         digest = _digest(definition, name, own_modules)
         heading |= {"misere": definition.misere, "rules": digest}
-        return Task(heading, *_pickled(definition, own_modules))
+        game, fallback = _pickled(definition, own_modules)
+        has_own_rules = bool(definition.files or definition.functions)
+        return Task(heading, game, fallback, has_own_rules=has_own_rules)
     except Exception as error:  # noqa: BLE001 - A failing game is one row.
         return Task(heading, error=_described(error))
 
@@ -166,7 +178,9 @@ def work(tasks: list[Task], question: Question) -> list[str]:
     """Runs on a worker. It returns the rows of the first few tasks, and of one at least."""
     deadline, rows = time.monotonic() + _SLICE_SECONDS, []
     for task in tasks:
-        rows.append(_row(task, question))
+        # A worker may have lowered the budget.
+        heading = task.heading | {"budget": question.budget}
+        rows.append(_row(replace(task, heading=heading), question))
         if time.monotonic() > deadline:
             break
     return rows
