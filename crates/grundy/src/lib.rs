@@ -50,7 +50,7 @@ pub use basis::Basis;
 pub use batch::{Batch, BatchForm, Case};
 pub use callbacks::{Callbacks, Loader, Outline, RuleText};
 pub use error::{Error, InputError};
-pub use formulas::{Check, Claim, Domain, Drawing, Guess, Observations, Verdict};
+pub use formulas::{Check, Claim, Domain, Drawing, Guess, Observations, Theorem, Verdict};
 pub use game::Game;
 pub use game_graph::GameGraph;
 pub use games::{GameInfo, games};

@@ -1,8 +1,12 @@
 //! `guess` and `check`, from rules to verdict.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use grundy::{Basis, Check, Claim, Detail, Guess, Outcome, Settings, Solver, Target, Verdict};
+use grundy::{
+    Basis, Budget, Check, Claim, Detail, Guess, Observations, Outcome, Settings, Solver, Target,
+    Verdict,
+};
 
 /// The limit is far away, so that the amount of work does not depend on the machine.
 fn solver() -> Solver {
@@ -109,4 +113,174 @@ fn a_position_too_large_to_search_or_prove_is_answered_as_a_conjecture() {
         (solution.outcome, solution.basis, solution.moves.len()),
         (Some(Outcome::Win), Some(Basis::Conjectured), 1)
     );
+}
+
+/// Taking 1 or 2, written so that no proof can follow it.
+const OPAQUE: &str = "def moves(n): return [n - int(k) for k in '12' if n >= int(k)]";
+
+/// Its ten seconds pass in `looks` looks at the clock.
+fn solver_with_clock(looks: u64, threads: usize, rules: &str) -> Solver {
+    let (mut settings, count) = (Settings::default(), AtomicU64::new(0));
+    let clock =
+        move || Duration::from_secs_f64(10.0 * count.fetch_add(1, Relaxed) as f64 / looks as f64);
+    settings.budget =
+        Budget::default().with_threads(threads).with_time(Duration::from_secs(10), clock);
+    let mut solver = Solver::new(settings);
+    solver.set_file("game.py", rules);
+    solver
+}
+
+#[test]
+fn an_answer_is_the_same_at_any_speed_or_says_that_time_ran_out() {
+    let wythoff = include_str!("../../../examples/wythoff.py");
+    let cases = [
+        (OPAQUE, "game.py", None),
+        ("", "bash:3", None),
+        (wythoff, "game.py", None),
+        (wythoff, "game.py", Some("x != y or x > 10**9 or x > 0 and x != 7")),
+        ("", "subtract:2,5,7", Some("n % 22 not in (0, 1, 4, 10, 13, 14)")),
+    ];
+    for (rules, text, formula) in cases {
+        let answer = |looks, threads| {
+            let mut solver = solver_with_clock(looks, threads, rules);
+            let domain = solver.domain(text).ok()?;
+            Some(match formula {
+                None => solver
+                    .guess(&domain, Target::Outcome)
+                    .map(|it| (it.timed_out, format!("{it:?}"), it.to_string())),
+                Some(formula) => solver
+                    .check(&domain, Claim::Expression(formula), Target::Outcome)
+                    .map(|it| (it.timed_out, format!("{it:?}"), it.to_string())),
+            })
+        };
+        let (timed_out, whole, _) = answer(1 << 50, 1).unwrap().unwrap();
+        assert!(!timed_out, "{whole}");
+        // The last clock that is tried is the first to leave just enough time.
+        let (mut looks, mut cuts) = (2, 0);
+        loop {
+            match answer(looks, 4) {
+                Some(Ok((false, fields, _))) => break assert_eq!(fields, whole),
+                Some(Ok((true, _, words))) => assert!(words.contains("time limit"), "{words}"),
+                Some(Err(error)) => assert!(error.is_limit(), "{error}"),
+                None => {}
+            }
+            (looks, cuts) = (looks * 4, cuts + 1);
+        }
+        assert!(cuts > 0);
+    }
+}
+
+/// Guesses under ever slower clocks until `is_enough`. None of them may give a formula.
+fn assert_no_formula_until(rules: &str, is_enough: impl Fn(&Observations) -> bool) {
+    for looks in (3..).map(|power| 3u64.pow(power)) {
+        let mut solver = solver_with_clock(looks, 1, rules);
+        let domain = solver.domain("game.py").unwrap();
+        let guess = solver.guess(&domain, Target::Grundy).unwrap();
+        assert!(!guess.found, "{guess}");
+        if is_enough(guess.seen.as_ref().unwrap()) {
+            return;
+        }
+        assert!(guess.timed_out, "{guess}");
+    }
+}
+
+#[test]
+fn no_clock_lets_a_formula_skip_the_far_test() {
+    let rules = "def moves(n): return [n - k for k in (1, len(str(n)) // 13 + 1) if k <= n]";
+    assert_no_formula_until(rules, |seen| seen.to_string().contains("breaks the mex rule at"));
+}
+
+#[test]
+fn a_conjecture_says_how_far_it_was_tested() {
+    let guess = with_rules(OPAQUE, |path| guess(path, Target::Grundy));
+    assert!(guess.far_checked > Some(200) && guess.far_reach > Some(1 << 59), "{guess}");
+    assert!(guess.to_string().contains("obeys the mex rule") && guess.untested_constant.is_none());
+}
+
+#[test]
+fn a_formula_is_tested_around_every_constant_in_the_rules() {
+    let exceptional = |condition: &str| {
+        format!(
+            "def moves(n): return [n - int(k) for k in '12' if n >= int(k) and not ({condition})]"
+        )
+    };
+    for condition in ["n == 10**12 + 7", "1234567 < n < 1234570", "n % 10**9 == 0"] {
+        assert_no_formula_until(&exceptional(condition), |seen| seen.broken_at.is_some());
+    }
+}
+
+#[test]
+fn the_table_goes_well_past_a_constant_that_it_can_reach() {
+    // The change is at (297, 263), which neither the first table nor a draw near 200 would meet.
+    let rules = "def moves(a, b):
+    if a and (a - 200, b - 200) != (len('x' * 97), 63): yield a - 1, b";
+    assert_no_formula_until(rules, |seen| seen.positions > 400 * 400);
+}
+
+#[test]
+fn a_constant_that_no_test_gets_past_is_named() {
+    let rules = "def moves(n): return (n - k for k in range(1, min(n, int('1' * len('x')) * n, 10**9) + 1))";
+    let guess = with_rules(rules, |path| guess(path, Target::Grundy));
+    assert_eq!(
+        (guess.formula.as_deref(), guess.untested_constant),
+        (Some("n"), Some(1_000_000_000))
+    );
+}
+
+#[test]
+fn a_formula_states_what_it_needs_of_its_parameters() {
+    let conditions = |rules| with_rules(rules, |path| guess(path, Target::Outcome)).conditions;
+    // With LOW above HIGH there is no move at all.
+    let between =
+        "LOW = 2\nHIGH = 5\ndef moves(n): return [n - k for k in range(LOW, HIGH + 1) if k <= n]";
+    assert_eq!(conditions(between).as_deref(), Some("LOW >= 1 and LOW <= HIGH"));
+    let summed = "A = 2\nB = 5\ndef moves(n): return [n - k for k in range(1, A + B) if k <= n]";
+    assert_eq!(conditions(summed).as_deref(), Some("A >= 1 and B >= 1"));
+}
+
+#[test]
+fn a_formula_may_name_the_outcome() {
+    let verdict = |formula, target| check("bash:3 0..99", formula, target).map(|it| it.verdict);
+    for target in [Target::Outcome, Target::Grundy] {
+        assert_eq!(verdict("'win' if n % 4 else 'loss'", target).unwrap(), Some(Verdict::Holds));
+        assert_eq!(verdict("'win' if n % 5 else 'loss'", target).unwrap(), Some(Verdict::Refuted));
+        let error = verdict("'First' if n % 4 else 'Second'", target).unwrap_err();
+        assert!(error.to_string().contains("gives 'Second' at bash:3 0"), "{error}");
+    }
+}
+
+#[test]
+fn a_guessed_answer_leaves_out_arguments_that_play_cannot_reach() {
+    for moves in ["[(n - k, k)] if n >= k else []", "[(n - k, k)] if n // k else []"] {
+        let rules = format!("def moves(n, k): return {moves}");
+        let mut settings = Settings::default();
+        settings.budget = settings.budget.with_memory(32 << 20);
+        let mut solver = Solver::new(settings);
+        solver.set_file("game.py", &rules);
+        let position = solver.position("game.py 10^18+8 7").unwrap();
+        let solution = solver.solve_or_guess(&position, Detail::default()).unwrap();
+        let is_odd = (10u64.pow(18) + 8) / 7 % 2 == 1;
+        assert_eq!(
+            (solution.outcome, solution.stop.is_none()),
+            (Some(Outcome::win_if(is_odd)), true)
+        );
+    }
+}
+
+#[test]
+fn the_losses_that_were_seen_read_back() {
+    let rules = "def moves(word, n): return [(word, m) for m in range(n) if (m * m + len(word) * n) % 7 == m % 3]
+def positions(): return [('ab' * k, n) for k in range(1, 4) for n in range(14)]";
+    let mut solver = solver();
+    solver.set_file("game.py", rules);
+    let domain = solver.domain("game.py").unwrap();
+    let losses = solver.guess(&domain, Target::Grundy).unwrap().seen.unwrap().first_losses;
+    assert!(losses.len() > 3);
+    for loss in losses {
+        let position = solver.position(&format!("game.py {loss}")).unwrap();
+        assert_eq!(
+            solver.solve(&position, Detail::default()).unwrap().outcome,
+            Some(Outcome::Loss)
+        );
+    }
 }

@@ -1,6 +1,6 @@
 //! Proofs from rules alone, and above all that nothing false is proved.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use grundy::Target::{Grundy, Outcome as Winner};
 use grundy::{
@@ -30,8 +30,9 @@ const GOLDEN: &str = "min(x, y) != (abs(x - y) + isqrt(5 * (x - y) ** 2)) // 2";
 
 /// It knows the rules as `game.py`. The time limit is far away, so that no result depends on it.
 fn solver(rules: &str, convention: Convention) -> Solver {
-    let mut settings = Settings::default();
-    let budget = settings.budget.with_memory(256 << 20).at_most(Duration::from_secs(600));
+    let (mut settings, start) = (Settings::default(), Instant::now());
+    let budget = settings.budget.with_memory(256 << 20);
+    let budget = budget.with_time(Duration::from_secs(3000), move || start.elapsed());
     (settings.convention, settings.budget) = (convention, budget);
     let mut solver = Solver::new(settings);
     solver.set_file("game.py", rules);
@@ -193,6 +194,8 @@ fn a_list_is_a_sample_of_its_family() {
         "def moves(h): return [h[:i] + (k,) + h[i + 1:] for i in range(3) for k in range(h[i])]";
     let all = listed(heaps, "(a, b, c) for a in range(9) for b in range(9) for c in range(9)");
     assert!(check(&all, "", "xor(h)", Grundy).theorem.unwrap().contains("h[2] >= 0"));
+    let guessed = guess(&all, "", Grundy);
+    assert_eq!(guessed.statement.unwrap().arguments, ["h[0]", "h[1]", "h[2]"]);
     assert_eq!(counterexample(&check(&all, "", "xor(h) % 64", Grundy)), "(64, 0, 0)");
     let thin = listed(NIM, "(n, n, 2 * n) for n in range(20)");
     assert_eq!(check(&thin, "", "c", Grundy).verdict, Some(Verdict::Holds));
@@ -267,4 +270,55 @@ fn solve_answers_from_a_proof_where_it_cannot_search() {
             );
         }
     }
+}
+
+fn about_built_in<T>(text: &str, ask: impl FnOnce(&mut Solver, &grundy::Domain) -> T) -> T {
+    let mut solver = solver("", Convention::Normal);
+    let domain = solver.domain(text).unwrap();
+    ask(&mut solver, &domain)
+}
+
+#[test]
+fn a_theorem_from_a_period_names_the_saltus() {
+    let check =
+        about_built_in("nim", |solver, nim| solver.check(nim, Claim::Expression("n"), Grundy));
+    let check = check.unwrap();
+    assert!(
+        check.theorem.unwrap().contains("period 1 from heap 0 on, and that each period adds 1.")
+    );
+    let statement = check.statement.unwrap();
+    assert_eq!((statement.method, statement.ranges), ("period", vec![(0, None)]));
+}
+
+/// The periods are those in Flammenkamp's table of octal games.
+#[test]
+fn a_long_period_proves_a_formula() {
+    for (game, target, period) in
+        [("0.127", Grundy, "period 4 from heap 46578"), ("0.16", Winner, "period 149459")]
+    {
+        about_built_in(game, |solver, domain| {
+            let guess = solver.guess(domain, target).unwrap();
+            assert!(guess.theorem.as_ref().is_some_and(|text| text.contains(period)), "{guess}");
+            assert!(guess.to_string().len() < 2000);
+            solver.set_file("f.py", &guess.python.unwrap());
+            let seam = solver.domain(&format!("{game} 46000..47000")).unwrap();
+            let check = solver.check(&seam, Claim::File("f.py"), target).unwrap();
+            assert_eq!((check.checked, check.counterexample.is_none()), (1001, true));
+        });
+    }
+}
+
+#[test]
+fn a_range_keeps_its_end_however_large() {
+    let formula = |end| format!("n % 4 if n <= {end} else 0");
+    let inside = check(BASH, "0..2*10^18", &formula("2 * 10**18"), Grundy);
+    assert_eq!(inside.statement.unwrap().ranges, [(0, Some(2_000_000_000_000_000_000))]);
+    let short = check(BASH, "0..10^30", &formula("10**20"), Grundy);
+    assert_eq!(counterexample(&short), "100000000000000000001");
+    assert!(short.domain.ends_with(&format!("0..1{}", "0".repeat(30))));
+    let finite = format!("{BASH}\ndef legal(n): return 0 <= n < 50 or n > 10**20");
+    assert_eq!(
+        check(&finite, "0..10^20", &formula("10**20"), Grundy).verdict,
+        Some(Verdict::Holds)
+    );
 }

@@ -6,7 +6,7 @@ use crate::arguments::{Check, target};
 use crate::ending::Shortfall;
 use crate::terminal::Terminal;
 
-const KEYS: &[&str] = &["verdict", "counterexample", "checked", "theorem", "unproved"];
+const KEYS: &[&str] = &["verdict", "counterexample", "checked", "theorem", "unproved", "timed_out"];
 
 pub fn run(
     arguments: &Check,
@@ -17,6 +17,9 @@ pub fn run(
     let claim = Claim::typed(arguments.formula.trim());
     let check = solver.check(&domain, claim, target(arguments.outcome))?;
     terminal.answer(&check)?;
+    if check.verdict.is_some() {
+        super::guess::suggest_flag(check.proof_limit.as_ref(), check.timed_out, terminal);
+    }
     match (check.verdict, check.stop) {
         (Some(Verdict::Refuted), _) => Err(Shortfall::Refuted),
         (None, Some(stop)) => Err(stop.into()),

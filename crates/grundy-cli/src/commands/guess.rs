@@ -19,6 +19,8 @@ const KEYS: &[&str] = &[
     "unproved",
     "fitted_on",
     "confirmed_on",
+    "conditions",
+    "timed_out",
 ];
 
 pub fn run(
@@ -52,6 +54,15 @@ pub fn run(
                     "the formula is conjectured: it fits every position tested, and is not proved",
                 ),
             }
+            if let Some(conditions) = &guess.conditions {
+                terminal
+                    .remark("note", format!("other values of the parameters need {conditions}"));
+            }
+            if let Some(constant) = guess.untested_constant {
+                let doubt =
+                    format!("the tests did not get well past {constant}, a constant in the rules");
+                terminal.remark("note", doubt);
+            }
         }
         None if guess.found && language.is_some() => {
             terminal.answer(&guess)?;
@@ -72,6 +83,9 @@ pub fn run(
         }
         _ => {}
     }
+    if guess.found {
+        suggest_flag(guess.proof_limit.as_ref(), guess.timed_out, terminal);
+    }
     let has_obstacle = guess.seen.as_ref().is_some_and(|seen| seen.obstacle.is_some());
     if guess.target == Target::Grundy && !guess.found && !has_obstacle {
         terminal.remark(
@@ -83,8 +97,15 @@ pub fn run(
         _ if guess.found => Ok(()),
         Some(stop @ (Stop::Interrupted | Stop::Time | Stop::Endless(_))) => Err(stop.into()),
         _ if has_obstacle => Err(Shortfall::NotFound("no formula was looked for")),
-        _ => Err(Shortfall::NotFound(
-            "no formula of the kinds tried fits; --time SECONDS allows a larger table",
-        )),
+        _ => Err(Shortfall::NotFound("no formula of the kinds tried fits")),
+    }
+}
+
+/// Names the flag that might give a better answer, if one might.
+pub fn suggest_flag(proof_limit: Option<&Stop>, timed_out: bool, terminal: &mut Terminal) {
+    if matches!(proof_limit, Some(Stop::Memory)) {
+        terminal.remark("note", "--memory SIZE allows larger automata");
+    } else if timed_out {
+        terminal.remark("note", "the time limit cut the work short; --time SECONDS raises it");
     }
 }

@@ -2,25 +2,29 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::time::Duration;
 
 use grundy_core::{Budget, Halt, Nimber, Outcome, Stop, finished};
 use grundy_rules::Datum;
-use num_bigint::BigInt;
 use num_traits::Zero;
 use serde::Serialize;
 
-use super::claim::{Formula, as_integer};
-use super::domain::Explorer;
+use super::claim::{Formula, as_integer, as_outcome};
+use super::explorer::Explorer;
 use super::proofs::{Proof, Proofs, Refutation};
-use super::{Claim, Domain};
+use super::rations::{ENDLESS, Round};
+use super::search::Lemma;
+use super::{Claim, Domain, Theorem, games};
+use crate::markup::clipped;
 use crate::solution::verdict;
 use crate::{Error, InputError, Move, Position, Row, Solver, Target, json};
 
 /// Most wrong formulas fail early, where a table shows it sooner than a proof.
 const TESTED_FIRST: u64 = 2000;
-const FIRST_TRY: Duration = Duration::from_secs(1);
-const TIME_FOR_WITNESS: Duration = Duration::from_millis(500);
+/// These two grow with the rounds.
+const STEPS_FOR_TESTS: u64 = 3_000_000;
+const STEPS_FOR_A_PROOF: u64 = 5_000_000;
+const STEPS_PER_TEST: u64 = 5;
+const STEPS_FOR_WITNESS: u64 = 5_000_000;
 
 /// What became of a formula.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -64,8 +68,15 @@ pub struct Check {
     pub checked: u64,
     /// If it is proved: for which positions, and the steps that were checked.
     pub theorem: Option<String>,
+    /// The same theorem as data.
+    pub statement: Option<Theorem>,
     /// If it only holds: why it is not proved.
     pub unproved: Option<String>,
+    /// Whether the time limit cut the work short. If not, any machine gives this same answer.
+    pub timed_out: bool,
+    /// The limit that kept the formula from being proved, if one did.
+    #[serde(skip)]
+    pub proof_limit: Option<Stop>,
     /// The limit that ended the test, or `None` if every position was tested or one was wrong.
     #[serde(skip)]
     pub stop: Option<Stop>,
@@ -79,132 +90,225 @@ struct Miss {
     grundy: Option<Nimber>,
 }
 
-impl Miss {
-    /// A proof's counterexample, unless running the formula there shows it right after all.
-    fn confirmed(
-        refutation: Refutation,
-        formula: &Formula,
-        target: Target,
-        budget: &Budget,
-    ) -> Option<Self> {
-        let Refutation { position, arguments, truth } = refutation;
-        let outcome = Outcome::win_if(!truth.is_zero());
-        let grundy = (target == Target::Grundy).then(|| Nimber::from(truth));
-        let result = formula.at(&arguments, budget);
-        let is_wrong = match &result {
-            Ok(result) => !agrees(result, (outcome, grundy.as_ref()), target),
-            Err(stop) => matches!(stop, Stop::Fault(_)),
-        };
-        is_wrong.then_some(Self { size: (0, 0), position, result, outcome, grundy })
+fn agrees(result: &Datum, (outcome, grundy): (Outcome, Option<&Nimber>), target: Target) -> bool {
+    match target {
+        Target::Outcome => claimed_outcome(result) == Some(outcome),
+        Target::Grundy => as_integer(result)
+            .zip(grundy)
+            .is_some_and(|(claimed, value)| claimed.to_biguint().as_ref() == Some(value.heap())),
     }
 }
 
-fn agrees(result: &Datum, (outcome, grundy): (Outcome, Option<&Nimber>), target: Target) -> bool {
-    as_integer(result).is_some_and(|claimed| match target {
-        Target::Outcome => Outcome::win_if(!claimed.is_zero()) == outcome,
-        Target::Grundy => {
-            grundy.is_some_and(|value| claimed.to_biguint().as_ref() == Some(value.heap()))
+fn claimed_outcome(result: &Datum) -> Option<Outcome> {
+    as_outcome(result).or_else(|| Some(Outcome::win_if(!as_integer(result)?.is_zero())))
+}
+
+/// One formula's tests and proofs.
+struct Trial<'a> {
+    formula: &'a Formula,
+    domain: &'a Domain,
+    target: Target,
+    explorer: Explorer,
+    proofs: Proofs,
+    checked: u64,
+    /// Whether every result was a bool or the name of an outcome.
+    gives_only_outcomes: bool,
+    has_odd_position: bool,
+    miss: Option<Miss>,
+    proof: Option<Proof>,
+}
+
+impl Trial<'_> {
+    /// Alternates tests and proofs until one settles it, or the tests are all that is left.
+    fn run(&mut self, solver: &mut Solver) -> Result<(), Stop> {
+        self.test(TESTED_FIRST, STEPS_FOR_TESTS, solver)?;
+        let (mut round, mut lemma) = (Round::default(), Lemma::new(self.domain, self.target));
+        while self.miss.is_none() && !self.has_odd_position {
+            // A formula with far exceptions makes large automata by induction, and small ones when
+            // it is compared with a plain formula that is proved.
+            let is_small = self.domain.is_small();
+            if round.number > 0 && !is_small {
+                lemma.advance(round, &mut self.proofs, solver)?;
+            }
+            match self.prove(round.steps(STEPS_FOR_A_PROOF), solver.budget())? {
+                Proof::Proved(_) => return Ok(()),
+                Proof::Unfinished => {}
+                open if open.wants_lemma() && !is_small && !lemma.is_finished => {}
+                _ => break,
+            }
+            self.test(u64::MAX, round.steps(STEPS_FOR_TESTS), solver)?;
+            round = round.next();
         }
-    })
+        while self.has_more_to_test() {
+            self.test_layer(solver)?;
+        }
+        if self.miss.is_none()
+            && let Some(corner) = self.proofs.finite_corner(solver.budget())?
+            && let Some(proof) =
+                self.proofs.by_exhaustion(&corner, &self.explorer, self.checked as usize)
+        {
+            self.proof = Some(proof);
+        }
+        Ok(())
+    }
+
+    fn prove(&mut self, steps: u64, budget: &Budget) -> Result<&Proof, Stop> {
+        self.proof.get_or_insert(Proof::Unfinished);
+        let is_outcome = self.target == Target::Outcome;
+        let mut proof = self.proofs.of_function(&self.formula.0, is_outcome, steps, budget)?;
+        if let Proof::Refuted(refutation) = proof {
+            self.miss = self.confirmed(refutation, budget)?;
+            proof = Proof::open(
+                "the formula computes with floats or numbers that a proof cannot follow",
+            );
+        }
+        Ok(self.proof.insert(proof))
+    }
+
+    /// A proof's counterexample, unless running the formula there shows it right after all.
+    fn confirmed(&self, refutation: Refutation, budget: &Budget) -> Result<Option<Miss>, Stop> {
+        let Refutation { position, arguments, truth } = refutation;
+        let outcome = Outcome::win_if(!truth.is_zero());
+        let grundy = (self.target == Target::Grundy).then(|| Nimber::from(truth));
+        let result = self.formula.at(&arguments, budget);
+        let is_wrong = match &result {
+            Ok(result) => !agrees(result, (outcome, grundy.as_ref()), self.target),
+            Err(stop @ (Stop::Time | Stop::Interrupted)) => return Err(stop.clone()),
+            Err(stop) => matches!(stop, Stop::Fault(_)),
+        };
+        Ok(is_wrong.then_some(Miss { size: (0, 0), position, result, outcome, grundy }))
+    }
+
+    fn has_more_to_test(&self) -> bool {
+        self.miss.is_none() && !self.has_odd_position && !self.explorer.is_exhausted
+    }
+
+    /// Tests until it has held at `enough` positions or has taken `steps`. A layer is never cut
+    /// short, since the smallest counterexample may come last in it.
+    fn test(&mut self, enough: u64, steps: u64, solver: &mut Solver) -> Result<(), Stop> {
+        let work = |solver: &mut Solver| {
+            while self.has_more_to_test()
+                && self.checked < enough
+                && (self.checked == 0 || solver.budget().spent() < steps)
+            {
+                self.test_layer(solver)?;
+            }
+            Ok(())
+        };
+        solver.rationed(ENDLESS, work).map(drop)
+    }
+
+    fn test_layer(&mut self, solver: &mut Solver) -> Result<(), Stop> {
+        let Self { formula, domain, target, explorer, checked, miss, .. } = self;
+        let (budget, before, mut stop) = (solver.budget().clone(), *checked, Ok(()));
+        let visit = &mut |row: &Row| {
+            let Some(arguments) = domain.arguments(row) else {
+                self.has_odd_position = true;
+                return ControlFlow::Break(());
+            };
+            let result = formula.at(&arguments, &budget);
+            self.gives_only_outcomes &= result.as_ref().is_ok_and(|result| {
+                matches!(result, Datum::Bool(_)) || as_outcome(result).is_some()
+            });
+            match result {
+                Ok(ref result) if agrees(result, (row.outcome(), row.grundy()), *target) => {
+                    *checked += 1
+                }
+                Err(reason) if !matches!(reason, Stop::Fault(_)) => {
+                    stop = Err(reason);
+                    return ControlFlow::Break(());
+                }
+                // A value that a limit hides refutes nothing.
+                Ok(_)
+                    if *target == Target::Grundy
+                        && row.grundy().is_none()
+                        && row.outcome() != Outcome::Draw => {}
+                result => {
+                    let size = domain.size(&arguments);
+                    if miss.as_ref().is_none_or(|miss| size < miss.size) {
+                        let (outcome, grundy) = (row.outcome(), row.grundy().cloned());
+                        *miss =
+                            Some(Miss { size, position: row.position(), result, outcome, grundy });
+                    }
+                }
+            }
+            ControlFlow::Continue(())
+        };
+        let ended = explorer.layer(domain, solver, *target, visit);
+        // The next layer meets any stop that this one would.
+        drop(budget.spend(STEPS_PER_TEST * (*checked - before)));
+        stop.and(ended)
+    }
+
+    /// Why there is no verdict to give, if the formula or the game is of no use.
+    fn error(&self, stop: Option<&Stop>) -> Option<Error> {
+        let is_meaningless = |result: &Datum| match result {
+            Datum::Text(_) => as_outcome(result).is_none(),
+            Datum::Int(_) | Datum::Bool(_) | Datum::Float(_) => false,
+            _ => self.checked == 0,
+        };
+        Some(match (&self.miss, stop) {
+            _ if self.has_odd_position => {
+                let game = self.domain.game();
+                InputError::new(format!("the positions of {game} are no values for a formula"))
+                    .into()
+            }
+            (None, Some(fault @ Stop::Fault(_))) => fault.clone().into(),
+            // A formula that fails before it is ever right is more likely mistyped than wrong.
+            (Some(Miss { result: Err(fault), .. }), _) if self.checked == 0 => fault.clone().into(),
+            (Some(Miss { result: Ok(result), position, .. }), _) if is_meaningless(result) => {
+                let result = clipped(&result.to_string(), 80);
+                InputError::new(format!("the formula gives {result} at {position}"))
+                    .help("it should give a Grundy value, True or False, or 'win' or 'loss'")
+                    .into()
+            }
+            _ => return None,
+        })
+    }
 }
 
 impl Solver {
     /// Tests a formula on the smallest positions, and then proves or refutes it. If it can do
     /// neither, it tests on outwards until the budget ends.
     pub fn check(&mut self, domain: &Domain, claim: Claim, target: Target) -> Result<Check, Error> {
-        let budget = self.settings.budget.clone();
-        let formula = Formula::load(claim, domain, &self.settings)?;
+        let formula = Formula::load(claim, domain, self.settings())?;
         let target = if self.has_values(&domain.game) { target } else { Target::Outcome };
-        let (mut explorer, mut checked, mut miss, mut stop) =
-            (Explorer::new(domain), 0, None::<Miss>, None);
-        let (mut only_bools, mut failure) = (true, None);
-        let (mut proofs, mut proof, first_look) =
-            (Proofs::new(domain, self), None, budget.share(0.03));
-        while miss.is_none() && stop.is_none() {
-            let has_looked =
-                checked >= TESTED_FIRST || (checked > 0 && first_look.check().is_err());
-            if proof.is_none() && (has_looked || explorer.is_exhausted) {
-                match self.proof_of(&formula, domain, target, &mut proofs) {
-                    Ok(Proof::Refuted(refutation)) => {
-                        miss = Miss::confirmed(refutation, &formula, target, &budget);
-                        proof = Some(Proof::Open("the formula computes with floats or numbers that a proof cannot follow".to_owned()));
-                    }
-                    Ok(other) => proof = Some(other),
-                    Err(reason) => stop = Some(reason),
-                }
-                continue;
-            } else if explorer.is_exhausted || matches!(proof, Some(Proof::Proved(_))) {
-                break;
-            }
-            let visit = &mut |row: &Row| {
-                let arguments = match domain.arguments(row) {
-                    Ok(arguments) => arguments,
-                    Err(error) => {
-                        failure = Some(error);
-                        return ControlFlow::Break(());
-                    }
-                };
-                let result = formula.at(&arguments, &budget);
-                only_bools &= matches!(result, Ok(Datum::Bool(_)));
-                match result {
-                    Ok(ref result) if agrees(result, (row.outcome(), row.grundy()), target) => {
-                        checked += 1
-                    }
-                    Err(reason) if !matches!(reason, Stop::Fault(_)) => {
-                        stop = Some(reason);
-                        return ControlFlow::Break(());
-                    }
-                    // A value that a limit hides refutes nothing.
-                    Ok(_)
-                        if target == Target::Grundy
-                            && row.grundy().is_none()
-                            && row.outcome() != Outcome::Draw => {}
-                    result => {
-                        let size = domain.size(&arguments);
-                        if miss.as_ref().is_none_or(|miss| size < miss.size) {
-                            miss = Some(Miss {
-                                size,
-                                position: row.position(),
-                                result,
-                                outcome: row.outcome(),
-                                grundy: row.grundy().cloned(),
-                            });
-                        }
-                    }
-                }
-                ControlFlow::Continue(())
-            };
-            let ended = budget.check().and_then(|()| explorer.round(domain, self, target, visit));
-            stop = stop.or(ended.err());
-            failure.take().map_or(Ok(()), Err::<(), InputError>)?;
+        let mut trial = Trial {
+            formula: &formula,
+            domain,
+            target,
+            explorer: Explorer::new(domain),
+            proofs: Proofs::new(domain, self),
+            checked: 0,
+            gives_only_outcomes: true,
+            has_odd_position: false,
+            miss: None,
+            proof: None,
+        };
+        let mut stop = trial.run(self).err();
+        if let Some(error) = trial.error(stop.as_ref()) {
+            return Err(error);
+        } else if trial.miss.is_some() && trial.gives_only_outcomes && target == Target::Grundy {
+            return self.check(domain, claim, Target::Outcome);
         }
-        match (&miss, &stop) {
-            (None, Some(fault @ Stop::Fault(_))) => return Err(fault.clone().into()),
-            // A formula that fails before it is ever right is more likely mistyped than wrong.
-            (Some(Miss { result: Err(fault), .. }), _) if checked == 0 => {
-                return Err(fault.clone().into());
+        let Trial { checked, miss, proof, explorer, .. } = trial;
+        let proof = proof.filter(|_| miss.is_none());
+        let statement = proof.as_ref().and_then(Proof::statement);
+        let (unproved, proof_limit) =
+            proof.as_ref().map_or((None, None), |it| it.gap(stop.as_ref()));
+        let mut witness = None;
+        if let Some(miss) = &miss {
+            match self.rationed(STEPS_FOR_WITNESS, |solver| solver.witness(miss, target)) {
+                Ok(found) => witness = found.flatten(),
+                Err(reason) => stop = stop.or(Some(reason)),
             }
-            (Some(_), _) if only_bools && target == Target::Grundy => {
-                return self.check(domain, claim, Target::Outcome);
-            }
-            _ => {}
         }
-        if let (None, Some(Proof::Open(_))) = (&miss, &proof)
-            && let Some(corner) = proofs.finite_corner(&budget)
-        {
-            proof = proofs.by_exhaustion(&corner, &explorer, checked as usize).or(proof);
-        }
-        let (theorem, unproved) =
-            proof.filter(|_| miss.is_none()).map_or((None, None), |proof| proof.in_words());
-        let witness = miss.as_ref().and_then(|miss| {
-            self.under(budget.at_most(TIME_FOR_WITNESS), |solver| solver.witness(miss, target))
-        });
         Ok(Check {
             domain: domain.to_string(),
             target,
             verdict: if miss.is_some() {
                 Some(Verdict::Refuted)
-            } else if theorem.is_some() && checked > 0 {
+            } else if statement.is_some() && checked > 0 {
                 Some(Verdict::Proved)
             } else {
                 (checked > 0).then_some(Verdict::Holds)
@@ -218,48 +322,35 @@ impl Solver {
             grundy: miss.as_ref().and_then(|miss| miss.grundy.clone()),
             witness,
             checked,
-            theorem,
+            theorem: statement.map(ToString::to_string),
+            statement: statement.map(|statement| statement.data.clone()),
             unproved,
-            stop: stop.filter(|_| miss.is_none()),
+            timed_out: matches!(stop, Some(Stop::Time)),
+            proof_limit,
+            stop: stop.filter(|stop| {
+                miss.is_none() && !(explorer.is_exhausted && matches!(stop, Stop::Time))
+            }),
             counterexample: miss.map(|miss| miss.position),
         })
     }
 
-    /// A formula with far exceptions makes large automata by induction, and small ones when it is
-    /// compared with a plain formula that is proved. So if the one fails, the other is tried.
-    fn proof_of(
-        &mut self,
-        formula: &Formula,
-        domain: &Domain,
-        target: Target,
-        proofs: &mut Proofs,
-    ) -> Result<Proof, Stop> {
-        let (budget, is_outcome) = (self.settings.budget.clone(), target == Target::Outcome);
-        let proof =
-            proofs.of_function(&formula.0, is_outcome, &budget.share(0.1).at_most(FIRST_TRY))?;
-        if !proofs.wants_lemma || domain.is_closed() {
-            return Ok(proof);
-        }
-        self.within(0.3, |solver| solver.find_lemma(domain, target, proofs))?;
-        proofs.of_function(&formula.0, is_outcome, &budget.share(0.6))
-    }
-
     /// A move to the value that the formula claims, which no position has to its own value.
-    fn witness(&mut self, miss: &Miss, target: Target) -> Option<Move> {
-        let claimed = as_integer(miss.result.as_ref().ok()?)?;
-        let mut witness = None;
-        let flow = miss.position.steps(&self.settings.budget.clone(), &mut |step| {
-            let (value, _) = self.value(&miss.position.after(&step), target)?;
-            let is_claimed = match target {
-                Target::Outcome => claimed.is_zero() && value.outcome() == Some(Outcome::Loss),
-                Target::Grundy => value
-                    .nimber()
-                    .is_some_and(|value| BigInt::from(value.heap().clone()) == claimed),
-            };
-            witness = is_claimed.then(|| miss.position.describe(&step));
-            if is_claimed { Err(Halt::Enough) } else { Ok(()) }
-        });
-        finished(flow).ok().and(witness)
+    fn witness(&mut self, miss: &Miss, target: Target) -> Result<Option<Move>, Stop> {
+        let Ok(result) = &miss.result else { return Ok(None) };
+        let (budget, mut witness) = (self.budget().clone(), None);
+        if target == Target::Outcome && claimed_outcome(result) != Some(Outcome::Loss) {
+            return Ok(None);
+        }
+        finished(games::visit_options(&miss.position, &budget, |option, describe| {
+            budget.check()?;
+            let value = self.true_value(option, target)?;
+            witness = value
+                .outcome()
+                .is_some_and(|outcome| agrees(result, (outcome, value.nimber()), target))
+                .then(describe);
+            if witness.is_some() { Err(Halt::Enough) } else { Ok(()) }
+        }))?;
+        Ok(witness)
     }
 }
 
@@ -273,6 +364,9 @@ impl fmt::Display for Check {
         };
         let (Some(position), Some(claimed)) = (&self.counterexample, &self.claimed) else {
             match (self.checked, &self.stop) {
+                (0, _) if self.timed_out => {
+                    return writeln!(formatter, "No position was tested before the time limit.");
+                }
                 (0, _) => return writeln!(formatter, "No position was tested."),
                 _ if let Some(theorem) = &self.theorem => {
                     writeln!(formatter, "Proved: the formula gives {subject}.\n{theorem}")
@@ -283,6 +377,10 @@ impl fmt::Display for Check {
                         "The formula gives {subject} at all {count} positions that were found."
                     )
                 }
+                (count, _) if self.timed_out => writeln!(
+                    formatter,
+                    "The formula gives {subject} at the first {count} positions. Then the time limit was reached."
+                ),
                 (count, _) => writeln!(
                     formatter,
                     "The formula gives {subject} at the first {count} positions."
@@ -297,6 +395,9 @@ impl fmt::Display for Check {
             formatter,
             "Refuted as {subject}. The smallest counterexample is {position}.\nThere the formula gives {claimed}."
         )?;
+        if self.timed_out {
+            writeln!(formatter, "The time limit was reached, so there may be a smaller one.")?;
+        }
         match &self.grundy {
             Some(value) => writeln!(formatter, "The Grundy value is {value}.")?,
             None => writeln!(formatter, "{}.", verdict(self.outcome))?,

@@ -1,11 +1,11 @@
 //! The user's own formula, run by the rule-file interpreter.
 
-use grundy_core::{Budget, Stop};
+use grundy_core::{Budget, Outcome, Stop};
 use grundy_formula::expression_helpers;
 use grundy_rules::{Datum, Module};
 
-use super::Domain;
-use crate::games::python_source;
+use super::domain::Domain;
+use super::games::{self, python_source};
 use crate::{Error, Settings};
 
 /// The names in scope in a formula, besides the game's own.
@@ -55,8 +55,8 @@ impl Formula {
         })
     }
 
-    pub fn of_expression(expression: &str, domain: &Domain, budget: &Budget) -> Result<Self, Stop> {
-        let parameters = domain.game.rules().parameters();
+    fn of_expression(expression: &str, domain: &Domain, budget: &Budget) -> Result<Self, Stop> {
+        let parameters = games::parameters(&domain.game);
         let parameters: String =
             parameters.iter().map(|(name, value)| format!("{name} = {value}\n")).collect();
         let (helpers, names, expression) =
@@ -81,4 +81,12 @@ pub(super) fn as_integer(result: &Datum) -> Option<num_bigint::BigInt> {
             .and_then(num_traits::FromPrimitive::from_f64),
         _ => None,
     }
+}
+
+/// The outcome that a formula's result names: "win", "loss" or "draw".
+pub(super) fn as_outcome(result: &Datum) -> Option<Outcome> {
+    let Datum::Text(word) = result else { return None };
+    [Outcome::Win, Outcome::Loss, Outcome::Draw]
+        .into_iter()
+        .find(|outcome| word.eq_ignore_ascii_case(outcome.as_str()))
 }

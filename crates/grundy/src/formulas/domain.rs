@@ -1,19 +1,20 @@
-//! The positions that a formula is about, visited outwards from the smallest.
+//! The positions that a formula is about.
 
 use std::fmt;
-use std::ops::ControlFlow;
 
 use grundy_core::Stop;
 use grundy_rules::Datum;
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::input::{Text, literals, open_ranges};
-use crate::{Error, Game, InputError, Row, Solver, Table, Target};
+use super::games;
+use crate::input::{Text, open_ranges};
+use crate::{Error, Game, Position, Row, Solver};
 
-/// Open ranges stop here, and closed ones may not start further out.
-const FURTHEST: i64 = 1 << 60;
-/// An argument is explored at least this far before `legal` is believed to bound it.
-const LEAST_EXTENT: i64 = 8;
+/// No range may start further out.
+const FURTHEST_START: i64 = 1 << 60;
+/// Ranges that hold more positions than this are treated like open ones.
+pub(super) const MOST_TABULATED: u64 = 1 << 24;
 
 /// A game and a range, perhaps open, for each argument. From [`Solver::domain`].
 #[derive(Clone, Debug)]
@@ -21,7 +22,7 @@ pub struct Domain {
     pub(super) game: Game,
     pub(super) names: Vec<String>,
     /// Empty if the game lists its own positions.
-    pub(super) ranges: Vec<(i64, Option<i64>)>,
+    pub(super) ranges: Vec<(i64, Option<BigInt>)>,
 }
 
 impl Solver {
@@ -29,15 +30,15 @@ impl Solver {
     /// the game lists its own positions.
     pub fn domain(&mut self, text: &str) -> Result<Domain, Error> {
         let mut text = Text::new(text);
-        let game = self.read_game(&mut text)?;
+        let game = self.game_of_domain(&mut text)?;
+        let least = if games::has_negative_positions(&game) { -FURTHEST_START } else { 0 };
         let mut ranges = Vec::new();
         for ((low, high), place) in open_ranges(text)? {
-            let least = if game.rules().notation().is_signed() { -FURTHEST } else { 0 };
-            let low = low.to_i64().filter(|low| (least..FURTHEST).contains(low));
+            let low = low.to_i64().filter(|low| (least..FURTHEST_START).contains(low));
             let low = low.ok_or_else(|| {
                 place.error(format!("a range must start between {least} and 2^60"))
             })?;
-            ranges.push((low, high.and_then(|high| high.to_i64()).filter(|&high| high < FURTHEST)));
+            ranges.push((low, high));
         }
         Domain::new(game.clone(), ranges)
             .map_err(|expected| text.trimmed().error(format!("{game} needs {expected}")).into())
@@ -45,19 +46,12 @@ impl Solver {
 }
 
 impl Domain {
-    pub(super) fn new(game: Game, mut ranges: Vec<(i64, Option<i64>)>) -> Result<Self, String> {
-        let notation = game.rules().notation();
+    pub(super) fn new(game: Game, mut ranges: Vec<(i64, Option<BigInt>)>) -> Result<Self, String> {
         if ranges.is_empty() {
-            ranges =
-                vec![(0, None); (0..=32).find(|&count| notation.axes(count).is_ok()).unwrap_or(0)];
+            let count = (0..=32).find(|&count| games::argument_names(&game, count).is_ok());
+            ranges = vec![(0, None); count.unwrap_or(0)];
         }
-        let names = notation
-            .axes(ranges.len())?
-            .iter()
-            .flat_map(|names| names.split(' '))
-            .map(str::to_owned)
-            .collect();
-        Ok(Self { game, names, ranges })
+        Ok(Self { names: games::argument_names(&game, ranges.len())?, game, ranges })
     }
 
     /// The game.
@@ -65,26 +59,50 @@ impl Domain {
         &self.game
     }
 
-    /// Whether there are ranges, and each has an end.
-    pub(super) fn is_closed(&self) -> bool {
-        !self.ranges.is_empty() && self.ranges.iter().all(|(_, high)| high.is_some())
+    /// The ranges in 64 bits. One whose end does not fit is left open, so these may hold more.
+    pub(super) fn outer_ranges(&self) -> Vec<(i64, Option<i64>)> {
+        self.ranges
+            .iter()
+            .map(|(low, high)| (*low, high.as_ref().and_then(BigInt::to_i64)))
+            .collect()
     }
 
-    pub(super) fn contains(&self, point: &[i64]) -> bool {
-        point.len() == self.ranges.len()
-            && point
-                .iter()
-                .zip(&self.ranges)
-                .all(|(&at, &(low, high))| low <= at && high.is_none_or(|high| at <= high))
+    /// Whether there are ranges, and one table can hold all their positions.
+    pub(super) fn is_small(&self) -> bool {
+        let count = |(low, high): &(i64, Option<BigInt>)| Some(high.as_ref()? - low + 1);
+        let positions: Option<BigInt> = self.ranges.iter().map(count).product();
+        !self.ranges.is_empty() && positions.is_some_and(|count| count <= MOST_TABULATED.into())
+    }
+
+    pub(super) fn contains(&self, point: &[BigInt]) -> bool {
+        let is_inside = |(at, (low, high)): (&BigInt, &(i64, Option<BigInt>))| {
+            *at >= (*low).into() && high.as_ref().is_none_or(|high| at <= high)
+        };
+        point.len() == self.ranges.len() && point.iter().zip(&self.ranges).all(is_inside)
     }
 
     /// A row's arguments, as the formula takes them.
-    pub(super) fn arguments(&self, row: &Row) -> Result<Vec<Datum>, InputError> {
+    pub(super) fn arguments(&self, row: &Row) -> Option<Vec<Datum>> {
         if self.ranges.is_empty() {
-            literals(Text::new(&row.arguments()))
+            games::arguments(&row.position())
         } else {
-            Ok(row.point().iter().cloned().map(Datum::Int).collect())
+            Some(row.point().iter().cloned().map(Datum::Int).collect())
         }
+    }
+
+    /// The arguments of any position, if the domain holds it.
+    pub(super) fn locate(&self, position: &Position) -> Result<Option<Vec<Datum>>, Stop> {
+        let arguments = games::arguments(position);
+        if self.ranges.is_empty() {
+            return Ok(arguments.filter(|arguments| arguments.len() == self.names.len()));
+        }
+        let Some(point) = arguments.as_deref().and_then(integers).filter(|at| self.contains(at))
+        else {
+            return Ok(None);
+        };
+        // With `start`, the same numbers may stand for another position.
+        let is_same = games::position_at(&self.game, &point)?.as_ref() == Some(position);
+        Ok(arguments.filter(|_| is_same))
     }
 
     /// Orders positions from small to large.
@@ -112,82 +130,17 @@ fn weight(datum: &Datum) -> u64 {
     }
 }
 
+/// The arguments, if they are all integers.
+pub(super) fn integers(arguments: &[Datum]) -> Option<Vec<BigInt>> {
+    let number = |datum: &Datum| if let Datum::Int(n) = datum { Some(n.clone()) } else { None };
+    arguments.iter().map(number).collect()
+}
+
 impl fmt::Display for Domain {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         self.game.fmt(formatter)?;
         self.ranges.iter().try_for_each(|(low, high)| {
-            write!(formatter, " {low}..{}", high.map_or(String::new(), |high| high.to_string()))
+            write!(formatter, " {low}..{}", high.as_ref().map_or(String::new(), BigInt::to_string))
         })
-    }
-}
-
-/// Visits a domain in rounds, each about twice the size of the last.
-pub(super) struct Explorer {
-    /// The far corner of the box that is done.
-    corner: Option<Vec<i64>>,
-    /// The largest legal coordinate seen on each axis.
-    pub reach: Vec<Option<i64>>,
-    /// How many positions are done.
-    pub count: usize,
-    pub is_exhausted: bool,
-}
-
-impl Explorer {
-    pub fn new(domain: &Domain) -> Self {
-        Self { corner: None, reach: vec![None; domain.ranges.len()], count: 0, is_exhausted: false }
-    }
-
-    /// Whether legal positions come near enough to the box's end for the axis to go on.
-    pub fn grows(&self, domain: &Domain, axis: usize) -> bool {
-        let ((low, high), Some(corner)) = (domain.ranges[axis], &self.corner) else { return true };
-        let extent = corner[axis] - low;
-        let has_life = self.reach[axis].map_or(extent < 1 << (24 / corner.len()), |reach| {
-            extent < LEAST_EXTENT + 2 * (reach - low)
-        });
-        corner[axis] < high.unwrap_or(FURTHEST) && (has_life || high.is_some())
-    }
-
-    fn next_corner(&self, domain: &Domain) -> Vec<i64> {
-        let growing =
-            (0..domain.ranges.len()).filter(|&axis| self.grows(domain, axis)).count() as i64;
-        let end = |(axis, &(low, high)): (usize, &(i64, Option<i64>))| match &self.corner {
-            None => low,
-            Some(corner) if self.grows(domain, axis) => {
-                (corner[axis] + 1 + (corner[axis] - low) / growing).min(high.unwrap_or(FURTHEST))
-            }
-            Some(corner) => corner[axis],
-        };
-        domain.ranges.iter().enumerate().map(end).collect()
-    }
-
-    /// Visits the positions that the next round adds. After a stop, the same round comes again.
-    pub fn round(
-        &mut self,
-        domain: &Domain,
-        solver: &mut Solver,
-        target: Target,
-        visit: &mut dyn FnMut(&Row) -> ControlFlow<()>,
-    ) -> Result<(), Stop> {
-        let corner = self.next_corner(domain);
-        let ranges =
-            domain.ranges.iter().zip(&corner).map(|(&(low, _), &high)| low.into()..=high.into());
-        let table = Table::new(domain.game.clone(), domain.names.clone(), ranges.collect());
-        let most_listed = if corner.is_empty() { 4 * self.count + 4096 } else { usize::MAX };
-        let (mut seen, mut is_cut) = (0, false);
-        solver.visit_rows(&table, target, |row| {
-            let mut is_new =
-                if corner.is_empty() { seen >= self.count } else { self.corner.is_none() };
-            for (axis, at) in row.point().iter().filter_map(ToPrimitive::to_i64).enumerate() {
-                is_new |= self.corner.as_ref().is_some_and(|done| at > done[axis]);
-                self.reach[axis] = self.reach[axis].max(Some(at));
-            }
-            seen += 1;
-            is_cut = (is_new && visit(row).is_break()) || seen == most_listed;
-            if is_cut { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
-        (self.count, self.corner) = (seen, Some(corner));
-        self.is_exhausted =
-            !is_cut && !(0..domain.ranges.len()).any(|axis| self.grows(domain, axis));
-        Ok(())
     }
 }

@@ -2,117 +2,210 @@
 //! its values at the options, and that needs only the position's own moves.
 
 use fastrand::Rng;
-use grundy_core::{Budget, Outcome, Stop};
+use grundy_core::{Budget, Halt, Outcome, Stop, finished};
 use grundy_formula::Expr;
 use grundy_rules::Datum;
+use hashbrown::HashSet;
 use num_bigint::BigInt;
 
+use super::games;
 use super::study::{Study, point};
-use crate::position::Component;
 use crate::{Position, Solver};
 
 const SCALES: [i64; 6] =
     [1_000, 100_000, 10_000_000, 10_000_000_000, 100_000_000_000_000, 1_000_000_000_000_000_000];
-const POINTS_PER_SCALE: usize = 60;
-const MOST_MOVES: usize = 500;
+/// Each pass draws one position at each site.
+const PASSES: usize = 60;
+const STEPS_PER_PART: u64 = 20;
+const STEPS_PER_POSITION: u64 = 40_000;
+/// Near a constant up to this size, even a position with that many moves is worth testing.
+const LARGEST_WALKED: i64 = 1_000_000;
+const STEPS_PER_WALK: u64 = 10_000_000;
+
+/// How far a test went.
+#[derive(Clone, Debug, Default)]
+pub(super) struct FarTest {
+    /// At how many positions the formula obeys the mex rule.
+    pub positions: usize,
+    /// The largest number in those.
+    pub reach: Option<i64>,
+    /// Where it does not.
+    pub broken_at: Option<Vec<Datum>>,
+}
+
+/// Where positions are drawn.
+#[derive(Clone, Copy)]
+enum Site {
+    Scale(i64),
+    Constant(i64),
+}
+
+/// Many games change their ways near a diagonal, an edge or a power of two, where random points
+/// never fall.
+#[derive(Clone, Copy)]
+enum Layout {
+    Scattered,
+    Diagonal,
+    Edge,
+    Round,
+}
+
+const LAYOUTS: [Layout; 4] = [Layout::Diagonal, Layout::Scattered, Layout::Edge, Layout::Round];
 
 struct Test<'a> {
     formula: &'a Expr,
     study: &'a Study,
     solver: &'a Solver,
-    budget: Budget,
+    random: Rng,
+    found: FarTest,
 }
 
-pub(super) fn breaks_rules_far_out(
+/// Tests at every scale, and around the ascending `constants`. `None` if the table holds all the
+/// positions, or they are a list.
+pub(super) fn test(
     formula: &Expr,
     study: &Study,
+    constants: &[i64],
+    steps: u64,
     solver: &Solver,
-) -> Result<bool, Stop> {
-    let test = Test { formula, study, solver, budget: solver.settings.budget.share(0.005) };
-    let (domain, mut random) = (&study.domain, Rng::with_seed(1935));
-    let is_open =
-        |axis: usize| domain.ranges[axis].1.is_none() && study.explorer.grows(domain, axis);
-    if !(0..domain.ranges.len()).any(is_open) {
-        return Ok(false);
+) -> Result<Option<FarTest>, Stop> {
+    if !(0..study.domain.ranges.len()).any(|axis| study.explorer.grows(axis)) {
+        return Ok(None);
     }
-    for (scale, round) in
-        SCALES.into_iter().flat_map(|scale| (0..POINTS_PER_SCALE).map(move |round| (scale, round)))
-    {
-        let centre = random.i64(scale / 2..scale);
-        // Many games change their ways near a diagonal or an edge, where random points never fall.
-        let coordinate = |(axis, &(low, _)): (usize, &(i64, _))| match (is_open(axis), round % 3) {
-            (true, 0) => low + random.i64(0..scale),
-            (true, 1) => low + centre + random.i64(0..8),
-            (true, _) if random.bool() => low + centre,
-            _ => random.i64(low..=study.explorer.reach[axis].unwrap_or(low)),
-        };
-        match test.holds_at(&domain.ranges.iter().enumerate().map(coordinate).collect::<Vec<_>>()) {
-            Ok(Some(false)) => return Ok(true),
-            Ok(_) => {}
-            Err(Stop::Interrupted) => return Err(Stop::Interrupted),
-            // The rules are too slow out here, or were never meant for it.
-            Err(_) => break,
-        }
-    }
-    Ok(false)
+    let (random, budget) = (Rng::with_seed(1935), solver.budget());
+    let mut test = Test { formula, study, solver, random, found: FarTest::default() };
+    let (near, far) = constants.split_at(constants.partition_point(|&size| size <= LARGEST_WALKED));
+    let mut sites = SCALES.map(Site::Scale).to_vec();
+    sites.extend(far.iter().copied().map(Site::Constant));
+    sites.sort_by_key(|(Site::Scale(size) | Site::Constant(size))| *size);
+    budget.ration(steps, |budget| test.run(&sites, STEPS_PER_POSITION, budget))?;
+    let sites: Vec<_> = near.iter().copied().map(Site::Constant).collect();
+    budget.ration(STEPS_PER_WALK + steps, |budget| test.run(&sites, STEPS_PER_WALK, budget))?;
+    Ok(Some(test.found))
 }
 
 impl Test<'_> {
-    /// `None` if the position cannot be judged.
-    fn holds_at(&self, coordinates: &[i64]) -> Result<Option<bool>, Stop> {
-        self.budget.check()?;
-        let game = &self.study.domain.game;
-        let Some(states) = game.rules().notation().at(&as_point(coordinates))? else {
-            return Ok(None);
+    /// The sites ascend, so one that is too much work rules out the later ones too.
+    fn run(&mut self, sites: &[Site], steps_each: u64, budget: &Budget) -> Result<(), Stop> {
+        let (mut within_reach, mut seen) = ([sites.len(); LAYOUTS.len()], HashSet::new());
+        for pass in 0..PASSES {
+            let (kind, lap) = (pass % LAYOUTS.len(), pass / LAYOUTS.len());
+            for (index, &site) in sites[..within_reach[kind]].iter().enumerate() {
+                let coordinates = self.draw(site, LAYOUTS[kind], lap);
+                if self.found.broken_at.is_some() || !seen.insert(coordinates.clone()) {
+                    continue;
+                }
+                match budget.ration(steps_each, |budget| self.judge(&coordinates, budget)) {
+                    Ok(Some(())) => {}
+                    Err(stop @ (Stop::Time | Stop::Interrupted)) => return Err(stop),
+                    // The rules are too slow out here, or were never meant for it.
+                    Ok(None) | Err(_) => {
+                        within_reach[kind] = index;
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, site: Site, layout: Layout, lap: usize) -> Vec<i64> {
+        let (explorer, random) = (&self.study.explorer, &mut self.random);
+        let (centre, span) = match site {
+            Site::Scale(scale) => (random.i64(scale / 2..scale), 0..=scale),
+            Site::Constant(size) => {
+                let offset = [1, 0, 2, -1, 3, 4].get(lap).copied().unwrap_or(lap as i64);
+                (size.saturating_add(offset), size..=size.saturating_mul(4))
+            }
         };
-        let position = Position::of(game, states);
-        let steps = position.first_steps(MOST_MOVES, &self.budget)?;
-        let Some(claimed) = self.value_at(coordinates).filter(|_| steps.len() < MOST_MOVES) else {
-            return Ok(None);
+        let power = 1i64 << (centre.max(1).ilog2() + 1).min(60);
+        let coordinate = |(axis, (low, high)): (usize, (i64, Option<i64>))| {
+            let known = low..=explorer.reach[axis].unwrap_or(low);
+            let wanted = match layout {
+                _ if !explorer.grows(axis) => return random.i64(known),
+                Layout::Edge if random.bool() => return random.i64(known),
+                Layout::Edge => centre,
+                Layout::Diagonal if axis == 0 => centre,
+                Layout::Diagonal => centre.saturating_add(random.i64(-3..=4)),
+                Layout::Scattered => random.i64(span.clone()),
+                Layout::Round => power / 2 * random.i64(1..=4) - (lap % 2) as i64,
+            };
+            // A range that starts further out is tested as far beyond its start.
+            let wanted = if wanted < low { low.saturating_add(wanted.max(0)) } else { wanted };
+            match high {
+                Some(high) if wanted > high => random.i64(low..=high),
+                _ => wanted,
+            }
         };
-        let Some(options) = steps
-            .iter()
-            .map(|step| self.option_value(&position.after(step).components))
-            .collect::<Option<Vec<_>>>()
-        else {
-            return Ok(None);
+        self.study.domain.outer_ranges().into_iter().enumerate().map(coordinate).collect()
+    }
+
+    fn judge(&mut self, coordinates: &[i64], budget: &Budget) -> Result<(), Stop> {
+        budget.check()?;
+        let point: Vec<_> = coordinates.iter().map(|&at| BigInt::from(at)).collect();
+        let Some(position) = games::position_at(&self.study.domain.game, &point)? else {
+            return Ok(());
         };
-        let expected = match (self.study.signature.is_outcome, steps.is_empty()) {
-            (true, true) => (self.solver.final_outcome(&position)? == Outcome::Win).into(),
-            (true, false) => options.contains(&0).into(),
-            (false, _) => (0..).find(|value| !options.contains(value)).unwrap_or_default(),
+        let arguments: Vec<_> = point.into_iter().map(Datum::Int).collect();
+        let Some(claimed) = self.value(arguments.clone()) else { return Ok(()) };
+        match self.obeys_mex_rule(&position, claimed, budget)? {
+            Some(true) => {
+                self.found.positions += 1;
+                self.found.reach = self.found.reach.max(coordinates.iter().copied().max());
+            }
+            Some(false) => self.found.broken_at = Some(arguments),
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// `None` if the formula does not give the value of every option.
+    fn obeys_mex_rule(
+        &self,
+        position: &Position,
+        claimed: i128,
+        budget: &Budget,
+    ) -> Result<Option<bool>, Stop> {
+        let is_outcome = self.study.signature.is_outcome;
+        let (mut reached, mut is_known, mut meter) = (HashSet::new(), true, budget.meter("moves"));
+        // One option can be enough to refute, however many others there are.
+        let keeps_all_apart = finished(games::visit_options(position, budget, |option, _| {
+            meter.advance(STEPS_PER_PART * (1 + games::parts(option).len() as u64) / 2)?;
+            match self.option_value(option)? {
+                Some(value) if value == claimed && (!is_outcome || value == 0) => Err(Halt::Enough),
+                Some(value) => {
+                    reached.insert(value);
+                    Ok(())
+                }
+                None => {
+                    is_known = false;
+                    Ok(())
+                }
+            }
+        }))?;
+        let expected = match (is_outcome, reached.is_empty()) {
+            _ if !keeps_all_apart => return Ok(Some(false)),
+            _ if !is_known => return Ok(None),
+            (true, true) => (self.solver.outcome_at_end(position)? == Outcome::Win).into(),
+            (true, false) => reached.contains(&0).into(),
+            (false, _) => (0..).find(|value| !reached.contains(value)).unwrap_or_default(),
         };
         Ok(Some(claimed == expected))
     }
 
-    fn value_at(&self, coordinates: &[i64]) -> Option<i128> {
-        self.formula.value(&point(
-            as_point(coordinates).into_iter().map(Datum::Int).collect(),
-            &self.study.signature,
-        )?)
+    fn value(&self, arguments: Vec<Datum>) -> Option<i128> {
+        self.formula.value(&point(arguments, &self.study.signature)?)
     }
 
-    fn option_value(&self, parts: &[Component]) -> Option<i128> {
-        let whole = |parts: &[Component]| {
-            let notation = self.study.domain.game.rules().notation();
-            let written: Vec<_> = parts.iter().map(|part| notation.write(&part.state)).collect();
-            let coordinates: Vec<i64> = written
-                .join(" ")
-                .split(' ')
-                .map(|number| number.parse().ok())
-                .collect::<Option<_>>()?;
-            self.study.domain.contains(&coordinates).then_some(())?;
-            let states = notation.at(&as_point(&coordinates)).ok()??;
-            states
-                .iter()
-                .eq(parts.iter().map(|part| &part.state))
-                .then(|| self.value_at(&coordinates))?
+    fn option_value(&self, option: &Position) -> Result<Option<i128>, Stop> {
+        let of = |position: &Position| -> Result<_, Stop> {
+            Ok(self.study.domain.locate(position)?.and_then(|arguments| self.value(arguments)))
         };
-        let added = || parts.chunks(1).try_fold(0, |total, part| Some(total ^ whole(part)?));
-        whole(parts).or_else(|| if self.study.signature.is_outcome { None } else { added() })
+        let whole = of(option)?;
+        if whole.is_some() || self.study.signature.is_outcome {
+            return Ok(whole);
+        }
+        games::parts(option)
+            .try_fold(Some(0), |total, part| Ok(total.zip(of(&part)?).map(|(a, b)| a ^ b)))
     }
-}
-
-fn as_point(coordinates: &[i64]) -> Vec<BigInt> {
-    coordinates.iter().map(|&at| at.into()).collect()
 }

@@ -1,20 +1,22 @@
 //! `guess`, and its answer.
 
 use std::fmt;
-use std::time::Duration;
 
 use grundy_core::Stop;
-use grundy_formula::{Depth, Expr, Language, Signature, emit, python_expression};
+use grundy_formula::{Depth, Expr, Language, Sample, Signature, emit, python_expression};
 use grundy_rules::Datum;
 use serde::Serialize;
 
-use super::proofs::{Proof, Proofs};
-use super::search::{self, Conjecture};
+use super::proofs::Proofs;
+pub(super) use super::search::Found;
 use super::study::{Obstacle, Study};
-use super::{Domain, Drawing, symbolic};
-use crate::{Basis, Error, Solver, Target};
+use super::{Domain, Drawing, Theorem};
+use crate::markup::clipped;
+use crate::{Basis, Error, Solver, Target, json};
 
-const TIME_FOR_LEARNING: Duration = Duration::from_secs(60);
+/// A longer formula is a table, and only its start is printed.
+const LONGEST_PRINTED: usize = 20_000;
+const START_PRINTED: usize = 200;
 
 /// A game's formula, or what was seen instead.
 #[derive(Clone, Debug, Serialize)]
@@ -34,8 +36,12 @@ pub struct Guess {
     pub basis: Option<Basis>,
     /// If it is proved: for which positions, and the steps that were checked.
     pub theorem: Option<String>,
+    /// The same theorem as data.
+    pub statement: Option<Theorem>,
     /// If it is not: why.
     pub unproved: Option<String>,
+    /// If the formula names a parameter: what it needs of their values, as a Python expression.
+    pub conditions: Option<String>,
     /// If the formula is an automaton: a shorter one that fits too, and is not proved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shorter: Option<String>,
@@ -43,14 +49,28 @@ pub struct Guess {
     pub fitted_on: Option<usize>,
     /// On how many others it then held.
     pub confirmed_on: Option<usize>,
+    /// If it is not proved: at how many positions far beyond the table it obeys the mex rule. `None`
+    /// if there are no such positions.
+    pub far_checked: Option<usize>,
+    /// The largest number in those positions.
+    #[serde(serialize_with = "json::optional_text")]
+    pub far_reach: Option<i64>,
+    /// If it is not proved: the least constant in the rules that the tests did not get well past.
+    #[serde(serialize_with = "json::optional_text")]
+    pub untested_constant: Option<i64>,
+    /// Whether the time limit cut the search short. If not, any machine gives this same answer.
+    pub timed_out: bool,
     /// What the table shows, when there is no formula.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seen: Option<Observations>,
-    /// The limit that ended the search, if one did.
+    /// The limit that ended the search before it had a formula, if one did.
     #[serde(skip)]
     pub stop: Option<Stop>,
+    /// The limit that kept the formula from being proved, if one did.
     #[serde(skip)]
-    pub(super) source: Option<(Expr, Signature)>,
+    pub proof_limit: Option<Stop>,
+    #[serde(skip)]
+    source: Option<(Expr, Signature)>,
 }
 
 /// What a table shows without a formula.
@@ -67,35 +87,16 @@ pub struct Observations {
     pub max: Option<String>,
     /// Where the first formula that fitted the table was shown to be wrong, if one was.
     pub refuted_at: Option<String>,
+    /// Where one that fitted the table breaks the mex rule, if one does.
+    pub broken_at: Option<String>,
     /// Why no formula was looked for, if none was.
     pub obstacle: Option<&'static str>,
 }
 
-/// What a search has come up with so far.
-#[derive(Default)]
-pub(super) struct Found {
-    pub fitted: Option<Conjecture>,
-    pub learned: Option<Conjecture>,
-}
-
-impl Found {
-    fn is_proved(&self) -> bool {
-        self.fitted.as_ref().is_some_and(|found| matches!(found.proof, Proof::Proved(_)))
-    }
-
-    /// The formula to give, and the one that it displaces.
-    pub fn best(self) -> (Option<Conjecture>, Option<Conjecture>) {
-        if self.is_proved() || self.learned.is_none() {
-            (self.fitted, None)
-        } else {
-            (self.learned, self.fitted)
-        }
-    }
-}
-
 impl Solver {
     /// Looks for the shortest exact formula, tests it on positions that it has not seen, and proves
-    /// it if it can. The work is planned around the budget's time limit, so give it one.
+    /// it if it can. A search that might still succeed goes on with ever more effort, so give the
+    /// budget a time limit.
     ///
     /// ```
     /// use grundy::{Basis, Solver, Target};
@@ -119,8 +120,11 @@ impl Solver {
             };
         let (conjecture, displaced) = found.best();
         let formula = conjecture.as_ref().map(|found| &found.formula);
-        let (theorem, unproved) =
-            conjecture.as_ref().map_or((None, None), |found| found.proof.in_words());
+        let proof = conjecture.as_ref().map(|found| &found.proof);
+        let statement = proof.and_then(|proof| proof.statement());
+        let (unproved, proof_limit) = proof.map_or((None, None), |proof| proof.gap(stop.as_ref()));
+        let evidence = conjecture.as_ref().filter(|it| !it.is_proved()).map(|it| &it.evidence);
+        let far = evidence.and_then(|evidence| evidence.far.as_ref());
         Ok(Guess {
             domain: domain.to_string(),
             found: conjecture.is_some(),
@@ -128,9 +132,18 @@ impl Solver {
             formula: formula.map(|formula| python_expression(formula, &study.signature)),
             python: formula.and_then(|formula| emit(formula, &study.signature, Language::Python)),
             basis: formula
-                .map(|_| if theorem.is_some() { Basis::Proved } else { Basis::Conjectured }),
-            theorem,
+                .map(|_| if statement.is_some() { Basis::Proved } else { Basis::Conjectured }),
+            theorem: statement.map(ToString::to_string),
+            statement: statement.map(|statement| statement.data.clone()),
             unproved,
+            conditions: conjecture
+                .as_ref()
+                .and_then(|it| Some(it.conditions.as_ref()?.join(" and "))),
+            far_checked: far.map(|far| far.positions),
+            far_reach: far.and_then(|far| far.reach),
+            untested_constant: evidence.and_then(|evidence| evidence.untested_constant),
+            timed_out: matches!(stop, Some(Stop::Time)),
+            proof_limit,
             shorter: displaced.map(|found| python_expression(&found.formula, &study.signature)),
             fitted_on: conjecture.as_ref().map(|found| found.fitted_on),
             confirmed_on: conjecture.as_ref().map(|found| found.confirmed_on),
@@ -139,95 +152,6 @@ impl Solver {
             source: conjecture.map(|found| (found.formula, study.signature)),
         })
     }
-
-    /// At [`Depth::Quick`], any proof will do, and parameters are not kept as names.
-    pub(super) fn search_for_formula(
-        &mut self,
-        study: &mut Study,
-        proofs: &mut Proofs,
-        deepest: Depth,
-        found: &mut Found,
-    ) -> Result<(), Stop> {
-        found.fitted = search::proved_at_once(study, proofs, self)?;
-        if found.fitted.is_none() {
-            search::begin(study, self)?;
-        }
-        if study.obstacle == Some(Obstacle::NoValues) && deepest == Depth::Thorough {
-            *study = Study::new(study.domain.clone(), Target::Outcome);
-            search::begin(study, self)?;
-        }
-        if study.obstacle.is_some() {
-            return Ok(());
-        }
-        let mut variants = if deepest == Depth::Quick {
-            Vec::new()
-        } else {
-            symbolic::study_variants(study, self)?
-        };
-        for depth in [Depth::Quick, Depth::Thorough].into_iter().filter(|depth| *depth <= deepest) {
-            let symbolic = symbolic::conjecture(study, proofs, &mut variants, depth, self)?;
-            if let Some(symbolic) =
-                symbolic.filter(|new| matches!(new.proof, Proof::Proved(_)) || !found.is_proved())
-            {
-                found.fitted = Some(symbolic);
-                variants.clear();
-            } else if found.fitted.is_none() {
-                let fraction = match (depth, &found.learned) {
-                    (Depth::Quick, _) => 0.6,
-                    (_, Some(_)) => 0.3,
-                    (_, None) => 1.0,
-                };
-                found.fitted = self.within(fraction, |solver| {
-                    search::conjecture(study, proofs, depth, solver).or_else(unless_time)
-                })?;
-            }
-            if let Some(fitted) =
-                found.fitted.as_mut().filter(|fitted| matches!(fitted.proof, Proof::Open(_)))
-                && (depth, study.target()) == (Depth::Quick, Target::Outcome)
-                && proofs.wants_lemma
-                && self.has_values(&study.domain.game)
-            {
-                // Who wins a split depends on the Grundy values of its parts.
-                self.within(0.3, |solver| {
-                    solver.find_lemma(&study.domain, Target::Grundy, proofs)
-                })?;
-                match proofs.of_formula(
-                    &fitted.formula,
-                    &study.signature,
-                    &self.settings.budget.share(0.3),
-                )? {
-                    Proof::Refuted(_) => found.fitted = None,
-                    proof => fitted.proof = proof,
-                }
-            }
-            if depth == Depth::Quick && !found.is_proved() {
-                let budget =
-                    self.settings.budget.share(if found.fitted.is_some() { 0.15 } else { 0.3 });
-                found.learned =
-                    search::automaton(study, proofs, &budget.at_most(TIME_FOR_LEARNING))?;
-            }
-        }
-        self.settings.budget.check()
-    }
-
-    /// Looks for any theorem, for `proofs` to compare other formulas with.
-    pub(super) fn find_lemma(
-        &mut self,
-        domain: &Domain,
-        target: Target,
-        proofs: &mut Proofs,
-    ) -> Result<(), Stop> {
-        let mut study = Study::new(domain.clone(), target);
-        match self.search_for_formula(&mut study, proofs, Depth::Quick, &mut Found::default()) {
-            Err(Stop::Interrupted) => Err(Stop::Interrupted),
-            _ => Ok(()),
-        }
-    }
-}
-
-/// The end of a share of the time is not the end of the search.
-fn unless_time<T>(stop: Stop) -> Result<Option<T>, Stop> {
-    if matches!(stop, Stop::Time) { Ok(None) } else { Err(stop) }
 }
 
 impl Guess {
@@ -245,25 +169,18 @@ impl Guess {
 impl Observations {
     fn of(study: &Study) -> Self {
         let losses = study.rows.iter().filter(|row| row.value == 0);
-        let count = study.signature.number_names().count() - study.signature.parameters.len();
-        let written = |row: &grundy_formula::Sample| {
-            let mut arguments: Vec<_> = row.point.numbers[..count]
-                .iter()
-                .map(|&number| Datum::Int(number.into()))
-                .collect();
-            arguments.extend(row.point.structure.as_deref().cloned());
-            if arguments.len() == 1 {
-                arguments[0].to_string()
-            } else {
-                Datum::Tuple(arguments).to_string()
-            }
+        let as_one = |arguments: &[Datum]| match arguments {
+            [only] => only.to_string(),
+            all => Datum::Tuple(all.to_vec()).to_string(),
         };
+        let written = |row: &Sample| as_one(&study.arguments(&row.point));
         Self {
             positions: study.rows.len(),
             losses: losses.clone().count(),
             first_losses: losses.take(20).map(written).collect(),
             max: study.rows.iter().map(|row| row.value).max().filter(|_| !study.signature.is_outcome).map(|max| max.to_string()),
             refuted_at: study.counterexamples.first().map(written),
+            broken_at: study.broken.first().map(|(_, arguments)| as_one(arguments)),
             obstacle: study.obstacle.map(|obstacle| match obstacle {
                 Obstacle::Draws => "The game has draws, which no formula of this kind describes.",
                 Obstacle::NoValues => "The Grundy values are not all known.",
@@ -290,6 +207,12 @@ impl fmt::Display for Observations {
         if let Some(position) = &self.refuted_at {
             writeln!(formatter, "A formula fitted them all, and was proved wrong at {position}.")?;
         }
+        if let (Some(position), None) = (&self.broken_at, &self.refuted_at) {
+            writeln!(
+                formatter,
+                "A formula fitted the table, but breaks the mex rule at {position}."
+            )?;
+        }
         self.max
             .as_ref()
             .map_or(Ok(()), |max| writeln!(formatter, "The largest Grundy value is {max}."))
@@ -302,7 +225,8 @@ impl fmt::Display for Guess {
         let (Some(formula), Some(basis), Some(fitted), Some(confirmed)) =
             (&self.formula, self.basis, self.fitted_on, self.confirmed_on)
         else {
-            writeln!(formatter, "No formula was found.")?;
+            let when = if self.timed_out { " before the time limit" } else { "" };
+            writeln!(formatter, "No formula was found{when}.")?;
             return self.seen.as_ref().map_or(Ok(()), |seen| seen.fmt(formatter));
         };
         let lead = if self.target == Target::Grundy {
@@ -310,20 +234,58 @@ impl fmt::Display for Guess {
         } else {
             "The player to move wins when"
         };
-        writeln!(formatter, "{lead}\n\n    {formula}\n")?;
+        if formula.len() > LONGEST_PRINTED {
+            let (start, length) = (clipped(formula, START_PRINTED), formula.len());
+            writeln!(formatter, "{lead}\n\n    {start}\n")?;
+            writeln!(
+                formatter,
+                "That is the start of {length} characters. The formula's code has them all."
+            )?;
+        } else {
+            writeln!(formatter, "{lead}\n\n    {formula}\n")?;
+        }
+        if let Some(conditions) = &self.conditions {
+            writeln!(formatter, "Conditions on the parameters: {conditions}.")?;
+        }
         if let Some(drawing) = self.drawing() {
             writeln!(formatter, "{drawing}")?;
         }
         if let Some(shorter) = &self.shorter {
             writeln!(formatter, "This fits too, and is not proved: {shorter}")?;
         }
-        if let Some(theorem) = &self.theorem {
-            return writeln!(formatter, "Basis: {basis}.\n{theorem}");
+        match &self.theorem {
+            Some(theorem) => writeln!(formatter, "Basis: {basis}.\n{theorem}")?,
+            None => {
+                writeln!(
+                    formatter,
+                    "Basis: {basis}. Fitted on {fitted} positions, and confirmed on {confirmed} more."
+                )?;
+                self.write_doubts(formatter)?;
+            }
         }
-        writeln!(
-            formatter,
-            "Basis: {basis}. Fitted on {fitted} positions, and confirmed on {confirmed} more."
-        )?;
+        if self.timed_out && !matches!(self.proof_limit, Some(Stop::Time)) {
+            writeln!(formatter, "The time limit ended the search for a better answer.")?;
+        }
+        Ok(())
+    }
+}
+
+impl Guess {
+    fn write_doubts(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match (self.far_checked, self.far_reach) {
+            (Some(count), Some(reach)) => writeln!(
+                formatter,
+                "It obeys the mex rule at {count} further positions, with numbers up to {reach}."
+            )?,
+            (Some(_), None) => writeln!(formatter, "No position beyond those could be tested.")?,
+            (None, _) => {}
+        }
+        if let Some(constant) = self.untested_constant {
+            writeln!(
+                formatter,
+                "The rules have the constant {constant}, and the tests did not get well past it."
+            )?;
+        }
         self.unproved.as_ref().map_or(Ok(()), |reason| writeln!(formatter, "Not proved: {reason}."))
     }
 }

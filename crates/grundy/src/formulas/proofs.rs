@@ -1,29 +1,32 @@
 //! Puts a game and a formula to the prover.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use grundy_core::{Budget, Convention, Halt, Stop};
-use grundy_formula::{Expr, Signature, python_expression};
+use grundy_formula::{Expr, Signature};
 use grundy_proof::{
-    Claim, Counterexample, Finding, Periodic, Problem, Prover, Refusal, Region, Theorem,
+    Claim as Candidate, Counterexample, Finding, Periodic, Problem, Prover, Refusal, Region,
+    Theorem,
 };
 use grundy_rules::integer::{IntegerRules, NotInteger, Shape, specialise, specialise_call};
 use grundy_rules::{Datum, Module, RuleFile};
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
 
-use super::claim::Formula;
-use super::domain::{Domain, Explorer};
-use super::statement::{Statement, Subject, on_line, reason};
-use crate::state::State;
+use super::domain::Domain;
+use super::explorer::Explorer;
+use super::theorem::{Grounds, Statement, Subject, on_line, reason};
+use super::{games, period};
 use crate::{Position, Solver};
 
 /// How many of the positions that a file lists are read to see their family.
 const MOST_LISTED: usize = 20_000;
-const FURTHEST_PERIOD: u64 = 1 << 17;
-/// Closed ranges need only their table, so a theorem for the open ones is not worth long.
-const TIME_FOR_CLOSED: Duration = Duration::from_secs(2);
+/// A heap table counts few steps for its work, so its length is rationed too.
+const STEPS_PER_HEAP: u64 = 20;
+/// For a question about `legal` alone.
+const STEPS_FOR_LEGAL: u64 = 5_000_000;
+/// Where the table says all that was asked, a wider theorem is worth no more than this.
+const STEPS_FOR_A_WIDER_THEOREM: u64 = 20_000_000;
+const HEAPS_FOR_A_WIDER_THEOREM: u64 = 1 << 17;
 const UNFOLLOWED: &str = "Python that is more than arithmetic on integers";
 
 /// What came of trying to prove a formula.
@@ -31,8 +34,19 @@ const UNFOLLOWED: &str = "Python that is more than arithmetic on integers";
 pub(super) enum Proof {
     Proved(Box<Statement>),
     Refuted(Refutation),
-    /// Why it is neither.
-    Open(String),
+    /// More steps might settle it.
+    Unfinished,
+    /// No more steps would.
+    Open(Gap),
+}
+
+/// Why a formula is neither proved nor refuted.
+#[derive(Clone, Debug)]
+pub(super) struct Gap {
+    reason: String,
+    limit: Option<Stop>,
+    /// Whether a theorem about another formula could get round it.
+    wants_lemma: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +57,44 @@ pub(super) struct Refutation {
     pub truth: BigUint,
 }
 
+impl Proof {
+    pub fn open(reason: impl Into<String>) -> Self {
+        Self::Open(Gap { reason: reason.into(), limit: None, wants_lemma: false })
+    }
+
+    pub fn statement(&self) -> Option<&Statement> {
+        if let Self::Proved(statement) = self { Some(statement) } else { None }
+    }
+
+    pub fn wants_lemma(&self) -> bool {
+        matches!(self, Self::Unfinished | Self::Open(Gap { wants_lemma: true, .. }))
+    }
+
+    /// Why there is no theorem, and the limit that is to blame. `stop` is what ended all work.
+    pub fn gap(&self, stop: Option<&Stop>) -> (Option<String>, Option<Stop>) {
+        match self {
+            Self::Proved(_) | Self::Refuted(_) => (None, None),
+            Self::Unfinished => {
+                let reason = match stop {
+                    Some(Stop::Time) => "the time limit came before the proof was done",
+                    _ => "the work ended before the proof was done",
+                };
+                (Some(reason.to_owned()), stop.cloned())
+            }
+            Self::Open(gap) => (Some(gap.reason.clone()), gap.limit.clone()),
+        }
+    }
+}
+
+/// An earlier try at a proof, which need not be repeated.
+struct Attempt {
+    formula: Expr,
+    is_outcome: bool,
+    steps: u64,
+    lemmas: usize,
+    proof: Proof,
+}
+
 /// The means of proof for one domain. Each is set up when it is first needed.
 pub(super) struct Proofs {
     domain: Domain,
@@ -50,63 +102,63 @@ pub(super) struct Proofs {
     subject: Subject,
     /// Of the formula's arguments.
     pub shape: Shape,
-    /// Where a counterexample counts as one. A list's family may be too thin for any to.
-    refutable: Option<Region>,
+    /// Where a list's counterexamples count. Its family may be too thin for any to.
+    filled_family: Option<Region>,
     /// For the widest region first, or why there are none.
     provers: Option<Result<Vec<Prover>, String>>,
-    periodic: Option<Option<Periodic>>,
-    /// Whether the last proof failed in a way that a theorem about another formula could get round.
-    pub wants_lemma: bool,
+    periodic: Option<Option<Arc<Periodic>>>,
+    /// The largest ration that has failed to settle whether there is a period.
+    period_steps: u64,
+    finite_corner: Option<Option<Vec<i64>>>,
+    /// For the values, and for the winner.
+    has_no_automaton: [bool; 2],
+    attempts: Vec<Attempt>,
+    /// How many theorems the provers have been left with.
+    lemmas: usize,
 }
 
-impl Proof {
-    /// The theorem, or why there is none.
-    pub fn in_words(&self) -> (Option<String>, Option<String>) {
-        match self {
-            Self::Proved(statement) => (Some(statement.to_string()), None),
-            Self::Refuted(_) => (None, None),
-            Self::Open(reason) => (None, Some(reason.clone())),
-        }
+/// Sets apart the stops that end all of a ration's work.
+fn unless_stopped<T>(result: Result<T, Refusal>) -> Result<Result<T, Refusal>, Stop> {
+    match result {
+        Err(Refusal::Limit(stop @ (Stop::Time | Stop::Interrupted))) => Err(stop),
+        ended => Ok(ended),
     }
 }
 
 impl Proofs {
     pub fn new(domain: &Domain, solver: &Solver) -> Self {
-        let rules = domain.game.rules();
-        let file = rules.rule_file(&solver.settings.budget);
+        let file = games::rule_file(&domain.game, &solver.budget().unrationed());
         let subject = Subject {
-            convention: solver.convention_of(&domain.game),
+            convention: solver.play_convention(&domain.game),
             arguments: domain.names.clone(),
             coordinates: domain.names.clone(),
-            parameters: rules.parameters(),
+            parameters: games::parameters(&domain.game),
             has_legal: file.as_ref().is_some_and(|file| file.has_legal()),
         };
-        let (shape, refutable) =
-            (Shape::flat(domain.names.len()), Some(Region::of(domain.ranges.clone())));
         Self {
             domain: domain.clone(),
             file,
             subject,
-            shape,
-            refutable,
+            shape: Shape::flat(domain.names.len()),
+            filled_family: None,
             provers: None,
             periodic: None,
-            wants_lemma: false,
+            period_steps: 0,
+            finite_corner: None,
+            has_no_automaton: [false; 2],
+            attempts: Vec::new(),
+            lemmas: 0,
         }
     }
 
     /// The regions that a file's `positions` may be a sample of, the widest first.
     fn family(&mut self, file: &RuleFile, budget: &Budget) -> Result<Vec<Region>, String> {
         let (mut points, mut shapes) = (Vec::new(), Vec::new());
-        let listed = self.domain.game.rules().notation().listing(&mut |states| {
-            let (shape, point) = Shape::of(states[0].get()).unzip();
+        let listed = games::visit_listed(&self.domain.game, &mut |position| {
+            let (shape, point) = Shape::of(position).unzip();
             shapes.extend((!shapes.contains(&shape)).then_some(shape));
             points.extend(point);
-            if shapes.len() > 1 || points.len() == MOST_LISTED || budget.check().is_err() {
-                Err(Halt::Enough)
-            } else {
-                Ok(())
-            }
+            if shapes.len() > 1 || points.len() == MOST_LISTED { Err(Halt::Enough) } else { Ok(()) }
         });
         let (Ok(()) | Err(Halt::Enough), [Some(shape @ Shape::Tuple(arguments))]) =
             (listed, &shapes[..])
@@ -118,10 +170,13 @@ impl Proofs {
         self.subject.arguments = names.collect();
         (self.subject.coordinates, self.shape) = (self.subject.arguments.clone(), shape.clone());
         let hull = Region::around(&points);
-        let is_filled = self
-            .legal(file, budget)
-            .is_ok_and(|legal| hull.is_filled_by(&points, legal.as_ref(), budget).unwrap_or(false));
-        self.refutable = is_filled.then(|| hull.clone());
+        let is_filled = self.legal(file, budget).is_ok_and(|legal| {
+            let test = |budget: &Budget| {
+                unless_stopped(hull.is_filled_by(&points, legal.as_ref(), budget))
+            };
+            matches!(budget.ration(STEPS_FOR_LEGAL, test), Ok(Some(Ok(true))))
+        });
+        self.filled_family = is_filled.then(|| hull.clone());
         Ok(vec![hull.opened(), hull])
     }
 
@@ -132,13 +187,13 @@ impl Proofs {
             .transpose()
     }
 
-    fn set_up(&mut self, budget: &Budget) -> Result<Vec<Prover>, String> {
+    fn new_provers(&mut self, budget: &Budget) -> Result<Vec<Prover>, String> {
         let file =
             self.file.clone().ok_or("proofs start from a rule file, and this game has none")?;
-        let stated = Region::of(self.domain.ranges.clone());
+        let stated = Region::of(self.domain.outer_ranges());
         let mut regions = match &stated.ranges[..] {
             [] => self.family(&file, budget)?,
-            _ if self.domain.is_closed() => vec![stated.opened()],
+            _ if self.domain.is_small() => vec![stated.opened()],
             _ => vec![stated.opened(), stated],
         };
         regions.dedup();
@@ -168,89 +223,65 @@ impl Proofs {
         Ok(regions.into_iter().map(prover).collect())
     }
 
-    fn provers(&mut self, budget: &Budget) -> Result<&mut [Prover], String> {
-        let provers = self.provers.take().unwrap_or_else(|| self.set_up(budget));
-        self.provers.insert(provers).as_deref_mut().map_err(|reason| reason.clone())
+    fn provers(&mut self, budget: &Budget) -> Result<Result<&mut [Prover], String>, Stop> {
+        let provers = match self.provers.take() {
+            Some(known) => known,
+            None => {
+                // To the translation, a stop looks like rules that it cannot follow.
+                let budget = budget.unrationed();
+                let provers = self.new_provers(&budget);
+                budget.check().map(|()| provers)?
+            }
+        };
+        Ok(self.provers.insert(provers).as_deref_mut().map_err(|reason| reason.clone()))
     }
 
     /// Whether the rules can be translated, and are shown to end.
     pub fn are_possible(&mut self, budget: &Budget) -> bool {
-        self.provers(budget)
-            .is_ok_and(|provers| provers.iter_mut().any(|prover| prover.prepare(budget).is_ok()))
+        let Ok(Ok(provers)) = self.provers(budget) else { return false };
+        provers.iter_mut().any(|prover| prover.prepare(budget).is_ok())
     }
 
-    fn periodic(&self, budget: &Budget) -> Option<Periodic> {
-        let (rules, is_one_heap) =
-            (self.domain.game.rules(), matches!(self.domain.ranges[..], [(0.., _)]));
-        (is_one_heap && self.subject.convention == Convention::Normal).then_some(())?;
-        let found = rules.period(FURTHEST_PERIOD, &budget.share(0.3))?;
-        let (preperiod, period) = (found.preperiod?.to_u32()?, found.period?.to_u32()?);
-        let heaps = 0..Some(u64::from(preperiod) + u64::from(period))
-            .filter(|end| *end <= FURTHEST_PERIOD)?;
-        let values =
-            heaps.map(|heap| rules.heap_value(heap)?.try_into().ok()).collect::<Option<_>>()?;
-        Some(Periodic {
-            values,
-            preperiod: preperiod as usize,
-            saltus: found.saltus?.try_into().ok()?,
-        })
+    /// The period of a game on one heap. `self.periodic` stays `None` while more steps might find it.
+    fn periodic(&mut self, steps: u64, budget: &Budget) -> Result<Option<Arc<Periodic>>, Stop> {
+        let is_one_heap = matches!(self.domain.ranges[..], [(0.., _)]);
+        if !is_one_heap || self.subject.convention == Convention::Misere {
+            self.periodic = Some(None);
+        } else if self.periodic.is_none() && steps > self.period_steps {
+            let furthest =
+                if self.domain.is_small() { HEAPS_FOR_A_WIDER_THEOREM } else { u64::MAX };
+            let last_heap = furthest.min(steps / STEPS_PER_HEAP);
+            let seek = |budget: &Budget| games::period(&self.domain.game, last_heap, budget);
+            let found = match budget.ration(steps, seek) {
+                Err(Stop::NoPeriod(_)) => (last_heap == furthest).then_some(None),
+                found => found?,
+            };
+            let found = found.or((steps == self.most_steps()).then_some(None));
+            (self.periodic, self.period_steps) = (found.map(|found| found.map(Arc::new)), steps);
+        }
+        Ok(self.periodic.clone().flatten())
     }
 
-    fn refutation(&self, Counterexample { point, truth }: Counterexample) -> Option<Refutation> {
-        self.refutable.as_ref().filter(|region| region.contains(&point))?;
-        let (game, whole) = (&self.domain.game, self.shape.position(&point));
+    fn by_period(&self, periodic: Arc<Periodic>) -> Proof {
+        let region = Region::of(self.domain.outer_ranges()).opened();
+        Proof::Proved(Statement::new(Grounds::Period(periodic), region, &self.subject).into())
+    }
+
+    fn by_prover(&mut self, theorem: Theorem, region: Region) -> Proof {
+        self.lemmas += 1;
+        Proof::Proved(Statement::new(Grounds::Prover(theorem), region, &self.subject).into())
+    }
+
+    fn refutation(&self, Counterexample { point, truth }: &Counterexample) -> Option<Refutation> {
+        let (game, whole) = (&self.domain.game, self.shape.position(point));
         let arguments = whole.arguments();
-        let states = match self.domain.ranges[..] {
-            [] => vec![State::new(whole)],
-            _ => game.rules().notation().at(&point).ok()??,
+        let position = if self.domain.ranges.is_empty() {
+            self.filled_family.as_ref().filter(|region| region.contains(point))?;
+            games::rule_file_position(game, whole)
+        } else {
+            self.domain.contains(point).then(|| games::position_at(game, point))?.ok()??
         };
-        Some(Refutation { position: Position::of(game, states), arguments, truth })
-    }
-
-    fn proved(&self, theorem: Theorem) -> Proof {
-        Proof::Proved(Statement::new(theorem, &self.subject).into())
-    }
-
-    fn prove(&mut self, claim: Claim, is_outcome: bool, budget: &Budget) -> Result<Proof, Stop> {
-        let budget =
-            &if self.domain.is_closed() { budget.at_most(TIME_FOR_CLOSED) } else { budget.clone() };
-        let periodic = self.periodic.take().unwrap_or_else(|| self.periodic(budget));
-        let mut proof = None;
-        if let (Some(known), [(low, _)]) = (self.periodic.insert(periodic), &self.domain.ranges[..])
-        {
-            let finding = known.prove(claim, *low, is_outcome, &budget.share(0.7));
-            proof = Some(self.judged(finding)?);
-        }
-        let count = match self.provers(budget) {
-            Ok(provers) => provers.len(),
-            Err(why) => return Ok(proof.unwrap_or(Proof::Open(why))),
-        };
-        for index in 0..count {
-            if let (None | Some(Proof::Open(_)), Ok(provers)) = (&proof, self.provers(budget)) {
-                let finding = provers[index].prove(
-                    claim,
-                    is_outcome,
-                    &budget.share(1.0 / (count - index) as f64),
-                );
-                proof = Some(self.judged(finding)?);
-            }
-        }
-        Ok(proof.expect("every domain has a region"))
-    }
-
-    fn judged(&mut self, finding: Result<Finding, Refusal>) -> Result<Proof, Stop> {
-        self.wants_lemma = matches!(finding, Err(Refusal::Limit(_) | Refusal::Weak(_)));
-        Ok(match finding {
-            Ok(Finding::Proved(theorem)) => self.proved(theorem),
-            Ok(Finding::Refuted(counterexample)) => match self.refutation(counterexample.clone()) {
-                Some(refutation) => Proof::Refuted(refutation),
-                None => Proof::Open(self.wrong_elsewhere(&counterexample.point)),
-            },
-            Err(Refusal::Limit(Stop::Interrupted)) => return Err(Stop::Interrupted),
-            Err(refusal) => {
-                Proof::Open(reason(&refusal, self.file.as_deref().map(RuleFile::module)))
-            }
-        })
+        Some(Refutation { position, arguments, truth: truth.clone() })
     }
 
     fn wrong_elsewhere(&self, point: &[BigInt]) -> String {
@@ -262,71 +293,196 @@ impl Proofs {
         format!("the formula is wrong at {}, which {domain}", self.shape.position(point))
     }
 
+    fn judged(
+        &mut self,
+        finding: Option<Result<Finding, Refusal>>,
+        proved: impl FnOnce(&mut Self, Theorem) -> Proof,
+    ) -> Proof {
+        match finding {
+            None => Proof::Unfinished,
+            Some(Ok(Finding::Proved(theorem))) => proved(self, theorem),
+            Some(Ok(Finding::Refuted(wrong))) => self
+                .refutation(&wrong)
+                .map_or_else(|| Proof::open(self.wrong_elsewhere(&wrong.point)), Proof::Refuted),
+            Some(Err(refusal)) => Proof::Open(Gap {
+                reason: reason(&refusal, self.file.as_deref().map(RuleFile::module)),
+                limit: matches!(refusal, Refusal::Limit(Stop::Memory)).then_some(Stop::Memory),
+                wants_lemma: matches!(refusal, Refusal::Limit(_) | Refusal::Weak(_)),
+            }),
+        }
+    }
+
+    fn most_steps(&self) -> u64 {
+        let is_thin_list = self.domain.ranges.is_empty() && self.filled_family.is_none();
+        if self.domain.is_small() || is_thin_list { STEPS_FOR_A_WIDER_THEOREM } else { u64::MAX }
+    }
+
+    /// Tries the period, and then each region. The regions share the steps.
+    fn prove(
+        &mut self,
+        candidate: Candidate,
+        is_outcome: bool,
+        steps: u64,
+        budget: &Budget,
+    ) -> Result<Proof, Stop> {
+        let most = self.most_steps();
+        let (steps, mut proof) = (steps.min(most), None);
+        if let Some(periodic) = self.periodic(steps, budget)? {
+            let truth = if is_outcome { &period::outcomes(&periodic) } else { &*periodic };
+            let low = self.domain.ranges[0].0;
+            let finding = budget.ration(steps, |budget| {
+                unless_stopped(truth.prove(candidate, low, is_outcome, budget))
+            })?;
+            proof = Some(self.judged(finding, |this, _| this.by_period(periodic)));
+        }
+        let mut is_unfinished = self.periodic.is_none() || matches!(proof, Some(Proof::Unfinished));
+        let count = match self.provers(budget)? {
+            Ok(provers) => provers.len(),
+            Err(why) => {
+                proof.get_or_insert(Proof::open(why));
+                0
+            }
+        };
+        for index in 0..count {
+            if let None | Some(Proof::Open(_) | Proof::Unfinished) = &proof
+                && let Ok(provers) = self.provers(budget)?
+            {
+                let prover = &mut provers[index];
+                let finding = budget.ration(steps / (count - index) as u64, |budget| {
+                    unless_stopped(prover.prove(candidate, is_outcome, budget))
+                })?;
+                let region = prover.region().clone();
+                is_unfinished |= finding.is_none();
+                proof = Some(self.judged(finding, |this, theorem| this.by_prover(theorem, region)));
+            }
+        }
+        Ok(match proof.expect("every domain has a region") {
+            Proof::Open(_) if is_unfinished && steps < most => Proof::Unfinished,
+            Proof::Unfinished if steps == most => {
+                Proof::open("no short proof was found for positions beyond these")
+            }
+            proof => proof,
+        })
+    }
+
+    /// Why nothing can be proved, if that is so. Only a game on one heap can do without a prover.
+    fn obstacle(&mut self, budget: &Budget) -> Result<Option<Proof>, Stop> {
+        let why = self.provers(budget)?.err();
+        Ok(why.filter(|_| self.domain.ranges.len() != 1).map(Proof::open))
+    }
+
     /// For the function `f` of a module.
     pub fn of_function(
         &mut self,
         module: &Module,
         is_outcome: bool,
+        steps: u64,
         budget: &Budget,
     ) -> Result<Proof, Stop> {
-        let unready = self.provers(budget).err().filter(|_| self.domain.ranges.len() != 1);
-        match (unready, specialise_call(module, "f", (&self.shape, &Shape::flat(1)), budget)) {
-            (Some(why), _) => Ok(Proof::Open(why)),
-            (None, Ok(function)) => self.prove(Claim::Function(&function), is_outcome, budget),
-            (None, Err(_)) => Ok(Proof::Open(format!("the formula has {UNFOLLOWED}"))),
+        if let Some(open) = self.obstacle(budget)? {
+            return Ok(open);
+        }
+        match specialise_call(module, "f", (&self.shape, &Shape::flat(1)), budget) {
+            Ok(function) => self.prove(Candidate::Function(&function), is_outcome, steps, budget),
+            Err(_) => budget.check().map(|()| Proof::open(format!("the formula has {UNFOLLOWED}"))),
         }
     }
 
+    /// The formula over the position's integers alone. A tuple must be of one length.
+    fn flattened(&self, formula: &Expr, signature: &Signature) -> Option<Expr> {
+        let (Some(_), Shape::Tuple(arguments)) = (signature.structure(), &self.shape) else {
+            return Some(formula.clone());
+        };
+        let tuple = arguments.iter().find(|shape| **shape != Shape::Int)?;
+        (*tuple == Shape::flat(tuple.arity()))
+            .then(|| formula.unrolled(signature, tuple.arity()))?
+    }
+
+    /// Asking again costs nothing, unless there are more steps or more theorems to use.
     pub fn of_formula(
         &mut self,
         formula: &Expr,
         signature: &Signature,
+        steps: u64,
         budget: &Budget,
     ) -> Result<Proof, Stop> {
-        if signature.structure().is_none() {
-            let parameters: Vec<_> = signature.parameters.iter().map(|(_, value)| *value).collect();
-            return self.prove(Claim::Formula(formula, &parameters), signature.is_outcome, budget);
+        let (is_outcome, lemmas) = (signature.is_outcome, self.lemmas);
+        let stands = |earlier: &&Attempt| {
+            (earlier.is_outcome == is_outcome && earlier.formula == *formula)
+                && (!earlier.proof.wants_lemma() || earlier.lemmas == lemmas)
+                && (!matches!(earlier.proof, Proof::Unfinished) || earlier.steps >= steps)
+        };
+        if let Some(earlier) = self.attempts.iter().find(stands) {
+            return Ok(earlier.proof.clone());
+        } else if let Some(open) = self.obstacle(budget)? {
+            return Ok(open);
         }
-        // On a tuple of one shape, a fold is plain arithmetic once it is specialised.
-        match Formula::of_expression(&python_expression(formula, signature), &self.domain, budget) {
-            Ok(function) => self.of_function(&function.0, signature.is_outcome, budget),
-            Err(error) => Ok(Proof::Open(error.to_string())),
-        }
+        let Some(flat) = self.flattened(formula, signature) else {
+            return Ok(Proof::open(
+                "the formula has a fold that Grundy does not translate into automata",
+            ));
+        };
+        let parameters: Vec<_> = signature.parameters.iter().map(|(_, value)| *value).collect();
+        let proof =
+            self.prove(Candidate::Formula(&flat, &parameters), is_outcome, steps, budget)?;
+        let formula = formula.clone();
+        self.attempts.push(Attempt { formula, is_outcome, steps, lemmas, proof: proof.clone() });
+        Ok(proof)
     }
 
-    /// The smallest automaton that gives the values, if one is learned and proved.
-    pub fn automaton(
+    /// A formula that comes with its proof: the table of a period, or else the smallest automaton
+    /// that gives the values.
+    pub fn learn(
         &mut self,
         signature: &Signature,
+        steps: u64,
         budget: &Budget,
     ) -> Result<Option<(Expr, Proof)>, Stop> {
-        let Ok(provers) = self
-            .provers(budget)
-            .map_err(drop)
-            .and_then(|provers| signature.structure().map_or(Ok(provers), |_| Err(())))
-        else {
-            return Ok(None);
-        };
-        let count = provers.len();
-        for (index, prover) in provers.iter_mut().enumerate() {
-            match prover
-                .automaton(signature.is_outcome, &budget.share(1.0 / (count - index) as f64))
-            {
-                Ok(Some((formula, theorem))) => return Ok(Some((formula, self.proved(theorem)))),
-                Err(Refusal::Limit(Stop::Interrupted)) => return Err(Stop::Interrupted),
-                _ => {}
+        let (is_outcome, steps) = (signature.is_outcome, steps.min(self.most_steps()));
+        if let Some(periodic) = self.periodic(steps, budget)? {
+            let truth = if is_outcome { &period::outcomes(&periodic) } else { &*periodic };
+            return Ok(Some((period::formula(truth), self.by_period(periodic))));
+        }
+        let mut is_unfinished = false;
+        if !self.has_no_automaton[usize::from(is_outcome)]
+            && let (Ok(provers), None) = (self.provers(budget)?, signature.structure())
+        {
+            let count = provers.len();
+            for (index, prover) in provers.iter_mut().enumerate() {
+                let learn = |budget: &Budget| unless_stopped(prover.automaton(is_outcome, budget));
+                match budget.ration(steps / (count - index) as u64, learn)? {
+                    Some(Ok(Some((formula, theorem)))) => {
+                        let region = prover.region().clone();
+                        return Ok(Some((formula, self.by_prover(theorem, region))));
+                    }
+                    ended => is_unfinished |= ended.is_none(),
+                }
             }
         }
+        self.has_no_automaton[usize::from(is_outcome)] =
+            !is_unfinished || steps == self.most_steps();
         Ok(None)
     }
 
+    /// Whether [`learn`](Self::learn) might succeed with more steps.
+    pub fn might_learn(&self, is_outcome: bool) -> bool {
+        self.periodic.is_none() || !self.has_no_automaton[usize::from(is_outcome)]
+    }
+
     /// The greatest value of each argument, if `legal` leaves only finitely many positions.
-    pub fn finite_corner(&self, budget: &Budget) -> Option<Vec<i64>> {
-        let file =
-            self.file.as_ref().filter(|file| file.arguments().len() == self.domain.ranges.len())?;
-        Region::of(self.domain.ranges.clone())
-            .finite_corner(&self.legal(file, budget).ok()??, budget)
-            .ok()?
+    pub fn finite_corner(&mut self, budget: &Budget) -> Result<Option<Vec<i64>>, Stop> {
+        if self.finite_corner.is_none() {
+            let (region, budget) = (Region::of(self.domain.outer_ranges()), budget.unrationed());
+            let file =
+                self.file.as_ref().filter(|file| file.arguments().len() == region.ranges.len());
+            let corner = file.and_then(|file| self.legal(file, &budget).ok()?).and_then(|legal| {
+                let find = |budget: &Budget| unless_stopped(region.finite_corner(&legal, budget));
+                budget.ration(STEPS_FOR_LEGAL, find).ok()??.ok()?
+            });
+            budget.check()?;
+            self.finite_corner = Some(corner);
+        }
+        Ok(self.finite_corner.clone().flatten())
     }
 
     /// A proof, if a formula was right at all that the explorer saw, and that was everything.
@@ -338,8 +494,9 @@ impl Proofs {
     ) -> Option<Proof> {
         let has_seen_all = explorer.is_exhausted
             && explorer.reach.iter().copied().eq(corner.iter().copied().map(Some));
-        let theorem =
-            Theorem::by_exhaustion(Region::of(self.domain.ranges.clone()).opened(), right);
-        (has_seen_all && right == explorer.count).then(|| self.proved(theorem))
+        let region = Region::of(self.domain.outer_ranges()).opened();
+        let grounds = Grounds::Prover(Theorem::by_exhaustion(region.clone(), right));
+        (has_seen_all && right == explorer.count)
+            .then(|| Proof::Proved(Statement::new(grounds, region, &self.subject).into()))
     }
 }

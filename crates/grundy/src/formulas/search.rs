@@ -1,207 +1,264 @@
-//! Fit on the small positions, test on the rest, try for a proof, and learn from each miss.
+//! The order in which formulas and proofs are looked for.
+//!
+//! Each round tries a quick fit, its proof, a lemma, and a formula that comes with a proof. From the
+//! second round on, a thorough fit follows. What has succeeded, or has failed for good, is not tried
+//! again.
 
-use grundy_core::{Budget, Stop};
-use grundy_formula::{Depth, Expr, Operator, Sample, fit};
-use num_traits::ToPrimitive;
+use grundy_core::Stop;
+use grundy_formula::{Depth, Expr};
 
-use super::far::breaks_rules_far_out;
+use super::domain::Domain;
+use super::fitting::{self, Conjecture, STEPS_FOR_A_PROOF};
 use super::proofs::{Proof, Proofs};
-use super::study::{Study, point};
-use crate::Solver;
+use super::rations::Round;
+use super::study::{Obstacle, Study};
+use super::theorem::Grounds;
+use super::{symbolic, vetting};
+use crate::{Solver, Target};
 
-/// How many times the fitted data a formula is tested on, where there is that much.
-const MARGIN: usize = 10;
-const FIRST_SAMPLES: usize = 50_000;
-/// A formula this long holds a table or exceptions, and the next exception may be far away.
-const LONG_FORMULA_BITS: f64 = 150.0;
+/// These two grow with the rounds.
+const STEPS_FOR_A_LEMMA: u64 = 2_500_000;
+const STEPS_FOR_LEARNING: u64 = 3_000_000;
+/// An automaton is an answer already, so a shorter formula is worth no more than this.
+const STEPS_TO_BEAT_AN_AUTOMATON: u64 = 20_000_000;
 
-/// Wins are easy to get right where losses are rare, so then it is the losses that are evidence.
-const FEW_LOSSES: usize = 500;
-
-const MOST_EXCEPTIONS: usize = 3;
-
-/// A formula that has passed every test.
-pub(super) struct Conjecture {
-    pub formula: Expr,
-    pub fitted_on: usize,
-    pub confirmed_on: usize,
-    pub proof: Proof,
+/// What a search has come up with so far, and where it stands. After a stop, it can go on.
+#[derive(Default)]
+pub(super) struct Found {
+    symbolic: Option<Conjecture>,
+    fitted: Option<Conjecture>,
+    /// The table of a period, or an automaton.
+    learned: Option<Conjecture>,
+    round: Round,
+    has_begun: bool,
+    variants: Option<Vec<Study>>,
+    /// The last depth at which a formula in the parameters was looked for.
+    symbolic_depth: Option<Depth>,
+    lemma: Option<Box<Lemma>>,
 }
 
-fn first_fitted(study: &Study) -> usize {
-    if study.domain.ranges.len() == 1 { 300 } else { 1200 }
-}
-
-/// A proof needs no margin of tests, so where one is possible, a small table is tried first.
-pub(super) fn proved_at_once(
-    study: &mut Study,
-    proofs: &mut Proofs,
-    solver: &mut Solver,
-) -> Result<Option<Conjecture>, Stop> {
-    let fitted_on = first_fitted(study);
-    if study.domain.ranges.is_empty()
-        || study.domain.is_closed()
-        || !proofs.are_possible(&solver.settings.budget.share(0.1))
-    {
-        return Ok(None);
+impl Found {
+    fn has_fitted_theorem(&self) -> bool {
+        self.symbolic.iter().chain(&self.fitted).any(Conjecture::is_proved)
     }
-    study.gather(2 * fitted_on, 0.03, solver)?;
-    let Some(confirmed_on) =
-        study.rows.len().checked_sub(fitted_on).filter(|_| study.obstacle.is_none())
-    else {
-        return Ok(None);
-    };
-    let budget = solver.settings.budget.share(0.2);
-    let fitted = fit(study.first(fitted_on), Depth::Quick, &budget)?;
-    let Some(formula) = fitted.filter(|formula| formula.first_miss(&study.rows).is_none()) else {
-        return Ok(None);
-    };
-    let proof = proofs.of_formula(&formula, &study.signature, &budget)?;
-    Ok(matches!(proof, Proof::Proved(_)).then_some(Conjecture {
-        formula,
-        fitted_on,
-        confirmed_on,
-        proof,
-    }))
-}
 
-/// Gathers the first samples, which show whether the game can have a formula at all.
-pub(super) fn begin(study: &mut Study, solver: &mut Solver) -> Result<(), Stop> {
-    study.gather(FIRST_SAMPLES, 0.015, solver)?;
-    study.gather(if study.domain.ranges.is_empty() { FIRST_SAMPLES } else { 300 }, 0.3, solver)
-}
+    fn has_theorem(&self) -> bool {
+        self.has_fitted_theorem() || self.learned.is_some()
+    }
 
-pub(super) fn conjecture(
-    study: &mut Study,
-    proofs: &mut Proofs,
-    depth: Depth,
-    solver: &mut Solver,
-) -> Result<Option<Conjecture>, Stop> {
-    let most_fitted = if depth == Depth::Quick { 40_000 } else { 4_000 };
-    let (mut wanted, mut tried) = (first_fitted(study), 0);
-    loop {
-        study.gather((MARGIN + 1) * wanted, if tried == 0 { 0.03 } else { 0.15 }, solver)?;
-        let known = study.rows.len();
-        let size = wanted.min(match known >= (MARGIN + 1) * wanted {
-            true => wanted,
-            // Ranges that hold no more positions leave nothing for a formula to get wrong.
-            false
-                if study.explorer.is_exhausted && tried > 0 && !study.domain.ranges.is_empty() =>
-            {
-                known
-            }
-            false if study.explorer.is_exhausted => 2 * known / 3,
-            false if tried == 0 => known / (MARGIN + 1),
-            false => known / 3,
-        });
-        if size <= tried || study.obstacle.is_some() || study.changes_far_out() {
-            return Ok(None);
+    fn proofs(&self) -> impl Iterator<Item = &Proof> {
+        self.symbolic.iter().chain(&self.fitted).map(|conjecture| &conjecture.proof)
+    }
+
+    pub fn has_formula(&self) -> bool {
+        self.has_theorem() || self.proofs().next().is_some()
+    }
+
+    /// The formula to give, and an unproved one that it displaces.
+    pub fn best(self) -> (Option<Conjecture>, Option<Conjecture>) {
+        let (proved, unproved): (Vec<_>, Vec<_>) =
+            self.symbolic.into_iter().chain(self.fitted).partition(Conjecture::is_proved);
+        match (proved.into_iter().next(), self.learned, unproved.into_iter().next()) {
+            (Some(proved), ..) => (Some(proved), None),
+            (None, Some(learned), unproved) => (Some(learned), unproved),
+            (None, None, unproved) => (unproved, None),
         }
-        solver.settings.budget.check()?;
-        tried = size;
-        wanted = match fit(study.first(size), depth, &solver.settings.budget.share(0.8))? {
-            Some(formula) => match first_failure(&formula, study, solver)? {
-                Some(miss) => (2 * size).max(miss + miss / 2).min(most_fitted),
-                None => match mended(formula, study, proofs, solver)? {
-                    Some((formula, proof)) => {
-                        let confirmed_on = study.rows.len() - size;
-                        return Ok(Some(Conjecture {
-                            formula,
-                            fitted_on: size,
-                            confirmed_on,
-                            proof,
-                        }));
-                    }
-                    None => (5 * size).min(most_fitted),
-                },
-            },
-            None => (5 * size).min(most_fitted),
-        };
     }
 }
 
-/// The smallest automaton that gives the values, if one can be learned and proved.
-pub(super) fn automaton(
-    study: &Study,
-    proofs: &mut Proofs,
-    budget: &Budget,
-) -> Result<Option<Conjecture>, Stop> {
-    let learned = proofs.automaton(&study.signature, budget)?;
-    Ok(learned.map(|(formula, proof)| Conjecture {
-        formula,
-        fitted_on: study.rows.len(),
-        confirmed_on: 0,
-        proof,
-    }))
+/// A search for any theorem, with which the prover can then compare other formulas.
+pub(super) struct Lemma {
+    study: Study,
+    found: Found,
+    pub is_finished: bool,
 }
 
-/// Tries for a proof, and makes an exception of each counterexample, if there are only a few.
-fn mended(
-    mut formula: Expr,
-    study: &mut Study,
-    proofs: &mut Proofs,
-    solver: &mut Solver,
-) -> Result<Option<(Expr, Proof)>, Stop> {
-    for exceptions in 0..=MOST_EXCEPTIONS {
-        let budget = solver.settings.budget.share(0.5);
-        let refutation = match proofs.of_formula(&formula, &study.signature, &budget)? {
-            Proof::Refuted(refutation) => refutation,
-            Proof::Open(_) if exceptions > 0 => break,
-            open @ Proof::Open(_) => {
-                return Ok(
-                    exhausted(&formula, open, study, proofs, solver)?.map(|proof| (formula, proof))
-                );
+impl Lemma {
+    pub fn new(domain: &Domain, target: Target) -> Self {
+        Self {
+            study: Study::new(domain.clone(), target),
+            found: Found::default(),
+            is_finished: false,
+        }
+    }
+
+    /// Does the search's part of a round.
+    pub fn advance(
+        &mut self,
+        round: Round,
+        proofs: &mut Proofs,
+        solver: &mut Solver,
+    ) -> Result<(), Stop> {
+        if self.is_finished {
+            return Ok(());
+        }
+        self.found.round = Round { is_short: false, ..round };
+        let work = |solver: &mut Solver| {
+            solver.search_one_round(&mut self.study, proofs, Depth::Quick, &mut self.found)
+        };
+        self.is_finished = match solver.rationed(round.steps(STEPS_FOR_A_LEMMA), work) {
+            Ok(is_finished) => is_finished == Some(true),
+            Err(stop @ (Stop::Time | Stop::Interrupted)) => return Err(stop),
+            Err(_) => true,
+        };
+        Ok(())
+    }
+}
+
+struct Search<'a> {
+    study: &'a mut Study,
+    proofs: &'a mut Proofs,
+    found: &'a mut Found,
+    solver: &'a mut Solver,
+}
+
+impl Solver {
+    /// Searches until more steps would change nothing, or the budget ends. At [`Depth::Quick`], any
+    /// proof will do, and parameters are not kept as names.
+    pub(super) fn search_for_formula(
+        &mut self,
+        study: &mut Study,
+        proofs: &mut Proofs,
+        deepest: Depth,
+        found: &mut Found,
+    ) -> Result<(), Stop> {
+        while !self.search_one_round(study, proofs, deepest, found)? {}
+        Ok(())
+    }
+
+    /// Says whether the search is finished.
+    pub(super) fn search_one_round(
+        &mut self,
+        study: &mut Study,
+        proofs: &mut Proofs,
+        deepest: Depth,
+        found: &mut Found,
+    ) -> Result<bool, Stop> {
+        let is_finished = Search { study, proofs, found, solver: self }.round(deepest)?;
+        found.round = found.round.next();
+        Ok(is_finished)
+    }
+}
+
+impl Search<'_> {
+    fn round(&mut self, deepest: Depth) -> Result<bool, Stop> {
+        let (is_first, is_thorough) = (self.found.round.number == 0, deepest == Depth::Thorough);
+        self.begin(is_thorough)?;
+        if self.study.obstacle.is_some() {
+            return Ok(true);
+        }
+        self.fit(Depth::Quick, is_thorough)?;
+        self.seek_lemma()?;
+        self.learn()?;
+        let has_symbolic_theorem = self.found.symbolic.as_ref().is_some_and(Conjecture::is_proved);
+        if has_symbolic_theorem || (self.found.has_theorem() && !is_thorough) {
+            return Ok(true);
+        } else if is_thorough && is_first {
+            return Ok(false);
+        } else if is_thorough {
+            self.fit(Depth::Thorough, true)?;
+        }
+        let lacks_steps = self.found.proofs().any(|proof| matches!(proof, Proof::Unfinished));
+        Ok(self.found.has_theorem() || !(lacks_steps || self.found.round.is_short))
+    }
+
+    fn begin(&mut self, may_change_target: bool) -> Result<(), Stop> {
+        let Self { study, proofs, found, solver } = self;
+        if !found.has_theorem() && found.fitted.is_none() {
+            found.fitted = fitting::proved_at_once(study, proofs, &mut found.round, solver)?;
+        }
+        if !found.has_begun && found.fitted.is_none() {
+            fitting::begin(study, solver)?;
+            if study.obstacle == Some(Obstacle::NoValues) && may_change_target {
+                **study = Study::new(study.domain.clone(), Target::Outcome);
+                fitting::begin(study, solver)?;
             }
-            proved => return Ok(Some((formula, proved))),
-        };
-        let sample = point(refutation.arguments, &study.signature).zip(refutation.truth.to_i64());
-        let Some(sample) = sample.map(|(point, value)| Sample { point, value }) else { break };
-        let is_at =
-            |(axis, &number): (usize, &i64)| Expr::Number(axis).with(Operator::Equal, number);
-        let arguments = sample.point.numbers.iter().take(study.signature.arguments.len());
-        let is_here = arguments.enumerate().map(is_at).reduce(|a, b| a.with(Operator::Both, b));
-        study.counterexamples.push(sample.clone());
-        let (Some(is_here), None) = (is_here, sample.point.structure) else { break };
-        formula = Expr::If(Box::new([is_here, sample.value.into(), formula]));
+        }
+        found.has_begun = true;
+        Ok(())
     }
-    Ok(None)
-}
 
-/// If `legal` leaves finitely many positions, tests the rest of them. `None` if one is wrong.
-fn exhausted(
-    formula: &Expr,
-    open: Proof,
-    study: &mut Study,
-    proofs: &Proofs,
-    solver: &mut Solver,
-) -> Result<Option<Proof>, Stop> {
-    let Some(corner) = proofs.finite_corner(&solver.settings.budget.share(0.1)) else {
-        return Ok(Some(open));
-    };
-    study.gather(usize::MAX, 0.5, solver)?;
-    let proof = proofs.by_exhaustion(&corner, &study.explorer, study.rows.len()).unwrap_or(open);
-    Ok(formula.first_miss(&study.rows).is_none().then_some(proof))
-}
+    fn fit(&mut self, depth: Depth, keeps_names: bool) -> Result<(), Stop> {
+        self.prove()?;
+        let Self { study, proofs, found, solver } = self;
+        if keeps_names && found.symbolic.is_none() && found.symbolic_depth < Some(depth) {
+            let variants = match &mut found.variants {
+                Some(variants) => variants,
+                none => none.insert(symbolic::study_variants(study, solver)?),
+            };
+            if !variants.is_empty() {
+                found.symbolic = symbolic::conjecture(study, proofs, variants, depth, solver)?;
+            }
+            found.symbolic_depth = Some(depth);
+        }
+        if found.symbolic.is_none() && found.fitted.is_none() {
+            let mut round = found.round;
+            let mut work =
+                |solver: &mut Solver| fitting::conjecture(study, proofs, depth, &mut round, solver);
+            let grounds = found.learned.as_ref().and_then(|learned| learned.proof.statement());
+            found.fitted = match grounds.map(|statement| &statement.theorem) {
+                None => work(solver)?,
+                Some(Grounds::Period(_)) if depth == Depth::Thorough => None,
+                Some(_) => solver.rationed(STEPS_TO_BEAT_AN_AUTOMATON, work)?.flatten(),
+            };
+            // Having been short of samples is no reason to go on once there is a formula.
+            found.round.is_short |= round.is_short && found.fitted.is_none();
+        }
+        self.prove()
+    }
 
-/// The index of the first sample that the formula gets wrong, or their count if it fails beyond.
-pub(super) fn first_failure(
-    formula: &Expr,
-    study: &mut Study,
-    solver: &mut Solver,
-) -> Result<Option<usize>, Stop> {
-    let known = study.rows.len();
-    if let Some(miss) = formula.first_miss(&study.rows) {
-        return Ok(Some(miss));
-    } else if formula.first_miss(&study.counterexamples).is_some() {
-        return Ok(Some(known));
+    /// Gives the round's steps to each proof that might use them, and drops a formula that is wrong.
+    fn prove(&mut self) -> Result<(), Stop> {
+        let Self { study, proofs, found, solver } = self;
+        let steps = found.round.steps(STEPS_FOR_A_PROOF);
+        if let Some(symbolic) = found.symbolic.as_mut().filter(|it| it.proof.wants_lemma()) {
+            let variants = found.variants.as_deref().unwrap_or_default();
+            if !symbolic::prove(symbolic, steps, study, proofs, variants, solver)? {
+                (found.symbolic, found.round.is_short) = (None, true);
+            }
+        }
+        if let Some(fitted) = found.fitted.as_mut().filter(|it| it.proof.wants_lemma()) {
+            let is_wrong = vetting::known_miss(&fitted.formula, study, solver)?.is_some();
+            let mend = || fitting::mended(fitted.formula.clone(), steps, study, proofs, solver);
+            match (!is_wrong).then(mend).transpose()?.flatten() {
+                Some(mended) => (fitted.formula, fitted.proof) = mended,
+                None => (found.fitted, found.round.is_short) = (None, true),
+            }
+        }
+        Ok(())
     }
-    if formula.bits() > LONG_FORMULA_BITS {
-        study.gather(8 * known, 0.1, solver)?;
-    } else if study.rows.iter().filter(|row| row.value == 0).count() < FEW_LOSSES {
-        study.gather((16 * known).min(8 * FIRST_SAMPLES), 0.04, solver)?;
+
+    /// Who wins a split depends on the Grundy values of its parts.
+    fn seek_lemma(&mut self) -> Result<(), Stop> {
+        let Self { study, proofs, found, solver } = self;
+        if found.has_theorem()
+            || !found.proofs().any(Proof::wants_lemma)
+            || study.target() != Target::Outcome
+            || !solver.has_values(&study.domain.game)
+        {
+            return Ok(());
+        }
+        let lemma =
+            found.lemma.get_or_insert_with(|| Lemma::new(&study.domain, Target::Grundy).into());
+        lemma.advance(found.round, proofs, solver)?;
+        found.round.is_short |= !lemma.is_finished;
+        self.prove()
     }
-    let miss = formula.first_miss(&study.rows[known..]).map(|miss| known + miss);
-    let fails_beyond = miss.is_none()
-        && (study.obstacle.is_some() || breaks_rules_far_out(formula, study, solver)?);
-    Ok(miss.or(fails_beyond.then_some(study.rows.len())))
+
+    fn learn(&mut self) -> Result<(), Stop> {
+        let Self { study, proofs, found, solver } = self;
+        if found.has_theorem() {
+            return Ok(());
+        }
+        let steps = found.round.steps(STEPS_FOR_LEARNING);
+        let learned = proofs.learn(&study.signature, steps, solver.budget())?;
+        let known = study.rows.len();
+        let conjecture =
+            |(formula, proof): (Expr, _)| Conjecture::new(formula, known, known, proof);
+        found.learned = learned.map(conjecture);
+        // With a formula in hand, an automaton alone is not worth a third round.
+        found.round.is_short |= proofs.might_learn(study.signature.is_outcome)
+            && (found.round.number == 0 || !found.has_formula());
+        self.prove()
+    }
 }

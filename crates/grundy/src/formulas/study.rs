@@ -4,11 +4,14 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_core::{Outcome, Stop};
-use grundy_formula::{Argument, Point, Sample, Samples, Signature};
+use grundy_formula::{Argument, Depth, Expr, Point, Sample, Signature};
 use grundy_rules::Datum;
 use num_traits::ToPrimitive;
 
-use super::domain::{Domain, Explorer};
+use super::domain::Domain;
+use super::explorer::Explorer;
+use super::games;
+use super::rations::Round;
 use crate::{Row, Solver, Target};
 
 /// Less than a sample takes, with its share of the game's own tables.
@@ -30,13 +33,19 @@ pub(super) struct Study {
     pub obstacle: Option<Obstacle>,
     /// What failed proofs have shown, perhaps far beyond the rows.
     pub counterexamples: Vec<Sample>,
+    /// Formulas that fit the rows and break the mex rule beyond them, and where.
+    pub broken: Vec<(Expr, Vec<Datum>)>,
+    /// What fitting the first so many rows has given.
+    pub fits: Vec<((usize, Depth), Option<Expr>)>,
     /// Whether a limit other than time stands in the way of more samples.
-    is_stuck: bool,
+    pub is_stuck: bool,
+    /// The last round whose ration for samples was used up.
+    starved_in: Option<u32>,
 }
 
 impl Study {
     pub fn new(domain: Domain, target: Target) -> Self {
-        let parameters = domain.game.rules().parameters();
+        let parameters = games::parameters(&domain.game);
         let signature =
             Signature { arguments: Vec::new(), parameters, is_outcome: target == Target::Outcome };
         Self {
@@ -46,7 +55,10 @@ impl Study {
             rows: Vec::new(),
             obstacle: None,
             counterexamples: Vec::new(),
+            broken: Vec::new(),
+            fits: Vec::new(),
             is_stuck: false,
+            starved_in: None,
         }
     }
 
@@ -63,40 +75,67 @@ impl Study {
         numbers.any(|number| number.unsigned_abs() > 1 << 30)
     }
 
-    pub fn first(&self, count: usize) -> Samples<'_> {
-        Samples { signature: &self.signature, rows: &self.rows[..count] }
+    /// A point's arguments, in the order in which the game takes them.
+    pub fn arguments(&self, point: &Point) -> Vec<Datum> {
+        let mut numbers = point.numbers.iter();
+        let argument = |(_, kind): &(String, Argument)| match kind {
+            Argument::Number => numbers.next().map(|&number| Datum::Int(number.into())),
+            _ => point.structure.as_deref().cloned(),
+        };
+        self.signature.arguments.iter().filter_map(argument).collect()
     }
 
-    /// Gathers until there are `wanted` samples, or a fraction of the time left is spent.
-    pub fn gather(
+    /// Gathers until there are `wanted` samples. False if `steps` were too few.
+    pub fn gather(&mut self, wanted: usize, steps: u64, solver: &mut Solver) -> Result<bool, Stop> {
+        self.gather_until(|study| study.rows.len() >= wanted, steps, solver)
+    }
+
+    /// The same with a ration that grows. Once it has been too small, the round gathers no more.
+    pub fn gather_in(
         &mut self,
-        wanted: usize,
-        fraction: f64,
+        round: &mut Round,
+        (wanted, first_steps): (usize, u64),
         solver: &mut Solver,
     ) -> Result<(), Stop> {
-        let wanted = wanted.min(solver.settings.budget.memory() / BYTES_PER_SAMPLE);
-        let gathered = solver.within(fraction, |solver| {
-            while self.rows.len() < wanted
-                && !self.explorer.is_exhausted
-                && !self.is_stuck
-                && self.obstacle.is_none()
-            {
-                solver.settings.budget.check()?;
-                self.round(solver)?;
-            }
-            Ok(())
-        });
-        match gathered {
-            Err(Stop::Time) => {}
-            Err(stop) if stop.is_local() => self.is_stuck = true,
-            other => other?,
+        let steps =
+            if self.starved_in == Some(round.number) { 0 } else { round.steps(first_steps) };
+        if !self.gather(wanted, steps, solver)? {
+            (self.starved_in, round.is_short) = (Some(round.number), true);
         }
         Ok(())
     }
 
-    fn round(&mut self, solver: &mut Solver) -> Result<(), Stop> {
+    /// Gathers until there are enough samples, or no more to be had. False if `steps` were too few.
+    pub fn gather_until(
+        &mut self,
+        is_enough: impl Fn(&Self) -> bool,
+        steps: u64,
+        solver: &mut Solver,
+    ) -> Result<bool, Stop> {
+        let most = solver.budget().memory() / BYTES_PER_SAMPLE;
+        let gathered = solver.rationed(steps, |solver| {
+            while !is_enough(self)
+                && self.rows.len() < most
+                && !self.explorer.is_exhausted
+                && !self.is_stuck
+                && self.obstacle.is_none()
+            {
+                self.layer(solver)?;
+            }
+            Ok(())
+        });
+        match gathered {
+            Err(stop) if stop.is_local() => {
+                self.is_stuck = true;
+                Ok(true)
+            }
+            other => Ok(other?.is_some()),
+        }
+    }
+
+    fn layer(&mut self, solver: &mut Solver) -> Result<(), Stop> {
         let (mut fresh, target) = (Vec::new(), self.target());
-        let ended = self.explorer.round(&self.domain, solver, target, &mut |row| match sample(
+        let ended = self.explorer.layer(&self.domain, solver, target, &mut |row| match sample(
             row,
             &self.domain,
             &mut self.signature,
@@ -110,7 +149,7 @@ impl Study {
                 ControlFlow::Break(())
             }
         });
-        // A list has no rounds of its own, so what a stop leaves of one is as good as a whole one.
+        // A list has no layers of its own, so what a stop leaves of one is as good as a whole one.
         if ended.is_ok() || self.domain.ranges.is_empty() {
             fresh.sort_by_key(|(size, _)| *size);
             self.rows.extend(fresh.into_iter().map(|(_, sample)| sample));
@@ -130,7 +169,7 @@ fn sample(
         (outcome, _) if signature.is_outcome => i64::from(outcome == Outcome::Win),
         (_, value) => value.and_then(|value| value.heap().to_i64()).ok_or(Obstacle::NoValues)?,
     };
-    let arguments = domain.arguments(row).map_err(|_| Obstacle::OddPositions)?;
+    let arguments = domain.arguments(row).ok_or(Obstacle::OddPositions)?;
     if signature.arguments.is_empty() {
         signature.arguments =
             domain.names.iter().cloned().zip(arguments.iter().map(kind)).collect();

@@ -1,123 +1,130 @@
 //! Keeps parameters as names, by fitting one formula to several variants of the game.
 
-use std::time::Duration;
-
 use fastrand::Rng;
 use grundy_core::Stop;
-use grundy_formula::{Depth, Samples, fit};
+use grundy_formula::{Depth, Samples};
 
-use super::domain::Domain;
+use super::conditions::{self, given_values, study_variant, varied};
+use super::fitting::{Conjecture, STEPS_FOR_A_PROOF, fit_within};
 use super::proofs::{Proof, Proofs};
-use super::search::{Conjecture, first_failure};
+use super::rations::ENDLESS;
 use super::study::Study;
+use super::vetting::{self, FOR_A_VARIANT, FOR_THE_GAME};
 use crate::Solver;
 
-/// A larger parameter is a size limit, not part of the rule.
-const LARGEST_VARIED: i64 = 100;
 /// The largest value given to a parameter in each variant. The last few are never fitted on.
 const CEILINGS: [i64; 14] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 16, 19];
-const TIME_FOR_VARIANTS: Duration = Duration::from_secs(1);
 const HELD_BACK: usize = 3;
 const SAMPLES_PER_VARIANT: usize = 4000;
+const STEPS_PER_VARIANT: u64 = 800_000;
+const STEPS_FOR_A_FIT: u64 = 25_000_000;
+/// For the theorems about all the variants together.
+const STEPS_FOR_MORE_THEOREMS: u64 = 10_000_000;
 
 /// Other values for the parameters, in the same order of size as the given ones.
-fn variants(given: &[(String, i64)]) -> Vec<Vec<i64>> {
-    let original: Vec<_> = given.iter().map(|(_, value)| *value).collect();
-    let mut varied: Vec<_> =
-        (0..given.len()).filter(|&index| (0..=LARGEST_VARIED).contains(&original[index])).collect();
-    varied.sort_by_key(|&index| original[index]);
-    let (mut random, mut variants) = (Rng::with_seed(1939), Vec::new());
+fn settings(given: &[i64]) -> Vec<Vec<i64>> {
+    let (varied, mut random, mut settings) = (varied(given), Rng::with_seed(1939), Vec::new());
     for ceiling in CEILINGS {
         let mut drawn: Vec<_> =
             (1..varied.len()).map(|_| random.i64(1..=ceiling)).chain([ceiling]).collect();
         drawn.sort_unstable();
-        let mut values = original.clone();
+        let mut values = given.to_vec();
         varied.iter().zip(drawn).for_each(|(&index, value)| values[index] = value);
-        if values != original {
-            variants.push(values);
+        if values != given {
+            settings.push(values);
         }
     }
-    variants
+    settings
 }
 
-/// Samples of each variant that loads and has values.
+/// Samples of each variant that loads and has values, or none if those are too few to fit.
 pub(super) fn study_variants(study: &Study, solver: &mut Solver) -> Result<Vec<Study>, Stop> {
-    let mut studies = Vec::new();
-    for values in variants(&study.signature.parameters) {
-        let Ok(game) = solver.game(&study.domain.game.rules().variant(&values)) else { continue };
-        let mut variant = Study::new(Domain { game, ..study.domain.clone() }, study.target());
-        match variant.gather(SAMPLES_PER_VARIANT, 0.01, solver) {
-            Err(Stop::Interrupted) => return Err(Stop::Interrupted),
-            Ok(())
-                if variant.obstacle.is_none()
-                    && variant.signature.arguments == study.signature.arguments =>
-            {
-                studies.push(variant)
-            }
-            _ => {}
-        }
+    let (mut variants, effort) = (Vec::new(), (SAMPLES_PER_VARIANT, STEPS_PER_VARIANT));
+    for values in settings(&given_values(study)) {
+        variants.extend(study_variant(study, &values, effort, solver)?);
     }
-    Ok(studies)
+    Ok(if variants.len() < 2 * HELD_BACK { Vec::new() } else { variants })
 }
 
 /// A formula that names a parameter and holds for the game and all its variants.
 pub(super) fn conjecture(
     study: &mut Study,
     proofs: &mut Proofs,
-    variants: &mut [Study],
+    variants: &mut Vec<Study>,
     depth: Depth,
     solver: &mut Solver,
 ) -> Result<Option<Conjecture>, Stop> {
-    let Some(fitted) = variants.len().checked_sub(HELD_BACK).filter(|&count| count >= HELD_BACK)
-    else {
-        return Ok(None);
-    };
     let arguments = study.signature.number_names().count() - study.signature.parameters.len();
     let most = if study.domain.ranges.len() == 1 { 120 } else { 600 };
     let start = |each: &Study| each.rows[..most.min(2 * each.rows.len() / 3)].to_vec();
-    let rows: Vec<_> = variants[..fitted].iter().chain([&*study]).flat_map(start).collect();
-    let found = fit(
-        Samples { signature: &study.signature, rows: &rows },
-        depth,
-        &solver.settings.budget.share(0.3),
-    )?;
+    let fitted = &variants[..variants.len() - HELD_BACK];
+    let rows: Vec<_> = fitted.iter().chain([&*study]).flat_map(start).collect();
+    let samples = Samples { signature: &study.signature, rows: &rows };
+    let (found, _) = fit_within(samples, depth, STEPS_FOR_A_FIT, solver.budget())?;
     let Some(formula) = found.filter(|formula| {
         (0..study.signature.parameters.len()).any(|index| formula.uses(arguments + index))
     }) else {
         return Ok(None);
     };
-    let mut tested = 0;
-    for each in variants.iter_mut().chain([&mut *study]) {
-        if first_failure(&formula, each, solver)?.is_some() {
+    for variant in variants.iter_mut() {
+        if vetting::on_table(&formula, variant, FOR_A_VARIANT, solver)?.is_some()
+            || vetting::far_out(&formula, variant, &[], FOR_A_VARIANT, solver)?.is_err()
+        {
             return Ok(None);
         }
-        tested += each.rows.len();
     }
-    let mut proof =
-        proofs.of_formula(&formula, &study.signature, &solver.settings.budget.share(0.4))?;
-    match &mut proof {
-        Proof::Refuted(_) => return Ok(None),
-        Proof::Proved(statement) => {
-            let budget = solver.settings.budget.share(0.2).at_most(TIME_FOR_VARIANTS);
-            for variant in variants.iter().take_while(|_| budget.check().is_ok()) {
-                match Proofs::new(&variant.domain, solver).of_formula(
-                    &formula,
-                    &variant.signature,
-                    &budget,
-                )? {
-                    Proof::Refuted(_) => return Ok(None),
+    if vetting::on_table(&formula, study, FOR_THE_GAME, solver)?.is_some() {
+        return Ok(None);
+    }
+    let conditions = match conditions::of(&formula, study, solver)? {
+        Ok(conditions) => Some(conditions),
+        Err(counterexample) => {
+            variants.insert(0, *counterexample);
+            return Ok(None);
+        }
+    };
+    let mut conjecture = Conjecture::new(formula, rows.len(), rows.len(), Proof::Unfinished);
+    if !prove(&mut conjecture, STEPS_FOR_A_PROOF, study, proofs, variants, solver)? {
+        return Ok(None);
+    }
+    if !conjecture.is_proved() {
+        let Ok(evidence) = vetting::beyond_table(&conjecture.formula, study, solver)? else {
+            return Ok(None);
+        };
+        conjecture.evidence = evidence;
+    }
+    let known: usize = variants.iter().chain([&*study]).map(|each| each.rows.len()).sum();
+    Ok(Some(Conjecture { confirmed_on: known - rows.len(), conditions, ..conjecture }))
+}
+
+/// Tries for a theorem about the game, and then about its variants. False if the formula is wrong.
+pub(super) fn prove(
+    conjecture: &mut Conjecture,
+    steps: u64,
+    study: &Study,
+    proofs: &mut Proofs,
+    variants: &[Study],
+    solver: &mut Solver,
+) -> Result<bool, Stop> {
+    let formula = &conjecture.formula;
+    let mut proof = proofs.of_formula(formula, &study.signature, steps, solver.budget())?;
+    let mut is_wrong = matches!(proof, Proof::Refuted(_));
+    if let Proof::Proved(statement) = &mut proof {
+        statement.is_symbolic = true;
+        let extended = solver.rationed(STEPS_FOR_MORE_THEOREMS, |solver| {
+            for variant in variants {
+                let mut proofs = Proofs::new(&variant.domain, solver);
+                match proofs.of_formula(formula, &variant.signature, ENDLESS, solver.budget())? {
                     Proof::Proved(other) => statement.extend_to(&other),
-                    Proof::Open(_) => {}
+                    other => is_wrong |= matches!(other, Proof::Refuted(_)),
                 }
             }
-            statement.is_symbolic = true;
-        }
-        Proof::Open(_) => {}
+            Ok(())
+        });
+        // The theorem about the game stands, whatever ended the others.
+        conjecture.proof = proof;
+        return if is_wrong { Ok(false) } else { extended.map(|_| true) };
     }
-    Ok(Some(Conjecture {
-        formula,
-        fitted_on: rows.len(),
-        confirmed_on: tested - rows.len(),
-        proof,
-    }))
+    conjecture.proof = proof;
+    Ok(!is_wrong)
 }

@@ -1,0 +1,113 @@
+//! Visits a domain outwards from its smallest positions.
+
+use std::ops::ControlFlow;
+
+use grundy_core::Stop;
+use num_traits::ToPrimitive;
+
+use super::domain::Domain;
+use crate::{Row, Solver, Target};
+
+/// No table gets here from the furthest start.
+const FURTHEST: i64 = 1 << 61;
+/// An argument is explored at least this far before `legal` is believed to bound it.
+const LEAST_EXTENT: i64 = 8;
+/// A range shorter than this is explored to its end, even where it seems to hold no more positions.
+const LONGEST_SCANNED: i64 = 1 << 32;
+/// What handling a row costs, apart from solving it.
+const STEPS_PER_ROW: u64 = 2;
+
+/// Visits a domain in layers, each about as large as all before it.
+pub(super) struct Explorer {
+    ranges: Vec<(i64, i64)>,
+    /// The far corner of the box that is done.
+    corner: Option<Vec<i64>>,
+    /// The largest legal coordinate seen on each axis.
+    pub reach: Vec<Option<i64>>,
+    /// How many positions are done.
+    pub count: usize,
+    pub is_exhausted: bool,
+}
+
+impl Explorer {
+    pub fn new(domain: &Domain) -> Self {
+        let closed =
+            |(low, high): (i64, Option<i64>)| (low, high.unwrap_or(FURTHEST).min(FURTHEST));
+        Self {
+            ranges: domain.outer_ranges().into_iter().map(closed).collect(),
+            corner: None,
+            reach: vec![None; domain.ranges.len()],
+            count: 0,
+            is_exhausted: false,
+        }
+    }
+
+    /// Whether legal positions come near enough to the box's end for the axis to go on.
+    pub fn grows(&self, axis: usize) -> bool {
+        let ((low, high), Some(corner)) = (self.ranges[axis], &self.corner) else { return true };
+        let extent = corner[axis] - low;
+        let has_life = self.reach[axis].map_or(extent < 1 << (24 / corner.len()), |reach| {
+            extent < LEAST_EXTENT + 2 * (reach - low)
+        });
+        corner[axis] < high && (has_life || high - low < LONGEST_SCANNED)
+    }
+
+    /// How many points the box must hold to reach `number` on every axis that goes on, or 0 if it
+    /// does already.
+    pub fn points_to_reach(&self, number: i64) -> u64 {
+        let done = |axis: usize| self.corner.as_ref().map_or(self.ranges[axis].0, |at| at[axis]);
+        let wanted = |axis: usize| match self.grows(axis) {
+            true => number.min(self.ranges[axis].1).max(done(axis)),
+            false => done(axis),
+        };
+        let axes = 0..self.ranges.len();
+        if axes.clone().all(|axis| wanted(axis) == done(axis)) {
+            return 0;
+        }
+        axes.map(|axis| wanted(axis).abs_diff(self.ranges[axis].0) + 1).fold(1, u64::saturating_mul)
+    }
+
+    fn next_corner(&self) -> Vec<i64> {
+        let growing = (0..self.ranges.len()).filter(|&axis| self.grows(axis)).count() as i64;
+        let end = |(axis, &(low, high)): (usize, &(i64, i64))| match &self.corner {
+            None => low,
+            Some(corner) if self.grows(axis) => {
+                (corner[axis] + 1 + (corner[axis] - low) / growing).min(high)
+            }
+            Some(corner) => corner[axis],
+        };
+        self.ranges.iter().enumerate().map(end).collect()
+    }
+
+    /// Visits the positions that the next layer adds. After a stop, the same layer comes again.
+    pub fn layer(
+        &mut self,
+        domain: &Domain,
+        solver: &mut Solver,
+        target: Target,
+        visit: &mut dyn FnMut(&Row) -> ControlFlow<()>,
+    ) -> Result<(), Stop> {
+        let (corner, budget) = (self.next_corner(), solver.budget().clone());
+        budget.check()?;
+        let ranges =
+            self.ranges.iter().zip(&corner).map(|(&(low, _), &high)| low.into()..=high.into());
+        let most_listed = if corner.is_empty() { 4 * self.count + 4096 } else { usize::MAX };
+        let (mut seen, mut is_cut, mut reach) = (0, false, self.reach.clone());
+        solver.visit_table((&domain.game, &domain.names), ranges.collect(), target, |row| {
+            let mut is_new =
+                if corner.is_empty() { seen >= self.count } else { self.corner.is_none() };
+            for (axis, at) in row.point().iter().filter_map(ToPrimitive::to_i64).enumerate() {
+                is_new |= self.corner.as_ref().is_some_and(|done| at > done[axis]);
+                reach[axis] = reach[axis].max(Some(at));
+            }
+            seen += 1;
+            is_cut = (is_new && visit(row).is_break()) || seen == most_listed;
+            if is_cut { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        (self.count, self.corner, self.reach) = (seen, Some(corner), reach);
+        self.is_exhausted = !is_cut && !(0..self.ranges.len()).any(|axis| self.grows(axis));
+        // The layer is done, so a ration that this uses up ends only the next.
+        drop(budget.spend(STEPS_PER_ROW * seen as u64));
+        Ok(())
+    }
+}
