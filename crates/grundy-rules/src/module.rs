@@ -143,7 +143,8 @@ impl Module {
             machines.iter().rfind(|(owner, _)| self.owns(owner)).map(|(_, machine)| machine.clone())
         });
         known.map(Ok).unwrap_or_else(|| {
-            match Machine::start(&self.program, &self.overrides, true, budget) {
+            // The top level cannot go on later, so a ration that cut it short would do so every time.
+            match Machine::start(&self.program, &self.overrides, true, &budget.unrationed()) {
                 Ok(machine) => Ok(self.keep(machine)),
                 Err(error) => Err(self.source.stop(error, None)),
             }

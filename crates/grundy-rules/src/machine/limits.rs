@@ -19,6 +19,7 @@ const MOST_ELEMENTS: usize = 1 << 28;
 /// Deep recursion gets its stack in pieces, which count as memory and take time to map.
 const STACK_PIECE: usize = 2 << 20;
 const STEPS_PER_PIECE: usize = 200;
+const STEPS_PER_BUDGET_STEP: u64 = 4;
 const STEPS_PER_CHECK: isize = 4096;
 
 thread_local! {
@@ -83,7 +84,7 @@ impl<'a> Vm<'a> {
         }
         let spent = STEPS_PER_CHECK.abs_diff(self.fuel.replace(STEPS_PER_CHECK));
         self.steps.set(self.steps.get().saturating_add(spent as u64));
-        self.budget.check()?;
+        self.budget.spend(spent as u64 / STEPS_PER_BUDGET_STEP)?;
         if self.steps.get() > MOST_STEPS && !self.budget.has_deadline() {
             return Err(Cause::Endless.into());
         }

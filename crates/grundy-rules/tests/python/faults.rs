@@ -271,6 +271,15 @@ fn endless_work_hears_the_budget() {
 }
 
 #[test]
+fn a_ration_counts_the_interpreters_steps() {
+    let within = |steps| {
+        Budget::default().ration(steps, |budget| run("for _ in range(400_000): pass", budget))
+    };
+    assert_eq!(within(50_000).unwrap(), None);
+    assert_eq!(within(1_000_000).unwrap().as_deref(), Some("0"));
+}
+
+#[test]
 fn only_a_deadline_lifts_the_step_limit() {
     // Each turn counts as about 4,000 steps, yet is quick.
     let body = "text = 'a' * 64_000\nfor _ in range(60_000): text.startswith('a')";
