@@ -6,6 +6,7 @@ use grundy_core::Stop;
 use num_traits::ToPrimitive;
 
 use super::domain::Domain;
+use super::games;
 use crate::{Row, Solver, Target};
 
 /// No table gets here from the furthest start.
@@ -89,6 +90,9 @@ impl Explorer {
     ) -> Result<(), Stop> {
         let (corner, budget) = (self.next_corner(), solver.budget().clone());
         budget.check()?;
+        if let (Some(&[known @ (0..)]), &[wanted]) = (self.corner.as_deref(), &corner[..]) {
+            games::pay_for_heaps(&domain.game, known as u64, wanted as u64, &budget)?;
+        }
         let ranges =
             self.ranges.iter().zip(&corner).map(|(&(low, _), &high)| low.into()..=high.into());
         let most_listed = if corner.is_empty() { 4 * self.count + 4096 } else { usize::MAX };

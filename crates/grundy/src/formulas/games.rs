@@ -16,6 +16,9 @@ use crate::{Error, Game, Move, Position, Row, Solver, Table, Target};
 
 pub(super) use crate::games::python_source;
 
+const FIRST_HEAPS: u64 = 4096;
+const RARE_HEAPS_PER_STEP: u64 = 128;
+
 /// The names of `count` arguments, or else what the game expects. With 0, those of its own list.
 pub(super) fn argument_names(game: &Game, count: usize) -> Result<Vec<String>, String> {
     let axes = game.rules().notation().axes(count)?;
@@ -46,20 +49,39 @@ pub(super) fn constants(game: &Game, budget: &Budget) -> Vec<i64> {
     all
 }
 
-/// The values of a heap game, if the heaps up to its usual limit prove a period. It is
-/// [`Stop::NoPeriod`] if `last_heap` comes first.
-pub(super) fn period(
+/// Spends the steps that a heap game's table takes to grow from heap `known` to `wanted`. The table
+/// itself counts the same for every game, though each split is tried against every rare heap.
+pub(super) fn pay_for_heaps(
     game: &Game,
-    last_heap: u64,
+    known: u64,
+    wanted: u64,
     budget: &Budget,
-) -> Result<Option<Periodic>, Stop> {
-    let (rules, limit) = (game.rules(), game.usual_period_limit());
-    let Some(found) = rules.period(limit.min(last_heap), budget) else { return Ok(None) };
-    match found.stop {
-        Some(stop @ (Stop::Time | Stop::Interrupted)) => return Err(stop),
-        None if !found.found && last_heap < limit => return Err(Stop::NoPeriod(last_heap)),
-        _ => {}
+) -> Result<(), Stop> {
+    let rules = game.rules();
+    if rules.heap_value(known).is_none() || rules.heap_value(wanted).is_some() {
+        return Ok(());
     }
+    let unproved = rules.period(known, budget).filter(|periodicity| !periodicity.found);
+    let rare =
+        unproved.and_then(|periodicity| periodicity.statistics?.rare).map_or(0, |rare| rare.count);
+    budget.spend((wanted - known).saturating_mul(rare) / RARE_HEAPS_PER_STEP)
+}
+
+/// The values of a heap game, if the heaps up to its usual limit prove a period.
+pub(super) fn period(game: &Game, budget: &Budget) -> Result<Option<Periodic>, Stop> {
+    let (rules, limit) = (game.rules(), game.usual_period_limit());
+    let mut last_heap = FIRST_HEAPS.min(limit);
+    let found = loop {
+        let Some(found) = rules.period(last_heap, budget) else { return Ok(None) };
+        match &found.stop {
+            Some(stop @ (Stop::Time | Stop::Interrupted)) => return Err(stop.clone()),
+            None if !found.found && last_heap < limit => {}
+            _ => break found,
+        }
+        let next = limit.min(2 * last_heap);
+        pay_for_heaps(game, last_heap, next, budget)?;
+        last_heap = next;
+    };
     let periodic = || {
         let preperiod = found.preperiod?.to_usize()?;
         let end = (found.period? + preperiod).to_u64().filter(|&end| end <= limit)?;

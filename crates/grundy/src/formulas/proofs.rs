@@ -20,13 +20,10 @@ use crate::{Position, Solver};
 
 /// How many of the positions that a file lists are read to see their family.
 const MOST_LISTED: usize = 20_000;
-/// A heap table counts few steps for its work, so its length is rationed too.
-const STEPS_PER_HEAP: u64 = 20;
 /// For a question about `legal` alone.
 const STEPS_FOR_LEGAL: u64 = 5_000_000;
 /// Where the table says all that was asked, a wider theorem is worth no more than this.
 const STEPS_FOR_A_WIDER_THEOREM: u64 = 20_000_000;
-const HEAPS_FOR_A_WIDER_THEOREM: u64 = 1 << 17;
 const UNFOLLOWED: &str = "Python that is more than arithmetic on integers";
 
 /// What came of trying to prove a formula.
@@ -248,14 +245,7 @@ impl Proofs {
         if !is_one_heap || self.subject.convention == Convention::Misere {
             self.periodic = Some(None);
         } else if self.periodic.is_none() && steps > self.period_steps {
-            let furthest =
-                if self.domain.is_small() { HEAPS_FOR_A_WIDER_THEOREM } else { u64::MAX };
-            let last_heap = furthest.min(steps / STEPS_PER_HEAP);
-            let seek = |budget: &Budget| games::period(&self.domain.game, last_heap, budget);
-            let found = match budget.ration(steps, seek) {
-                Err(Stop::NoPeriod(_)) => (last_heap == furthest).then_some(None),
-                found => found?,
-            };
+            let found = budget.ration(steps, |budget| games::period(&self.domain.game, budget))?;
             let found = found.or((steps == self.most_steps()).then_some(None));
             (self.periodic, self.period_steps) = (found.map(|found| found.map(Arc::new)), steps);
         }
