@@ -16,13 +16,16 @@ const FURTHEST_START: i64 = 1 << 60;
 /// Ranges that hold more positions than this are treated like open ones.
 pub(super) const MOST_TABULATED: u64 = 1 << 24;
 
+/// Both ends are included. An open range has no upper one.
+pub(super) type Range = (i64, Option<BigInt>);
+
 /// A game and a range, perhaps open, for each argument. From [`Solver::domain`].
 #[derive(Clone, Debug)]
 pub struct Domain {
     pub(super) game: Game,
     pub(super) names: Vec<String>,
     /// Empty if the game lists its own positions.
-    pub(super) ranges: Vec<(i64, Option<BigInt>)>,
+    pub(super) ranges: Vec<Range>,
 }
 
 impl Solver {
@@ -46,7 +49,7 @@ impl Solver {
 }
 
 impl Domain {
-    pub(super) fn new(game: Game, mut ranges: Vec<(i64, Option<BigInt>)>) -> Result<Self, String> {
+    pub(super) fn new(game: Game, mut ranges: Vec<Range>) -> Result<Self, String> {
         if ranges.is_empty() {
             let count = (0..=32).find(|&count| games::argument_names(&game, count).is_ok());
             ranges = vec![(0, None); count.unwrap_or(0)];
@@ -69,13 +72,13 @@ impl Domain {
 
     /// Whether there are ranges, and one table can hold all their positions.
     pub(super) fn is_small(&self) -> bool {
-        let count = |(low, high): &(i64, Option<BigInt>)| Some(high.as_ref()? - low + 1);
+        let count = |(low, high): &Range| Some(high.as_ref()? - low + 1);
         let positions: Option<BigInt> = self.ranges.iter().map(count).product();
         !self.ranges.is_empty() && positions.is_some_and(|count| count <= MOST_TABULATED.into())
     }
 
     pub(super) fn contains(&self, point: &[BigInt]) -> bool {
-        let is_inside = |(at, (low, high)): (&BigInt, &(i64, Option<BigInt>))| {
+        let is_inside = |(at, (low, high)): (&BigInt, &Range)| {
             *at >= (*low).into() && high.as_ref().is_none_or(|high| at <= high)
         };
         point.len() == self.ranges.len() && point.iter().zip(&self.ranges).all(is_inside)

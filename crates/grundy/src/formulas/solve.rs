@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::claim::{Formula, as_integer};
-use super::domain::{Domain, integers};
+use super::domain::{Domain, Range, integers};
 use super::games;
 use super::proofs::Proofs;
 use super::search::Found;
@@ -148,7 +148,7 @@ impl Solver {
         let mut all = vec![Vec::new()];
         if let Some(point) = integers(&arguments) {
             let is_fixed = fixed_arguments(part, &point, self.budget())?;
-            let each = |range: &dyn Fn(&BigInt, bool) -> (i64, Option<BigInt>)| -> Vec<_> {
+            let each = |range: &dyn Fn(&BigInt, bool) -> Range| -> Vec<_> {
                 point.iter().zip(&is_fixed).map(|(at, &is_fixed)| range(at, is_fixed)).collect()
             };
             all = vec![
