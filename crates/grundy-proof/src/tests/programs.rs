@@ -269,7 +269,13 @@ impl Writer {
             }
             4 => self.fill(RARE, 0),
             5 if self.is_generator => format!("yield from {}", self.fill(OPTIONS, 1)),
-            5 => format!("out += {}", self.fill(OPTIONS, 1)),
+            5 => match self.fill(OPTIONS, 1) {
+                // Adding a list to itself again and again would fill the memory.
+                more if ["found", "KNOWN", "fixed"].iter().any(|name| more.contains(name)) => {
+                    format!("out += ({more})[:2]")
+                }
+                more => format!("out += {more}"),
+            },
             6 => self.fill(&["found.append((#, #))", "found[0] = #, #"], 0),
             _ => self.fill(PLAIN, 1),
         };

@@ -17,12 +17,12 @@ def loaded(program: types.CodeType) -> dict[str, Any]:
 
 
 def options(scope: dict[str, Any], point: list[int]) -> list[list[list[int]]]:
-    found = []
+    found = set()
     for move in scope["moves"](*point):
-        parts = [[a, b] for a, b in (move.parts if isinstance(move, Sum) else [move])]
+        parts = tuple((a, b) for a, b in (move.parts if isinstance(move, Sum) else [move]))
         if "legal" not in scope or all(scope["legal"](*part) for part in parts):
-            found.append(parts)
-    return sorted(parts for at, parts in enumerate(found) if parts not in found[:at])
+            found.add(parts)
+    return [[list(part) for part in parts] for parts in sorted(found)]
 
 
 sys.modules["grundy"] = types.SimpleNamespace(Sum=Sum)  # type: ignore[assignment]
