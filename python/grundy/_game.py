@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Unpack
 
@@ -68,13 +67,11 @@ class Game:
         definition = _definitions.define(rules, companions, python, name)
         definition.misere, definition.engine, definition.header = misere, engine, header
         self._runner = Runner(definition)
-        self._name, notes = self._runner.ask(
-            lambda session: (session.game(definition.text), session.notes()), lambda raw: raw, {}
+        self._name = self._runner.ask(
+            lambda session: session.game(definition.text), lambda raw: raw, {}
         )
         self._is_builtin = not definition.files
         self._own_name = Name(self._name, definition) if definition.functions else None
-        for note in notes:
-            warnings.warn(note, stacklevel=2)
 
     @property
     def name(self) -> str:
@@ -142,6 +139,19 @@ class Game:
         return _questions.solution(
             self._runner, text, {**wanted, "line": line, "guess": guess}, limits
         )
+
+    def parts(self, *position: object) -> list[tuple[str, tuple[Any, ...]]]:
+        """The independent parts of a position, each as its game's name and its values.
+
+        >>> nim = Game("nim")
+        >>> nim.parts(nim.solve(3, 4, 5).moves[0].to)
+        [('nim', (1,)), ('nim', (4,)), ('nim', (5,))]
+
+        Args:
+            position: As `solve` takes it, so the text in a move's `to` will do.
+        """
+        text, tokens = self._position(position), self._runner.definition.tokens
+        return self._runner.ask(lambda session: session.parts(text, tokens), lambda raw: raw, {})
 
     def table(
         self,

@@ -1,8 +1,11 @@
 """A game's definition, and the native sessions that answer questions about it."""
 
+import sys
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from traceback import walk_stack
 from typing import Any, TypeVar
 
 from . import _cpython
@@ -68,6 +71,7 @@ class Runner:
     def __init__(self, definition: Definition) -> None:
         self.definition = definition
         self._idle: dict[Options, Session] = {}
+        self._shown_notes: set[str] = set()
 
     def ask(
         self,
@@ -107,8 +111,11 @@ class Runner:
         job = Job(session, call, must_save=settings.checkpoint is not None)
         try:
             result = finish(job.run(limits.get("progress")))
-            for note in session.notes() if settings.checkpoint else ():
-                warnings.warn(note, stacklevel=5)
+            for note in session.notes():
+                # A checkpoint is given anew with each question, and so are the notes on it.
+                if settings.checkpoint or note not in self._shown_notes:
+                    self._shown_notes.add(note)
+                    warnings.warn(note, stacklevel=_frames_in_package() + 1)
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt):
                 vars(error)["partial"] = _partial(job.result, finish)
@@ -123,6 +130,12 @@ class Runner:
 
     def __reduce__(self) -> tuple[type["Runner"], tuple[Definition]]:
         return Runner, (self.definition,)
+
+
+def _frames_in_package() -> int:
+    """How many calls lie between the caller and the user's own code, the caller included."""
+    names = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe(1)))
+    return sum(1 for _ in takewhile(lambda name: name.startswith("grundy."), names))
 
 
 def _partial(raw: Raw | None, finish: Callable[[Raw], object]) -> object:

@@ -181,3 +181,10 @@ def test_advice_on_a_header_names_the_keyword() -> None:
         file.write("5 6\n1 2\n2 3\n")
     with pytest.raises(grundy.InputError, match=r"has no header \(header=False\)"):
         grundy.Game("graph:edges.txt")
+
+
+def test_a_move_gives_its_numbers_without_text():
+    game = grundy.Game(lambda row, n: [(row[1:], n // 2)] if row else [])
+    [(name, values)] = game.parts(game.solve((1, "a", 2), 10**30).moves[0].to)
+    assert (name, values) == (game.name, (("a", 2), 10**30 // 2))
+    assert grundy.Game("wythoff").parts(3, 5) == [("wythoff", (3, 5))]

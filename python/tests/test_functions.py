@@ -301,3 +301,15 @@ def test_no_period_is_promised_for_rules_in_cpython():
 def test_a_formula_takes_numpy_integers_at_their_worth():
     wins = Game("wythoff").guess(outcome=True)
     assert not wins(np.int64(16180339887), np.int64(26180339887))
+
+
+@pytest.mark.parametrize("python", [True, False])
+def test_a_start_with_as_many_arguments_as_moves_is_refused(python):
+    def moves(n):
+        return range(n)
+
+    def start(n):
+        return n + 1
+
+    with pytest.raises(RuleError, match="as many arguments"):
+        Game(moves, start=start, python=python)

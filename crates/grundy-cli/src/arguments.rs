@@ -62,6 +62,9 @@ pub struct Shared {
     /// How many threads to use [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
+    /// Say which methods were tried, and why a rule file is not compiled or recognised
+    #[arg(long, global = true)]
+    pub verbose: bool,
     /// Save long work in FILE as it goes, and resume from it
     #[arg(long, global = true, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,

@@ -90,7 +90,9 @@ fn limit(stop: &Stop, flags: &Shared) -> String {
                 BinaryBytes(flags.memory as u64)
             )
         }
-        (Stop::Endless(text), _) => text.to_string(),
+        (Stop::Endless(text), _) => text
+            .replace("raise the memory limit", "--memory raises the limit")
+            .replace("a time limit replaces", "--time SECONDS replaces"),
         (Stop::NoPeriod(_), _) => format!("{stop}; --limit raises that"),
         _ => format!("{stop}; no --time, --memory or --limit would be enough"),
     }

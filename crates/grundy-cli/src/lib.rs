@@ -45,6 +45,10 @@ fn answer(
     }
     let mut solver = grundy::Solver::new(settings);
     let result = commands::run(command, shared, &mut solver, terminal);
+    terminal.new_notes(&solver);
+    if shared.verbose {
+        solver.report().iter().for_each(|line| terminal.remark("method", line));
+    }
     // The system frees large tables faster than their destructors do, but those also save.
     if shared.checkpoint.is_none() {
         std::mem::forget(solver);

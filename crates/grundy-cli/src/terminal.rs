@@ -1,11 +1,12 @@
 //! Results to standard output; notes and progress to standard error.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use grundy::{Header, Progress};
+use grundy::{Header, Progress, Solver};
 use indicatif::{HumanCount, ProgressBar};
 use serde::Serialize;
 
@@ -15,6 +16,7 @@ const REFRESH: Duration = Duration::from_millis(100);
 pub struct Terminal {
     pub json: bool,
     out: BufWriter<Screen>,
+    shown_notes: HashSet<String>,
 }
 
 /// Standard output, with the progress line lifted out of the way of each write.
@@ -42,6 +44,7 @@ impl Terminal {
         Self {
             json,
             out: BufWriter::with_capacity(1 << 16, Screen { stdout: io::stdout(), progress }),
+            shown_notes: HashSet::new(),
         }
     }
 
@@ -78,6 +81,15 @@ impl Terminal {
         self.clear_progress();
         let message = Header::name_in(&message.to_string(), "--header", "--no-header");
         let _ = writeln!(io::stderr(), "{kind}: {message}");
+    }
+
+    /// Shows the solver's notes, each once.
+    pub fn new_notes(&mut self, solver: &Solver) {
+        for note in solver.notes() {
+            if self.shown_notes.insert(note.to_owned()) {
+                self.remark("note", note);
+            }
+        }
     }
 
     pub fn clear_progress(&self) {

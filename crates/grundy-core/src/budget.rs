@@ -28,6 +28,7 @@ pub struct Budget {
     memory: usize,
     period_limit: Option<u64>,
     threads: usize,
+    threshold_shift: u32,
     listener: Option<Listener>,
     cancelled: Arc<AtomicBool>,
     leased: Arc<AtomicUsize>,
@@ -62,6 +63,7 @@ impl Default for Budget {
             memory: Self::DEFAULT_MEMORY,
             period_limit: None,
             threads: 1,
+            threshold_shift: 0,
             listener: None,
             cancelled: Arc::default(),
             leased: Arc::default(),
@@ -106,6 +108,20 @@ impl Budget {
         self
     }
 
+    /// For tests: divides every [`threshold`](Self::threshold) by `2^bits`, so that small positions
+    /// reach the methods that are meant for large ones.
+    #[doc(hidden)]
+    pub fn with_lowered_thresholds(mut self, bits: u32) -> Self {
+        self.threshold_shift = bits;
+        self
+    }
+
+    /// The amount of work at which another method takes over, if it is `usual` outside tests.
+    #[doc(hidden)]
+    pub fn threshold(&self, usual: u64) -> u64 {
+        usual.unbounded_shr(self.threshold_shift).max(1)
+    }
+
     /// Calls `listener` often during long work.
     pub fn with_progress(mut self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         self.listener = Some(Arc::new(listener));
@@ -113,6 +129,7 @@ impl Budget {
     }
 
     /// The same budget, with only a fraction of the time that is left.
+    #[deprecated(note = "results then depend on the machine; use `ration`")]
     pub fn share(&self, fraction: f64) -> Self {
         let mut share = self.clone();
         if let Some((clock, deadline)) = &mut share.deadline {
@@ -126,6 +143,7 @@ impl Budget {
 
     /// The same budget, ending after `limit` at the latest. On wasm32, one without a time limit has
     /// no clock, and stays as it is.
+    #[deprecated(note = "results then depend on the machine; use `ration`")]
     pub fn at_most(&self, limit: Duration) -> Self {
         let mut shorter = self.clone();
         match &mut shorter.deadline {

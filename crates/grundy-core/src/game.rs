@@ -72,8 +72,8 @@ pub trait Game: Sync {
     ) -> Flow;
 
     /// For a game that is quicker at making several options at once: adds the next few to `listing`,
-    /// moves `cursor` on from 0, and says whether more may follow. A proof then waits for memory
-    /// once for them all.
+    /// moves `cursor` on from 0, and says whether more may follow. The nimber search then waits
+    /// for memory once for them all.
     fn list_few(
         &self,
         _position: &Self::Position,
@@ -93,6 +93,12 @@ pub trait Game: Sync {
         Ok(None)
     }
 
+    /// Whether play is known to end from every position. Only then do two equal components cancel:
+    /// copying each move of a game that goes on for ever is a draw, and no win.
+    fn ends(&self) -> bool {
+        false
+    }
+
     /// For rules that may never end: how many moves from `root` a search may go.
     fn depth_limit(&self, _root: &Self::Position, _budget: &Budget) -> Option<usize> {
         None
@@ -103,13 +109,13 @@ pub trait Game: Sync {
         String::new()
     }
 
-    /// A guess at how hard the position is to solve. Proofs try the easiest options first.
+    /// A guess at how hard the position is to solve. The nimber search tries easy options first.
     fn difficulty(&self, _position: &Self::Position) -> u32 {
         0
     }
 
-    /// Asked whether a position has a value above this, a proof finds the whole value instead. That
-    /// is quicker in a game of large values, where it would be asked about many.
+    /// Asked whether a position has a value above this, the nimber search finds the whole value instead.
+    /// That is quicker in a game of large values, where it would be asked about many.
     fn largest_target(&self) -> u32 {
         u32::MAX
     }

@@ -13,7 +13,7 @@ use crate::{Theorem, execution};
 
 /// A function of a game's arguments. Where it raises an error it is wrong.
 #[derive(Clone, Copy, Debug)]
-pub enum Claim<'a> {
+pub enum Candidate<'a> {
     /// A fitted formula, and the values of its parameters.
     Formula(&'a Expr, &'a [i64]),
     /// A Python function, from `specialise_call`.
@@ -38,7 +38,7 @@ pub struct Counterexample {
     pub truth: BigUint,
 }
 
-impl Claim<'_> {
+impl Candidate<'_> {
     /// The statement that the claim gives `value`, within a set.
     pub(crate) fn graph(
         &self,

@@ -24,7 +24,7 @@ mod region;
 mod tests;
 mod theorem;
 
-pub use claim::{Claim, Counterexample, Finding};
+pub use claim::{Candidate, Counterexample, Finding};
 pub use grundy_logic::{Automaton, Numeration};
 pub use induction::Solved;
 pub use periodic::Periodic;

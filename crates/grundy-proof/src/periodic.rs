@@ -3,7 +3,7 @@
 use grundy_core::Budget;
 use grundy_logic::{Logic, Var};
 
-use crate::claim::{Claim, Finding, in_either_numeration};
+use crate::claim::{Candidate, Finding, in_either_numeration};
 use crate::refusal::Result;
 use crate::region::Axes;
 use crate::theorem::Method;
@@ -24,7 +24,7 @@ impl Periodic {
     /// Proves or refutes a claim about the heaps from `low` up, under normal play.
     pub fn prove(
         &self,
-        claim: Claim,
+        claim: Candidate,
         low: i64,
         is_outcome: bool,
         budget: &Budget,

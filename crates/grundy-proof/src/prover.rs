@@ -13,7 +13,7 @@ use num_traits::ToPrimitive;
 
 use crate::arena::{Arena, Setting};
 use crate::calculator::Calculator;
-use crate::claim::{Claim, Counterexample, Finding, in_either_numeration};
+use crate::claim::{Candidate, Counterexample, Finding, in_either_numeration};
 use crate::induction::Solved;
 use crate::learning::{Learning, MOST_OUTPUTS, Tables};
 use crate::refusal::{Refusal, Result};
@@ -88,7 +88,12 @@ impl Prover {
     }
 
     /// Proves or refutes a claim about who wins, or about the Grundy value.
-    pub fn prove(&mut self, claim: Claim, is_outcome: bool, budget: &Budget) -> Result<Finding> {
+    pub fn prove(
+        &mut self,
+        claim: Candidate,
+        is_outcome: bool,
+        budget: &Budget,
+    ) -> Result<Finding> {
         let mut attempt = |numeration| {
             let logic = Logic::new(numeration, budget);
             let setting = self.setting(&logic)?;
@@ -113,7 +118,7 @@ impl Prover {
         &mut self,
         logic: &Logic,
         setting: &Setting,
-        claim: Claim,
+        claim: Candidate,
         is_outcome: bool,
     ) -> Result<Finding> {
         let (arena, axes, value) = (&setting.arena, &setting.typed, Var::fresh());
@@ -171,7 +176,7 @@ impl Prover {
         &self,
         logic: &Logic,
         setting: &Setting,
-        claim: Claim,
+        claim: Candidate,
         lemma: (Arc<Solved>, Origin),
         is_outcome: bool,
     ) -> Result<Finding> {
@@ -304,7 +309,13 @@ impl Prover {
         let formula =
             Expr::Automaton(logic.automaton(&cases, &setting.typed.variables)?.into(), operands);
         Ok(
-            match self.compare(logic, &setting, Claim::Formula(&formula, &[]), lemma, is_outcome)? {
+            match self.compare(
+                logic,
+                &setting,
+                Candidate::Formula(&formula, &[]),
+                lemma,
+                is_outcome,
+            )? {
                 Finding::Proved(theorem) => Some((formula, theorem)),
                 Finding::Refuted(_) => None,
             },

@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use crate::claim::Claim;
+use crate::claim::Candidate;
 use crate::refusal::Result;
 
 /// A range for each argument, and bounds on their differences.
@@ -156,7 +156,7 @@ impl Region {
         let inside = self.set(logic, &axes.terms())?;
         let Some(legal) = legal else { return Ok(inside) };
         let value = Var::fresh();
-        let graph = Claim::Function(legal).graph(logic, &axes.terms(), &inside, value, true)?;
+        let graph = Candidate::Function(legal).graph(logic, &axes.terms(), &inside, value, true)?;
         Ok(logic.without(&inside, &logic.applied(&graph, &[value], &[0.into()])?)?)
     }
 

@@ -6,9 +6,10 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
-use grundy::{Claim, Detail, Error, Language, PlotOptions, Stop, Target};
+use grundy::{Claim, Detail, Error, Language, Part, PlotOptions, Stop, Target};
 use num_bigint::BigUint;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 use serde::Serialize;
 
 use crate::errors::{Limit, limit};
@@ -79,6 +80,18 @@ impl Session {
     /// The name of a game, as it was understood.
     fn game(&self, py: Python, text: &str) -> PyResult<String> {
         self.ask(py, |solver| Ok(solver.game(text)?.to_string()))
+    }
+
+    /// The game and the values of each independent part of a position.
+    fn parts<'py>(
+        &self,
+        text: &str,
+        tokens: &Bound<'py, PyAny>,
+    ) -> PyResult<Vec<(String, Bound<'py, PyTuple>)>> {
+        let position = self.ask(tokens.py(), |solver| solver.position(text))?;
+        let part =
+            |part: Part| Ok((part.game.to_string(), crate::values::tuple(&part.values, tokens)?));
+        position.parts().map(part).collect()
     }
 
     fn solve(&self, py: Python, text: &str, wanted: Wanted) -> PyResult<Reply> {

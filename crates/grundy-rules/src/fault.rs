@@ -57,7 +57,7 @@ impl Source {
             Cause::Endless => {
                 let millions = MOST_STEPS / 1_000_000;
                 let message = format!("still running after {millions} million steps");
-                let help = "--time SECONDS replaces this limit".to_owned();
+                let help = "a time limit replaces this limit".to_owned();
                 Stop::Endless(fault(message, Some(help)).to_string().into())
             }
         }

@@ -53,6 +53,16 @@ impl Position {
         std::iter::from_fn(|| (!reader.0.is_empty()).then(|| reader.datum())).collect()
     }
 
+    /// Its bytes, which are equal exactly for equal positions.
+    pub fn encoding(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// The position whose [`encoding`](Self::encoding) this is. Other bytes make it panic when read.
+    pub fn from_encoding(bytes: &[u8]) -> Self {
+        Self(SmallVec::from_slice(bytes))
+    }
+
     /// The size of the encoding.
     pub fn bytes(&self) -> usize {
         self.0.len()

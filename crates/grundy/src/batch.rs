@@ -5,9 +5,13 @@ use std::io::Read;
 
 use grundy_core::{Budget, Convention, Lease, Outcome};
 
+use crate::error::{Error, InputError};
+use crate::game::{Game, Position};
 use crate::input::lines::Lines;
 use crate::input::{Text, fields, parse_count};
-use crate::{Detail, Error, Game, InputError, Position, Solution, Solver, Target};
+use crate::solution::{Detail, Solution};
+use crate::solver::Solver;
+use crate::target::Target;
 
 /// What errors call the stream.
 const SOURCE: &str = "input";
@@ -58,7 +62,7 @@ pub struct Case<'a> {
 impl<R: Read> Batch<R> {
     /// Starts to read positions of `game`.
     pub fn new(reader: R, form: BatchForm, game: &Game) -> Self {
-        let has_pictures = game.rules().notation().has_pictures();
+        let has_pictures = game.notation().has_pictures();
         Self {
             lines: Lines::new(reader),
             form,
@@ -187,7 +191,7 @@ impl Case<'_> {
     /// Who wins the case as a position of `game`.
     pub fn outcome(&self, game: &Game, solver: &mut Solver) -> Result<Outcome, Error> {
         if let (Ok(text), Convention::Normal) = (&self.text, solver.convention_of(game))
-            && let Some(total) = nim_sum_of_plain_heaps(game, text)
+            && let Some(total) = nim_sum_of_plain_heaps(game, text, solver)
         {
             return Ok(Outcome::win_if(total != 0));
         }
@@ -263,8 +267,8 @@ fn picture_without_comment(line: &str) -> &str {
 }
 
 /// A shortcut for what contests are made of: small decimal heaps between spaces.
-fn nim_sum_of_plain_heaps(game: &Game, text: &str) -> Option<u64> {
-    let mut total = None;
+fn nim_sum_of_plain_heaps(game: &Game, text: &str, solver: &mut Solver) -> Option<u64> {
+    let (methods, mut total) = (solver.working().0.methods(game), None);
     for word in text.as_bytes().split(|&byte| byte == b' ').filter(|word| !word.is_empty()) {
         if word.len() > 19 || (word.len() > 1 && word[0] == b'0') {
             return None;
@@ -272,9 +276,7 @@ fn nim_sum_of_plain_heaps(game: &Game, text: &str) -> Option<u64> {
         let add_digit = |heap: u64, byte: &u8| {
             byte.is_ascii_digit().then(|| 10 * heap + u64::from(byte - b'0'))
         };
-        total = Some(
-            total.unwrap_or(0) ^ game.rules().heap_value(word.iter().try_fold(0, add_digit)?)?,
-        );
+        total = Some(total.unwrap_or(0) ^ methods.heap_value(word.iter().try_fold(0, add_digit)?)?);
     }
     total
 }

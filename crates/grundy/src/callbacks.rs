@@ -42,12 +42,12 @@ pub struct Outline {
     pub has_positions: bool,
 }
 
-/// The functions of a rule file, run by the host program. A position is one [`Datum`] for each
-/// argument, and a failure is a [`Stop::Fault`]. Such a game is searched position by position.
+/// The functions of a rule file, run by the host program: see [`Solver::define`](crate::Solver::define)
+/// and [`Loader`]. A position is one [`Datum`] for each argument, and a failure is a [`Stop::Fault`].
+/// Such a game is searched position by position.
 ///
 /// ```
-/// use std::sync::Arc;
-/// use grundy::{Callbacks, Datum, Flow, Outline, Settings, Solver};
+/// use grundy::{Callbacks, Datum, Flow, Outline, Solver};
 ///
 /// /// Take one stone or two.
 /// struct Few;
@@ -66,13 +66,9 @@ pub struct Outline {
 ///     }
 /// }
 ///
-/// let mut settings = Settings::default();
-/// settings.loader = Some(Arc::new(|file, _| {
-///     Ok((file.path == "few.py").then(|| Box::new(Few) as Box<dyn Callbacks>))
-/// }));
-/// let mut solver = Solver::new(settings);
-/// solver.set_file("few.py", "");
-/// let position = solver.position("few.py 11 + nim 1")?;
+/// let mut solver = Solver::default();
+/// solver.define("few", Few)?;
+/// let position = solver.position("few 11 + nim 1")?;
 /// assert_eq!(solver.solve(&position, Default::default())?.grundy, Some(3u32.into()));
 /// # Ok::<(), grundy::Error>(())
 /// ```

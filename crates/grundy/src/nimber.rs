@@ -6,9 +6,12 @@ use grundy_core::{Budget, Nimber};
 use num_traits::Signed;
 use serde::Serialize;
 
+use crate::basis::Basis;
+use crate::error::Error;
 use crate::input::number::{DEEPEST_NESTING, literal, power};
 use crate::input::{Text, natural};
-use crate::{Basis, Error, Solver, json};
+use crate::json;
+use crate::solver::Solver;
 
 const SYNTAX: &str = "an expression has + * / ^ sqrt() inverse() and brackets; \
                       in a shell, put it in quotes: '8 * 8 + 3'";

@@ -2,9 +2,9 @@
 
 use num_bigint::BigInt;
 
-use crate::Game;
+use crate::game::Game;
 
-/// The most that a table's far corner may cost, as a [magnitude](crate::ruleset::Notation::magnitude).
+/// The most that a table's far corner may cost, as a [magnitude](crate::game::Rules::magnitude).
 const LARGEST_CORNER: u64 = 1500;
 const MOST_ARGUMENTS: usize = 32;
 
@@ -19,7 +19,7 @@ impl Game {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn overviews(&self) -> Vec<String> {
-        let takes = |&count: &usize| self.rules().notation().axes(count).is_ok();
+        let takes = |&count: &usize| self.notation().axes(count).is_ok();
         let fewest = (0..=MOST_ARGUMENTS).find(takes);
         let pair = Some(2).filter(|_| fewest == Some(1)).filter(takes);
         fewest.into_iter().chain(pair).map(|count| self.overview(count)).collect()
@@ -34,7 +34,7 @@ impl Game {
             4 | 5 => 3,
             _ => 1,
         };
-        let notation = self.rules().notation();
+        let notation = self.notation();
         let corner = |side: u32| notation.at(&vec![BigInt::from(side); count]);
         // A game that refuses the full size is solved by search, which gets slow far below its limit.
         let farthest = if corner(farthest).is_err() { farthest.div_ceil(4) } else { farthest };
@@ -45,7 +45,7 @@ impl Game {
         let first = u32::from(!(0..count).any(allows_zero));
         let is_quick = |&side: &u32| {
             corner(side).is_ok_and(|states| {
-                states.iter().flatten().all(|state| notation.magnitude(state) <= LARGEST_CORNER)
+                states.iter().flatten().all(|state| self.rules().magnitude(state) <= LARGEST_CORNER)
             })
         };
         let last = (first..=farthest).rev().find(is_quick).unwrap_or(farthest);

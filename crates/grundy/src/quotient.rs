@@ -6,8 +6,11 @@ use grundy_core::Stop;
 use grundy_core::misere::HeapQuotient;
 use serde::Serialize;
 
-use crate::solver::Numbered;
-use crate::{Basis, Error, Game, InputError, Solver};
+use crate::basis::Basis;
+use crate::error::{Error, InputError};
+use crate::game::Game;
+use crate::methods::misere::Numbered;
+use crate::solver::Solver;
 
 const WIDTH: usize = 100;
 
@@ -56,14 +59,14 @@ impl Solver {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn quotient(&self, game: &Game, heaps: Option<u64>) -> Result<Quotient, Error> {
-        if !game.rules().notation().has_heaps() {
+        let Some(numbered) = Numbered::new(game) else {
             let error = InputError::new(format!(
                 "{game} is not played on heaps, so it has no quotient here"
             ));
-            return Err(error.help("`table --genus` works for any game that has sums").into());
-        }
+            return Err(error.help("a table of the genus works for any game that has sums").into());
+        };
         let budget = &self.settings.budget;
-        let mut found = HeapQuotient::new([Numbered(game.clone())], budget)?;
+        let mut found = HeapQuotient::new([numbered], budget)?;
         let stop = found.cover(&[heaps.unwrap_or(u64::MAX)], budget).err();
         let solved = found.elements(0).len() as u64;
         if let Some(stop) =

@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Convention};
 
-use crate::{Header, Loader};
+use crate::callbacks::Loader;
+use crate::input::edge_list::Header;
 
 /// How games are read and played, and what solving them may cost.
 ///

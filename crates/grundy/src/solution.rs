@@ -1,11 +1,50 @@
-//! The answer to `solve`.
+//! What `solve` is asked for, and its answer.
 
 use std::fmt;
 
 use grundy_core::{Convention, Nimber, Outcome, Stop};
 use serde::Serialize;
 
-use crate::{Basis, Position, json};
+use crate::basis::Basis;
+use crate::game::{Move, Position};
+use crate::json;
+use crate::planner::MOST_MOVES;
+use crate::target::Target;
+
+pub(crate) const FEW_MOVES: usize = 20;
+
+/// How much [`Solver::solve`](crate::Solver::solve) should find out.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Detail {
+    /// How many winning moves to list: 20 by default, and never more than [`Detail::ALL_MOVES`].
+    pub moves: usize,
+    /// Whether the Grundy value is wanted, as it is by default, or the winner alone.
+    pub target: Target,
+    /// Search for the value and the moves even where a theorem gives the winner and it is slow.
+    pub search: bool,
+    /// Explain the answer.
+    pub explain: bool,
+    /// Play the game out.
+    pub line: bool,
+}
+
+impl Detail {
+    /// The most winning moves that are ever listed.
+    pub const ALL_MOVES: usize = MOST_MOVES;
+}
+
+impl Default for Detail {
+    fn default() -> Self {
+        Self {
+            moves: FEW_MOVES,
+            target: Target::Grundy,
+            search: false,
+            explain: false,
+            line: false,
+        }
+    }
+}
 
 /// All that is known about a position.
 #[derive(Clone, Debug, Serialize)]
@@ -41,17 +80,6 @@ pub struct Solution {
     /// The limit that cut the work short.
     #[serde(skip)]
     pub stop: Option<Stop>,
-}
-
-/// A move, and where it leads.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Move {
-    /// The move in words.
-    pub text: String,
-    /// The whole next position.
-    #[serde(serialize_with = "json::text")]
-    pub to: Position,
 }
 
 /// A game in which both sides play perfectly.

@@ -5,7 +5,7 @@ mod common;
 
 use std::collections::{BTreeSet, HashMap};
 
-use common::{seeded, solve_with, solver};
+use common::{hasty_solver, seeded, solve_with, solver};
 use grundy::{Detail, Outcome};
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
@@ -333,8 +333,24 @@ fn check(sum: &[Piece], is_misere: bool) {
     assert_eq!(line.turns.len() % 2 == 1, won != is_misere);
 }
 
+/// With less effort fewer moves may be listed, but the winner and each listed move must be right.
+fn check_in_haste(sum: &[Piece], is_misere: bool, bits: u32) {
+    let (mut solver, mut known) = (hasty_solver(is_misere, bits), HashMap::new());
+    let solution = solve_with(&mut solver, &text(sum));
+    assert_eq!(solution.outcome, Some(Outcome::win_if(wins(sum.to_vec(), is_misere, &mut known))));
+    let losses = options(sum).into_iter().filter(|next| !wins(next.clone(), is_misere, &mut known));
+    let expected: Vec<_> = losses.map(|next| solver.position(&text(&next)).unwrap()).collect();
+    assert!(solution.moves.iter().all(|winning| expected.contains(&winning.to)));
+    assert!(!solution.moves_complete || solution.moves.len() == expected.len());
+}
+
 proptest! {
     #![proptest_config(seeded(1200))]
+
+    #[test]
+    fn lowered_thresholds_change_no_answer(sum in vec(piece(4), 1..4), is_misere: bool, bits in 10..32u32) {
+        check_in_haste(&sum, is_misere, bits);
+    }
 
     #[test]
     fn single_positions_equal_minimax(piece in piece(12), is_misere: bool) {

@@ -85,7 +85,7 @@ fn names_stay_text() {
 #[test]
 fn a_large_graph_is_refused_with_the_largest_depth_that_fits() {
     let at_depth = |depth| graph("bash:2 10^18", Convention::Normal, depth);
-    assert!(at_depth(None).unwrap_err().to_string().contains("`--depth 29`"));
+    assert!(at_depth(None).unwrap_err().to_string().contains("a depth of 29"));
     assert!(at_depth(Some(30)).is_err());
     let fitting = at_depth(Some(29)).unwrap();
     assert_eq!(size(&fitting).0, 59);

@@ -226,3 +226,23 @@ fn texts_stand_in_for_files_and_can_be_replaced() {
     assert_eq!(value_with("mine.py", "def moves(n): return range(n)[-2:]", "mine.py 7"), "1");
     assert_eq!(value_with("edges", "a b\nb c\na c\n", "graph:edges a"), "2");
 }
+
+#[test]
+fn whole_numbers_are_read_exactly_however_they_are_written() {
+    let mut solver = solver(false);
+    solver.set_file("any.py", "def moves(x): return []");
+    let exact = [
+        ("1e+18", "1000000000000000000"),
+        ("1.5e18", "1500000000000000000"),
+        ("1.000000000000000001E+18", "1000000000000000001"),
+        ("-2.5e1", "-25"),
+        ("9007199254740993.0", "9007199254740993"),
+        ("(1e+2,0.5)", "(100, 0.5)"),
+    ];
+    let floats = ["2.0", "0.125", "1.125", "-1.5", "1e-07", "0.1"].map(|text| (text, text));
+    for (typed, read) in exact.into_iter().chain(floats) {
+        let position = solver.position(&format!("any.py {typed}")).unwrap();
+        assert_eq!(position.to_string(), format!("any.py {read}"));
+    }
+    assert!(solver.position("any.py 1.000").unwrap_err().to_string().contains("could be 1000"));
+}

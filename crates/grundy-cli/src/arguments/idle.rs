@@ -6,8 +6,8 @@ use clap::parser::ValueSource;
 use super::Command;
 
 /// The flags that say how a game is read, played and saved.
-const OF_GAMES: [&str; 7] =
-    ["misere", "limit", "checkpoint", "engine", "python", "header", "no_header"];
+const OF_GAMES: [&str; 8] =
+    ["misere", "limit", "checkpoint", "engine", "python", "verbose", "header", "no_header"];
 
 fn unused_by(command: &Command) -> Vec<&'static str> {
     match command {
@@ -19,8 +19,8 @@ fn unused_by(command: &Command) -> Vec<&'static str> {
         | Command::Check(_) => Vec::new(),
         // These take only heap games, so no edge list.
         Command::Period(_) => vec!["header", "no_header"],
-        Command::Quotient(_) => vec!["misere", "header", "no_header"],
-        Command::Survey(_) => vec!["header", "no_header"],
+        Command::Quotient(_) => vec!["misere", "verbose", "header", "no_header"],
+        Command::Survey(_) => vec!["verbose", "header", "no_header"],
         Command::Nimber { .. } => [&OF_GAMES[..], &["memory", "threads"]].concat(),
         Command::Games => [&OF_GAMES[..], &["memory", "threads", "time"]].concat(),
         Command::Completions { .. } => {

@@ -62,7 +62,7 @@ fn read<T>(
     parse: impl FnOnce(&mut Solver, &str) -> Result<T, Error>,
 ) -> Result<T, Shortfall> {
     let parsed = parse(solver, &words.join(" "));
-    solver.notes().for_each(|note| terminal.remark("note", note));
+    terminal.new_notes(solver);
     if terminal.json && parsed.as_ref().is_err_and(Error::is_limit) {
         terminal.json_line(&nulls(keys))?;
     }

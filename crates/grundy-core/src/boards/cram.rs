@@ -127,6 +127,11 @@ impl<B: Bits> Game for Cram<B> {
 
     const LISTS_FEW: bool = true;
 
+    #[inline(always)]
+    fn ends(&self) -> bool {
+        true
+    }
+
     fn options(&self, &piece: &B, _: &Budget, visit: &mut impl FnMut(&[B]) -> Flow) -> Flow {
         self.removals.options(piece, visit)
     }

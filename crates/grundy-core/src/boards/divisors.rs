@@ -104,6 +104,11 @@ impl<B: Bits> DivisorBoard<B> {
 impl<B: Bits> Game for DivisorBoard<B> {
     type Position = B;
 
+    #[inline(always)]
+    fn ends(&self) -> bool {
+        true
+    }
+
     #[inline]
     fn options(&self, &piece: &B, _: &Budget, visit: &mut impl FnMut(&[B]) -> Flow) -> Flow {
         let mut parts = SmallVec::<[B; 8]>::new();

@@ -10,7 +10,7 @@ mod grid_kayles;
 mod lattice;
 mod network;
 mod node_kayles;
-mod prover;
+mod solver;
 mod symmetries;
 #[cfg(test)]
 mod tests;
@@ -18,7 +18,7 @@ mod tests;
 pub use bits::{Bits, ones};
 pub use cram::{Cram, CramBoard};
 pub use network::Network;
-pub use prover::Prover;
+pub use solver::BoardSolver;
 
 use crate::Game;
 

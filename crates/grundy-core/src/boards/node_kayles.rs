@@ -65,6 +65,11 @@ impl<B: Bits> NodeKayles<B> {
 impl<B: Bits> Game for NodeKayles<B> {
     type Position = B;
 
+    #[inline(always)]
+    fn ends(&self) -> bool {
+        true
+    }
+
     #[inline]
     fn options(&self, &piece: &B, _: &Budget, visit: &mut impl FnMut(&[B]) -> Flow) -> Flow {
         let whole = self.images_of(piece);

@@ -1,4 +1,4 @@
-//! Proofs against a plain search that knows no pieces, symmetries or pruning.
+//! The nimber search against a plain search that knows no pieces, symmetries or pruning.
 
 use std::fmt::Debug;
 
@@ -10,7 +10,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::grid_kayles::GridKayles;
 use super::symmetries::symmetries;
-use super::{Bits, BoardGame, Cram, CramBoard, Network, Prover, ones};
+use super::{Bits, BoardGame, BoardSolver, Cram, CramBoard, Network, ones};
 use crate::classics::Lasker;
 use crate::search::{BitTable, HashTable, Question, Unsolved, ValueSearch};
 use crate::{Budget, ClosedForm, Listing, Stop};
@@ -39,18 +39,18 @@ fn budgets(short: usize) -> impl Iterator<Item = Budget> {
     memories.flat_map(move |memory| [1, 2, 3].map(|threads| budget(memory, threads)))
 }
 
-fn ask(prover: &Prover, cells: u128, target: Option<u32>, budget: &Budget) -> Question {
-    let (mut question, mut table) = (Question::new(target), BitTable::new(prover.is_wide()));
-    prover.answer(cells, &mut question, &mut table, budget, &mut |_| Ok(())).unwrap();
+fn ask(solver: &BoardSolver, cells: u128, target: Option<u32>, budget: &Budget) -> Question {
+    let (mut question, mut table) = (Question::new(target), BitTable::new(solver.is_wide()));
+    solver.answer(cells, &mut question, &mut table, budget, &mut |_| Ok(())).unwrap();
     assert!(table.bytes() <= budget.memory());
     question
 }
 
-fn check(prover: &Prover, cells: u128, rules: &[Rule], target: u32) {
+fn check(solver: &BoardSolver, cells: u128, rules: &[Rule], target: u32) {
     let value = plain(cells, rules, &mut HashMap::new());
     for budget in budgets(TINY_MEMORY) {
-        assert_eq!(ask(prover, cells, None, &budget).known.value(), Some(value));
-        let known = ask(prover, cells, Some(target), &budget).known;
+        assert_eq!(ask(solver, cells, None, &budget).known.value(), Some(value));
+        let known = ask(solver, cells, Some(target), &budget).known;
         assert_eq!(known.is(target), Some(target == value));
         assert_ne!(known.is(value), Some(false));
     }
@@ -108,12 +108,12 @@ proptest! {
     fn cram_equals_plain_search((size, cells) in patch(), target in 0..4u32) {
         let board = CramBoard::empty(size[0], size[1]).unwrap().covered(!cells);
         let rules: Vec<_> = board.dominoes().map(|domino| (domino, domino)).collect();
-        check(&Prover::cram(size), cells, &rules, target);
+        check(&BoardSolver::cram(size), cells, &rules, target);
     }
 
     #[test]
     fn grids_equal_plain_search((size, cells) in patch(), target in 0..4u32) {
-        check(&Prover::grid_kayles(size), cells, &vertex_rules(&grid(size)), target);
+        check(&BoardSolver::grid_kayles(size), cells, &vertex_rules(&grid(size)), target);
     }
 
     #[test]
@@ -135,14 +135,14 @@ proptest! {
     ) {
         let is_edge = |a, b| edges.iter().any(|&(one, other)| (one + offset, other + offset) == (a, b));
         let graph = Network::new(count + offset, is_edge).unwrap();
-        check(&Prover::node_kayles(&graph), u128::below(count) << offset, &vertex_rules(&graph), target);
+        check(&BoardSolver::node_kayles(&graph), u128::below(count) << offset, &vertex_rules(&graph), target);
     }
 
     #[test]
     fn symmetric_graphs_equal_plain_search(count in 3..=22usize, steps: [usize; 2], target in 0..4u32) {
         let is_edge = |a, b| steps.iter().any(|step| b == (a + step % count) % count);
         let graph = Network::new(count, is_edge).unwrap();
-        check(&Prover::node_kayles(&graph), u128::below(count), &vertex_rules(&graph), target);
+        check(&BoardSolver::node_kayles(&graph), u128::below(count), &vertex_rules(&graph), target);
     }
 
     #[test]
@@ -154,7 +154,7 @@ proptest! {
         let cells = if is_dense { u128::below(numbers.len().min(15)) | cells & !(cells << 1) & 0xff_ffff } else { cells };
         let divisors = |n: u32| (1..=n).filter(|d| n.is_multiple_of(*d)).map(|d| 1 << (d - 1)).sum();
         let rules: Vec<Rule> = (1..=last).map(|n| (1 << (n - 1), divisors(n))).collect();
-        check(&Prover::divisors(&numbers), cells, &rules, target);
+        check(&BoardSolver::divisors(&numbers), cells, &rules, target);
     }
 }
 
@@ -163,13 +163,13 @@ proptest! {
 fn threads_and_forgetting_change_no_value() {
     // Lemoine and Viennot, "Nimbers are inevitable", and OEIS A316632.
     let boards = [
-        (Prover::cram([4, 7]), 28, 3),
-        (Prover::cram([3, 10]), 30, 2),
-        (Prover::node_kayles(&grid([3, 12])), 36, 5),
+        (BoardSolver::cram([4, 7]), 28, 3),
+        (BoardSolver::cram([3, 10]), 30, 2),
+        (BoardSolver::node_kayles(&grid([3, 12])), 36, 5),
     ];
-    for (prover, cells, value) in boards {
+    for (solver, cells, value) in boards {
         for budget in budgets(SMALL_MEMORY) {
-            let question = ask(&prover, u128::below(cells), None, &budget);
+            let question = ask(&solver, u128::below(cells), None, &budget);
             assert_eq!(question.known.value(), Some(value));
         }
     }
@@ -207,23 +207,23 @@ fn large_values_are_found_and_long_games_refused() {
 
 #[test]
 fn a_stopped_search_keeps_what_it_knows_and_its_facts_restore() {
-    let (prover, cells, budget) = (Prover::cram([4, 7]), u128::below(28), Budget::default());
-    let whole = ask(&prover, cells, None, &budget).steps;
+    let (solver, cells, budget) = (BoardSolver::cram([4, 7]), u128::below(28), Budget::default());
+    let whole = ask(&solver, cells, None, &budget).steps;
     let mut question = Question { most_steps: whole * 9 / 10, ..Question::new(None) };
     let (mut table, mut restored) = (BitTable::new(false), BitTable::new(false));
-    let result = prover.answer(cells, &mut question, &mut table, &budget, &mut |_| Ok(()));
+    let result = solver.answer(cells, &mut question, &mut table, &budget, &mut |_| Ok(()));
     assert!(matches!(result, Err(Unsolved::TooLong)));
     assert_eq!((question.known.is(0), question.known.is(3)), (Some(false), None));
 
     restored.restore(table.facts(), table.count(), &budget).unwrap();
     let mut resumed = Question::new(None);
-    prover.answer(cells, &mut resumed, &mut restored, &budget, &mut |_| Ok(())).unwrap();
+    solver.answer(cells, &mut resumed, &mut restored, &budget, &mut |_| Ok(())).unwrap();
     assert_eq!(resumed.known.value(), Some(3));
     assert!(resumed.steps < whole / 3);
 
     let mut stopped = Question::new(None);
     let watcher = &mut |_: &BitTable| Err(Stop::Interrupted);
-    let result = prover.answer(cells, &mut stopped, &mut BitTable::new(false), &budget, watcher);
+    let result = solver.answer(cells, &mut stopped, &mut BitTable::new(false), &budget, watcher);
     assert!(matches!(result, Err(Unsolved::Stop(Stop::Interrupted))));
 }
 

@@ -5,7 +5,7 @@
 
 use super::HeapValues;
 use super::subtraction::Losses;
-use super::table::{Cell, Table, with_cells};
+use super::table::{Cell, ValueTable, with_cells};
 use crate::{Budget, Progress, Stop};
 
 const RECORD_HEAPS: usize = 1 << 20;
@@ -57,7 +57,7 @@ impl Drop for HeapValues {
 }
 
 impl Saver {
-    fn save(&mut self, table: &Table, losses: &[u64]) -> Result<(), Stop> {
+    fn save(&mut self, table: &ValueTable, losses: &[u64]) -> Result<(), Stop> {
         let known = [table.len(), losses.len()];
         if known == self.saved {
             return Ok(());
@@ -94,7 +94,7 @@ fn values_record<T: Cell>(first: usize, values: &[T]) -> Vec<u8> {
 /// Adds a record's heaps to those before it, and returns whether it is one that could follow them.
 fn restore(
     record: &[u8],
-    table: &mut Table,
+    table: &mut ValueTable,
     losses: Option<&mut Losses>,
     budget: &Budget,
 ) -> Result<bool, Stop> {

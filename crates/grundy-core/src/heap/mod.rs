@@ -4,8 +4,8 @@
 //! their [`Period`] where a theorem allows, and finds moves from heaps of any size.
 
 mod breaking;
-mod claim;
 mod colouring;
+mod held_memory;
 mod hex;
 mod journal;
 mod kernel;

@@ -18,7 +18,7 @@
 use std::ops::Range;
 
 use super::HeapRule;
-use super::table::{Cell, Table, with_cells};
+use super::table::{Cell, ValueTable, with_cells};
 
 /// `g(n + period) = g(n) + saltus` for every `n >= preperiod`. No smaller period or preperiod works.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Period {
     }
 
     /// The period that the values in `table` prove.
-    pub(super) fn prove(rule: &HeapRule, table: &Table) -> Option<Self> {
+    pub(super) fn prove(rule: &HeapRule, table: &ValueTable) -> Option<Self> {
         let window = match rule {
             HeapRule::Octal(code) => (table.len() + code.largest_take()).div_ceil(2),
             HeapRule::Hexadecimal(code) => (2 * table.len() + code.largest_take()).div_ceil(3),

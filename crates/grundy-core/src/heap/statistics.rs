@@ -1,7 +1,7 @@
 //! What the published tables of take-and-break games list besides the period.
 
 use super::colouring::Tally;
-use super::table::{Table, with_cells};
+use super::table::{ValueTable, with_cells};
 use super::{HeapRule, Period};
 
 /// Facts about the values of the heaps from 0 on.
@@ -36,7 +36,7 @@ impl Statistics {
     /// `counted` is used if it covers just those.
     pub(super) fn new(
         rule: &HeapRule,
-        table: &Table,
+        table: &ValueTable,
         len: usize,
         period: Option<Period>,
         counted: &Tally,

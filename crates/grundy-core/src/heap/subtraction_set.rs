@@ -4,6 +4,8 @@ use std::fmt;
 use std::iter::{from_fn, successors};
 use std::ops::RangeInclusive;
 
+use crate::numbers::{is_prime, primes};
+
 /// An infinite set of amounts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Family {
@@ -34,7 +36,7 @@ impl Family {
     fn contains(self, amount: u64) -> bool {
         match self {
             Self::Squares => amount > 0 && amount.isqrt().pow(2) == amount,
-            Self::Primes => amount > 1 && is_prime(amount),
+            Self::Primes => is_prime(amount),
             Self::Fibonacci | Self::PowersOfTwo => self.amounts().any(|member| member == amount),
         }
     }
@@ -42,34 +44,13 @@ impl Family {
     fn amounts(self) -> Amounts {
         match self {
             Self::Squares => Box::new((1..=u64::from(u32::MAX)).map(|root| root * root)),
-            Self::Primes => Box::new((2..u64::MAX).step_by(SIEVED).flat_map(primes_from)),
+            Self::Primes => Box::new(primes()),
             Self::Fibonacci => Box::new(
                 successors(Some((1u64, 1)), |&(a, b)| Some((b, a.checked_add(b)?))).map(|(_, b)| b),
             ),
             Self::PowersOfTwo => Box::new((0..u64::BITS).map(|exponent| 1 << exponent)),
         }
     }
-}
-
-/// How many numbers are sieved for primes at a time.
-const SIEVED: usize = 1 << 15;
-
-fn primes_from(first: u64) -> impl Iterator<Item = u64> {
-    let mut is_prime = vec![true; SIEVED];
-    for divisor in 2..=(first + SIEVED as u64).isqrt() {
-        let least = (divisor * divisor).max(first.next_multiple_of(divisor)) - first;
-        is_prime
-            .iter_mut()
-            .skip(least as usize)
-            .step_by(divisor as usize)
-            .for_each(|it| *it = false);
-    }
-    (first..).zip(is_prime).filter_map(|(number, is_prime)| is_prime.then_some(number))
-}
-
-/// Trial division costs less than trying each smaller prime as a move, which every caller does.
-fn is_prime(n: u64) -> bool {
-    (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor))
 }
 
 /// A union of ranges and infinite families of positive amounts.

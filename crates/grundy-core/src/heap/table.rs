@@ -2,7 +2,7 @@
 
 use std::ops::BitXor;
 
-use super::claim::Claim;
+use super::held_memory::HeldMemory;
 use crate::{Budget, Stop};
 
 /// An integer in which values are stored.
@@ -49,16 +49,16 @@ macro_rules! with_cells {
 pub(super) use with_cells;
 
 /// The values of heaps `0..len`. Everything in it is confirmed.
-pub(super) struct Table {
+pub(super) struct ValueTable {
     cells: Cells,
     /// The largest value that was pushed. Those appended in bound have no higher bit.
     largest: u32,
-    claim: Claim,
+    memory: HeldMemory,
 }
 
-impl Table {
+impl ValueTable {
     pub fn new() -> Self {
-        Self { cells: Cells::Bytes(Vec::new()), largest: 0, claim: Claim::default() }
+        Self { cells: Cells::Bytes(Vec::new()), largest: 0, memory: HeldMemory::default() }
     }
 
     pub fn cells(&self) -> &Cells {
@@ -72,7 +72,7 @@ impl Table {
 
     /// Makes room for `len` values of the present width.
     pub fn reserve(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
-        with_cells!(&mut self.cells, cells => self.claim.reserve(cells, len, budget))
+        with_cells!(&mut self.cells, cells => self.memory.reserve(cells, len, budget))
     }
 
     pub fn len(&self) -> usize {
@@ -99,15 +99,15 @@ impl Table {
     pub fn push(&mut self, value: u32, budget: &Budget) -> Result<(), Stop> {
         match &mut self.cells {
             Cells::Bytes(cells) if value > <u8 as Cell>::MAX => {
-                self.cells = Cells::Halves(widened(cells, &mut self.claim, budget)?);
+                self.cells = Cells::Halves(widened(cells, &mut self.memory, budget)?);
                 self.push(value, budget)
             }
             Cells::Halves(cells) if value > <u16 as Cell>::MAX => {
-                self.cells = Cells::Words(widened(cells, &mut self.claim, budget)?);
+                self.cells = Cells::Words(widened(cells, &mut self.memory, budget)?);
                 self.push(value, budget)
             }
             _ => with_cells!(&mut self.cells, cells => {
-                self.claim.reserve(cells, cells.len() + 1, budget)?;
+                self.memory.reserve(cells, cells.len() + 1, budget)?;
                 cells.push(Cell::narrow(value));
                 self.largest = value.max(self.largest);
                 Ok(())
@@ -120,12 +120,12 @@ impl Table {
 /// the wider alone.
 fn widened<Narrow: Cell, Wide: Cell>(
     cells: &mut Vec<Narrow>,
-    claim: &mut Claim,
+    memory: &mut HeldMemory,
     budget: &Budget,
 ) -> Result<Vec<Wide>, Stop> {
     const STEP: usize = 1 << 20;
     let mut wide = Vec::new();
-    claim.reserve(&mut wide, cells.len() + 1, budget)?;
+    memory.reserve(&mut wide, cells.len() + 1, budget)?;
     cells.reverse();
     while !cells.is_empty() {
         let last = cells.drain(cells.len().saturating_sub(STEP)..);

@@ -11,7 +11,7 @@ use super::colouring::Tally;
 use super::hex::{Hex, prove_saltus};
 use super::journal::Saver;
 use super::subtraction::{Losses, Subtraction};
-use super::table::{Table, with_cells};
+use super::table::{ValueTable, with_cells};
 use super::{HeapRule, Period, Statistics};
 use crate::{Budget, Nimber, Progress, Stop};
 
@@ -34,7 +34,7 @@ const LARGEST_TALLIED_BOUND: usize = 1 << 16;
 pub struct HeapValues {
     rule: HeapRule,
     engine: Engine,
-    pub(super) table: Table,
+    pub(super) table: ValueTable,
     period: Option<Period>,
     /// How many periods the proof of a saltus took as one.
     proving_periods: u64,
@@ -65,7 +65,7 @@ impl HeapValues {
         Self {
             rule,
             engine,
-            table: Table::new(),
+            table: ValueTable::new(),
             period: None,
             proving_periods: 1,
             last_look: 0,

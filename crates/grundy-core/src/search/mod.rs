@@ -1,18 +1,18 @@
-//! Exhaustive search that works for any [`Game`](crate::Game). Only proofs recurse, to a
+//! Exhaustive search that works for any [`Game`](crate::Game). Only the nimber search recurses, to a
 //! fixed depth.
 
 mod index;
 mod loopy;
+mod nimber;
 mod outcomes;
-mod proof;
 mod runaway;
 mod sums;
 mod values;
 
 pub(crate) use index::Index;
 pub use loopy::LoopySearch;
+pub use nimber::{BitTable, Fact, HashTable, Known, Question, TranspositionTable, Watcher};
 pub use outcomes::OutcomeSearch;
-pub use proof::{BitTable, Fact, HashTable, Known, Question, Table, Watcher};
 pub use runaway::runaway;
 pub use sums::{SumSearch, Verdict};
 pub use values::ValueSearch;
@@ -28,7 +28,7 @@ pub enum Unsolved {
     Splits,
     /// The search needs more steps than it was allowed.
     TooLong,
-    /// The game is too long, or has too many moves, for a proof.
+    /// The game is too long, or has too many moves, for the nimber search.
     Unsuited,
     /// The budget or the rules ended the search.
     Stop(Stop),

@@ -19,7 +19,7 @@ pub fn runaway(first: &[String], last: &[String], depth: usize) -> Stop {
         .collect();
     let text = format!(
         "play has gone on for {depth} moves without ending:\n     {}\n\
-         Is a condition such as `n >= k` missing? If games really are this long, --memory raises the limit",
+         Is a condition such as `n >= k` missing? If games really are this long, raise the memory limit",
         chain.join("\n  -> ")
     );
     Stop::Endless(text.into())

@@ -1,7 +1,9 @@
 //! The functions that formulas may call.
 
+use std::sync::LazyLock;
+
 use grundy_core::Nimber;
-use grundy_core::numbers::small_zeckendorf;
+use grundy_core::numbers::{factors, primes, small_zeckendorf};
 use num_integer::Integer;
 
 /// Trial division is too slow past this, so a formula has no value there while it is being tested.
@@ -42,19 +44,9 @@ pub enum Function {
     NimProduct,
 }
 
-fn prime_factors(mut number: i128) -> Option<Vec<i128>> {
-    let (mut primes, mut divisor) = (Vec::new(), 2);
+fn prime_factors(number: i128) -> Option<Vec<u64>> {
     (1..LARGEST_FACTORED).contains(&number).then_some(())?;
-    while divisor * divisor <= number {
-        if (number as u64).is_multiple_of(divisor as u64) {
-            primes.push(divisor);
-            number /= divisor;
-        } else {
-            divisor += 1 + divisor % 2;
-        }
-    }
-    primes.extend((number > 1).then_some(number));
-    Some(primes)
+    factors(number as u64, || Ok::<_, ()>(())).ok()
 }
 
 /// The terms, descending.
@@ -78,7 +70,7 @@ impl Function {
             (Self::DistinctFactorCount, &[a]) => {
                 prime_factors(a)?.chunk_by(|a, b| a == b).count() as i128
             }
-            (Self::LeastFactor, &[a]) => *prime_factors(a)?.first()?,
+            (Self::LeastFactor, &[a]) => (*prime_factors(a)?.first()?).into(),
             (Self::PrimeCount, &[a]) => prime_count(a)?,
             (Self::LeastZeckendorf, &[a]) => zeckendorf(a)?.last()? as i128,
             (Self::ZeckendorfCount, &[a]) => zeckendorf(a)?.count() as i128,
@@ -93,20 +85,9 @@ impl Function {
 }
 
 fn prime_count(number: i128) -> Option<i128> {
-    static PRIMES: std::sync::LazyLock<Vec<u32>> = std::sync::LazyLock::new(|| {
-        let mut is_composite = vec![false; SIEVED];
-        let keep = |&number: &usize| {
-            let is_prime = !is_composite[number];
-            if is_prime {
-                (2 * number..SIEVED)
-                    .step_by(number)
-                    .for_each(|multiple| is_composite[multiple] = true);
-            }
-            is_prime
-        };
-        (2..SIEVED).filter(keep).map(|prime| prime as u32).collect()
-    });
-    const SIEVED: usize = 1 << 20;
-    (number < SIEVED as i128)
+    const SIEVED: u64 = 1 << 20;
+    static PRIMES: LazyLock<Vec<u64>> =
+        LazyLock::new(|| primes().take_while(|&prime| prime < SIEVED).collect());
+    (number < SIEVED.into())
         .then(|| PRIMES.partition_point(|&prime| i128::from(prime) <= number) as i128)
 }

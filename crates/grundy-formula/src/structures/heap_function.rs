@@ -23,11 +23,11 @@ const SPARE_BITS: f64 = 16.0;
 const BITS_PER_SIZE: f64 = 2.5;
 
 /// The values by item, and then by the point's numbers.
-type Table = BTreeMap<(i64, SmallVec<[i64; 4]>), i64>;
+type ItemValues = BTreeMap<(i64, SmallVec<[i64; 4]>), i64>;
 
 /// The only table that agrees with the samples, taking the value at 0 to be 0 if nothing fixes it.
-fn learn(rows: &[Sample], lists: &[Vec<i64>], fold: Fold) -> Option<Table> {
-    let mut table = Table::new();
+fn learn(rows: &[Sample], lists: &[Vec<i64>], fold: Fold) -> Option<ItemValues> {
+    let mut table = ItemValues::new();
     for pass in 0..PASSES {
         for (row, items) in rows.iter().zip(lists) {
             let (mut left, mut unknown) = (row.value, Vec::new());
@@ -52,7 +52,7 @@ fn learn(rows: &[Sample], lists: &[Vec<i64>], fold: Fold) -> Option<Table> {
     Some(table)
 }
 
-fn formula_for(table: &Table, depth: Depth, budget: &Budget) -> Result<Option<Expr>, Stop> {
+fn formula_for(table: &ItemValues, depth: Depth, budget: &Budget) -> Result<Option<Expr>, Stop> {
     let mut sizes: Vec<_> = table.keys().map(|(item, _)| *item).collect();
     sizes.dedup();
     if sizes.len() < FEWEST_SIZES {

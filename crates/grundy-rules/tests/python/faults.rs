@@ -284,7 +284,7 @@ fn only_a_deadline_lifts_the_step_limit() {
     // Each turn counts as about 4,000 steps, yet is quick.
     let body = "text = 'a' * 64_000\nfor _ in range(60_000): text.startswith('a')";
     let Err(Stop::Endless(text)) = run(body, &Budget::default()) else { panic!("it ended") };
-    for part in ["line 7", "position 5", "--time SECONDS replaces this limit"] {
+    for part in ["line 7", "position 5", "a time limit replaces this limit"] {
         assert!(text.contains(part), "{text}");
     }
     let patient = Budget::default().with_time(Duration::from_secs(1), || Duration::ZERO);

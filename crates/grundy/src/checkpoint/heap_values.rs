@@ -5,22 +5,23 @@ use std::path::Path;
 use grundy_core::heap::{HeapRule, HeapValues, Journal};
 use grundy_core::{Budget, Stop};
 
-use super::{Checkpoint, Label, Rejection};
-use crate::Error;
+use super::{Checkpoint, Label, Rejection, Resumed};
+use crate::error::Error;
 
 /// The values saved at `path`, which go on saving there.
 pub(crate) fn resume_values(
     rule: &HeapRule,
     path: &Path,
     budget: &Budget,
-) -> Result<HeapValues, Error> {
+) -> Result<(HeapValues, Resumed), Error> {
     let label = Label { kind: "heap values 1".to_owned(), game: rule.to_string() };
     let mut values = HeapValues::new(rule.clone());
     let checkpoint = Checkpoint::open(path, label, |record| {
         values.restore(record, budget)?.then_some(()).ok_or(Rejection::Malformed)
     })?;
+    let resumed = checkpoint.resumed();
     values.save_to(checkpoint);
-    Ok(values)
+    Ok((values, resumed))
 }
 
 impl Journal for Checkpoint {

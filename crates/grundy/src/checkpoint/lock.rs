@@ -6,7 +6,7 @@ use std::path::Path;
 use same_file::Handle;
 
 use super::refusal;
-use crate::InputError;
+use crate::error::InputError;
 
 /// How a lock is taken, so that a test can stand in for a file system that has none.
 pub(super) type Locker = fn(&File) -> Result<(), TryLockError>;

@@ -25,7 +25,7 @@ pub(crate) use self::heap_values::resume_values;
 use self::lock::Locker;
 use self::schedule::Schedule;
 pub(crate) use self::snapshot::Snapshot;
-use crate::{Error, InputError};
+use crate::error::{Error, InputError};
 
 /// What a checkpoint holds. A file with another label is refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +44,12 @@ impl Label {
         end.write(bytes, self.game.as_bytes())?;
         Ok(end)
     }
+}
+
+/// Says that a checkpoint is in use.
+pub(crate) struct Resumed {
+    /// What the user should know about it.
+    pub note: Option<String>,
 }
 
 /// Why an engine does not take a record back.
@@ -108,10 +114,8 @@ impl Checkpoint {
         Ok(Self { path, label, file, first, end, note, schedule })
     }
 
-    /// What the user should be told: that the file system has no locks to keep other runs out.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the solver does not show it yet"))]
-    pub fn note(&self) -> Option<&str> {
-        self.note.as_deref()
+    pub fn resumed(&self) -> Resumed {
+        Resumed { note: self.note.clone() }
     }
 
     /// The records that are saved now.

@@ -109,10 +109,10 @@ fn a_file_system_without_locks_gets_a_note() {
     let label = Label { kind: "test 1".to_owned(), game: "nim".to_owned() };
     let no_locks: Locker = |_| Err(fs::TryLockError::Error(io::ErrorKind::Unsupported.into()));
     let mut checkpoint = Checkpoint::open_with(&path, label, &mut |_| Ok(()), no_locks).unwrap();
-    assert!(checkpoint.note().unwrap().contains("cannot be locked"));
+    assert!(checkpoint.resumed().note.unwrap().contains("cannot be locked"));
     checkpoint.replace([Ok(b"new")]).unwrap();
     let (locked, records) = open(&path, "nim").unwrap();
-    assert_eq!((locked.note(), records), (None, vec![b"new".to_vec()]));
+    assert_eq!((locked.resumed().note, records), (None, vec![b"new".to_vec()]));
 }
 
 #[test]

@@ -14,9 +14,14 @@ use super::proofs::{Proof, Proofs, Refutation};
 use super::rations::{ENDLESS, Round};
 use super::search::Lemma;
 use super::{Claim, Domain, Theorem, games};
+use crate::error::{Error, InputError};
+use crate::game::{Move, Position};
+use crate::json;
 use crate::markup::clipped;
 use crate::solution::verdict;
-use crate::{Error, InputError, Move, Position, Row, Solver, Target, json};
+use crate::solver::Solver;
+use crate::table::Row;
+use crate::target::Target;
 
 /// Most wrong formulas fail early, where a table shows it sooner than a proof.
 const TESTED_FIRST: u64 = 2000;
@@ -113,7 +118,6 @@ struct Trial<'a> {
     checked: u64,
     /// Whether every result was a bool or the name of an outcome.
     gives_only_outcomes: bool,
-    has_odd_position: bool,
     miss: Option<Miss>,
     proof: Option<Proof>,
 }
@@ -123,14 +127,14 @@ impl Trial<'_> {
     fn run(&mut self, solver: &mut Solver) -> Result<(), Stop> {
         self.test(TESTED_FIRST, STEPS_FOR_TESTS, solver)?;
         let (mut round, mut lemma) = (Round::default(), Lemma::new(self.domain, self.target));
-        while self.miss.is_none() && !self.has_odd_position {
+        while self.miss.is_none() {
             // A formula with far exceptions makes large automata by induction, and small ones when
             // it is compared with a plain formula that is proved.
             let is_small = self.domain.is_small();
             if round.number > 0 && !is_small {
                 lemma.advance(round, &mut self.proofs, solver)?;
             }
-            match self.prove(round.steps(STEPS_FOR_A_PROOF), solver.budget())? {
+            match self.prove(round.steps(STEPS_FOR_A_PROOF), solver)? {
                 Proof::Proved(_) => return Ok(()),
                 Proof::Unfinished => {}
                 open if open.wants_lemma() && !is_small && !lemma.is_finished => {}
@@ -152,10 +156,11 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn prove(&mut self, steps: u64, budget: &Budget) -> Result<&Proof, Stop> {
+    fn prove(&mut self, steps: u64, solver: &mut Solver) -> Result<&Proof, Stop> {
         self.proof.get_or_insert(Proof::Unfinished);
         let is_outcome = self.target == Target::Outcome;
-        let mut proof = self.proofs.of_function(&self.formula.0, is_outcome, steps, budget)?;
+        let mut proof = self.proofs.of_function(&self.formula.0, is_outcome, steps, solver)?;
+        let budget = solver.budget();
         if let Proof::Refuted(refutation) = proof {
             self.miss = self.confirmed(refutation, budget)?;
             proof = Proof::open(
@@ -180,7 +185,7 @@ impl Trial<'_> {
     }
 
     fn has_more_to_test(&self) -> bool {
-        self.miss.is_none() && !self.has_odd_position && !self.explorer.is_exhausted
+        self.miss.is_none() && !self.explorer.is_exhausted
     }
 
     /// Tests until it has held at `enough` positions or has taken `steps`. A layer is never cut
@@ -202,10 +207,7 @@ impl Trial<'_> {
         let Self { formula, domain, target, explorer, checked, miss, .. } = self;
         let (budget, before, mut stop) = (solver.budget().clone(), *checked, Ok(()));
         let visit = &mut |row: &Row| {
-            let Some(arguments) = domain.arguments(row) else {
-                self.has_odd_position = true;
-                return ControlFlow::Break(());
-            };
+            let arguments = domain.arguments(row);
             let result = formula.at(&arguments, &budget);
             self.gives_only_outcomes &= result.as_ref().is_ok_and(|result| {
                 matches!(result, Datum::Bool(_)) || as_outcome(result).is_some()
@@ -248,11 +250,6 @@ impl Trial<'_> {
             _ => self.checked == 0,
         };
         Some(match (&self.miss, stop) {
-            _ if self.has_odd_position => {
-                let game = self.domain.game();
-                InputError::new(format!("the positions of {game} are no values for a formula"))
-                    .into()
-            }
             (None, Some(fault @ Stop::Fault(_))) => fault.clone().into(),
             // A formula that fails before it is ever right is more likely mistyped than wrong.
             (Some(Miss { result: Err(fault), .. }), _) if self.checked == 0 => fault.clone().into(),
@@ -281,7 +278,6 @@ impl Solver {
             proofs: Proofs::new(domain, self),
             checked: 0,
             gives_only_outcomes: true,
-            has_odd_position: false,
             miss: None,
             proof: None,
         };
@@ -343,7 +339,7 @@ impl Solver {
         }
         finished(games::visit_options(&miss.position, &budget, |option, describe| {
             budget.check()?;
-            let value = self.true_value(option, target)?;
+            let value = self.value(option, target)?.0;
             witness = value
                 .outcome()
                 .is_some_and(|outcome| agrees(result, (outcome, value.nimber()), target))

@@ -6,7 +6,8 @@ use grundy_rules::{Datum, Module};
 
 use super::domain::Domain;
 use super::games::{self, python_source};
-use crate::{Error, Settings};
+use crate::error::Error;
+use crate::settings::Settings;
 
 /// The names in scope in a formula, besides the game's own.
 const IMPORTS: &str = "\

@@ -8,8 +8,9 @@ use grundy_core::Stop;
 use grundy_formula::Expr;
 
 use super::domain::Domain;
+use super::games;
 use super::study::Study;
-use crate::Solver;
+use crate::solver::Solver;
 
 /// A larger parameter is a size limit, not part of the rule.
 const LARGEST_VARIED: i64 = 100;
@@ -36,7 +37,9 @@ pub(super) fn study_variant(
     (samples, steps): (usize, u64),
     solver: &mut Solver,
 ) -> Result<Option<Study>, Stop> {
-    let Some(game) = solver.variant(&study.domain.game, values)? else { return Ok(None) };
+    let Some(game) = games::variant(&study.domain.game, values, solver.budget())? else {
+        return Ok(None);
+    };
     let mut variant = Study::new(Domain { game, ..study.domain.clone() }, study.target());
     let is_sound = match variant.gather(samples, steps, solver) {
         Err(stop @ (Stop::Time | Stop::Interrupted)) => return Err(stop),

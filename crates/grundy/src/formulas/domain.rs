@@ -8,8 +8,11 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::games;
+use crate::error::Error;
+use crate::game::{Game, Position};
 use crate::input::{Text, open_ranges};
-use crate::{Error, Game, Position, Row, Solver};
+use crate::solver::Solver;
+use crate::table::Row;
 
 /// No range may start further out.
 const FURTHEST_START: i64 = 1 << 60;
@@ -33,8 +36,8 @@ impl Solver {
     /// the game lists its own positions.
     pub fn domain(&mut self, text: &str) -> Result<Domain, Error> {
         let mut text = Text::new(text);
-        let game = self.game_of_domain(&mut text)?;
-        let least = if games::has_negative_positions(&game) { -FURTHEST_START } else { 0 };
+        let game = self.read_game(&mut text)?;
+        let least = if game.notation().is_signed() { -FURTHEST_START } else { 0 };
         let mut ranges = Vec::new();
         for ((low, high), place) in open_ranges(text)? {
             let low = low.to_i64().filter(|low| (least..FURTHEST_START).contains(low));
@@ -85,11 +88,11 @@ impl Domain {
     }
 
     /// A row's arguments, as the formula takes them.
-    pub(super) fn arguments(&self, row: &Row) -> Option<Vec<Datum>> {
+    pub(super) fn arguments(&self, row: &Row) -> Vec<Datum> {
         if self.ranges.is_empty() {
             games::arguments(&row.position())
         } else {
-            Some(row.point().iter().cloned().map(Datum::Int).collect())
+            row.point().iter().cloned().map(Datum::Int).collect()
         }
     }
 
@@ -97,15 +100,14 @@ impl Domain {
     pub(super) fn locate(&self, position: &Position) -> Result<Option<Vec<Datum>>, Stop> {
         let arguments = games::arguments(position);
         if self.ranges.is_empty() {
-            return Ok(arguments.filter(|arguments| arguments.len() == self.names.len()));
+            return Ok((arguments.len() == self.names.len()).then_some(arguments));
         }
-        let Some(point) = arguments.as_deref().and_then(integers).filter(|at| self.contains(at))
-        else {
+        let Some(point) = integers(&arguments).filter(|at| self.contains(at)) else {
             return Ok(None);
         };
         // With `start`, the same numbers may stand for another position.
         let is_same = games::position_at(&self.game, &point)?.as_ref() == Some(position);
-        Ok(arguments.filter(|_| is_same))
+        Ok(is_same.then_some(arguments))
     }
 
     /// Orders positions from small to large.

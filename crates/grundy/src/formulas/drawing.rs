@@ -8,7 +8,7 @@ use grundy_proof::{Automaton, Numeration};
 use layout::backends::svg::SVGWriter;
 use layout::gv::{DotParser, GraphBuilder};
 
-use crate::{Error, InputError};
+use crate::error::{Error, InputError};
 
 /// More would be no use to the eye, and slow to lay out.
 const MOST_DRAWN: usize = 60;

@@ -7,7 +7,9 @@ use num_traits::ToPrimitive;
 
 use super::domain::Domain;
 use super::games;
-use crate::{Row, Solver, Target};
+use crate::solver::Solver;
+use crate::table::Row;
+use crate::target::Target;
 
 /// No table gets here from the furthest start.
 const FURTHEST: i64 = 1 << 61;
@@ -91,7 +93,7 @@ impl Explorer {
         let (corner, budget) = (self.next_corner(), solver.budget().clone());
         budget.check()?;
         if let (Some(&[known @ (0..)]), &[wanted]) = (self.corner.as_deref(), &corner[..]) {
-            games::pay_for_heaps(&domain.game, known as u64, wanted as u64, &budget)?;
+            games::pay_for_heaps(&domain.game, known as u64, wanted as u64, solver)?;
         }
         let ranges =
             self.ranges.iter().zip(&corner).map(|(&(low, _), &high)| low.into()..=high.into());

@@ -10,7 +10,8 @@ use num_bigint::BigInt;
 
 use super::games;
 use super::study::{Study, point};
-use crate::{Position, Solver};
+use crate::game::Position;
+use crate::solver::Solver;
 
 const SCALES: [i64; 6] =
     [1_000, 100_000, 10_000_000, 10_000_000_000, 100_000_000_000_000, 1_000_000_000_000_000_000];
@@ -186,7 +187,7 @@ impl Test<'_> {
         let expected = match (is_outcome, reached.is_empty()) {
             _ if !keeps_all_apart => return Ok(Some(false)),
             _ if !is_known => return Ok(None),
-            (true, true) => (self.solver.outcome_at_end(position)? == Outcome::Win).into(),
+            (true, true) => (self.solver.final_outcome(position)? == Outcome::Win).into(),
             (true, false) => reached.contains(&0).into(),
             (false, _) => (0..).find(|value| !reached.contains(value)).unwrap_or_default(),
         };

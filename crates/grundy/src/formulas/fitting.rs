@@ -9,7 +9,7 @@ use super::proofs::{Proof, Proofs};
 use super::rations::Round;
 use super::study::{Study, point};
 use super::vetting::{self, Evidence, FOR_THE_GAME, Miss};
-use crate::Solver;
+use crate::solver::Solver;
 
 /// How many times the fitted data a formula is tested on, where there is that much.
 const MARGIN: usize = 10;
@@ -112,7 +112,7 @@ pub(super) fn proved_at_once(
         return Ok(None);
     }
     let steps = round.steps(STEPS_FOR_A_PROOF);
-    let proof = proofs.of_formula(&formula, &study.signature, steps, solver.budget())?;
+    let proof = proofs.of_formula(&formula, &study.signature, steps, solver)?;
     Ok(Some(Conjecture::new(formula, size, study.rows.len(), proof)).filter(Conjecture::is_proved))
 }
 
@@ -197,16 +197,15 @@ pub(super) fn mended(
 ) -> Result<Option<(Expr, Proof)>, Stop> {
     for exceptions in 0..=MOST_EXCEPTIONS {
         let steps = if exceptions == 0 { steps } else { steps.max(STEPS_FOR_AN_EXCEPTION) };
-        let refutation =
-            match proofs.of_formula(&formula, &study.signature, steps, solver.budget())? {
-                Proof::Refuted(refutation) => refutation,
-                proved @ Proof::Proved(_) => return Ok(Some((formula, proved))),
-                _ if exceptions > 0 => break,
-                open => {
-                    let proof = exhausted(&formula, open, steps, study, proofs, solver)?;
-                    return Ok(proof.map(|proof| (formula, proof)));
-                }
-            };
+        let refutation = match proofs.of_formula(&formula, &study.signature, steps, solver)? {
+            Proof::Refuted(refutation) => refutation,
+            proved @ Proof::Proved(_) => return Ok(Some((formula, proved))),
+            _ if exceptions > 0 => break,
+            open => {
+                let proof = exhausted(&formula, open, steps, study, proofs, solver)?;
+                return Ok(proof.map(|proof| (formula, proof)));
+            }
+        };
         let sample = point(refutation.arguments, &study.signature).zip(refutation.truth.to_i64());
         let Some(sample) = sample.map(|(point, value)| Sample { point, value }) else { break };
         let is_at =

@@ -1,41 +1,38 @@
-//! All that formulas ask of games and of the solver, beyond the public interface.
+//! Games and positions, in the forms that formulas need.
 
 use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Flow, Outcome, Stop, Value};
+use grundy_core::{Budget, Flow, Stop, Value};
 use grundy_proof::Periodic;
 use grundy_rules::{Datum, RuleFile};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::input::{Text, literals};
-use crate::ruleset::Effort;
-use crate::state::State;
-use crate::{Error, Game, Move, Position, Row, Solver, Table, Target};
-
+use crate::game::{Game, Move, Position, State};
 pub(super) use crate::games::python_source;
+use crate::solver::Solver;
+use crate::table::{Row, Table};
+use crate::target::Target;
 
 const FIRST_HEAPS: u64 = 4096;
 const RARE_HEAPS_PER_STEP: u64 = 128;
 
 /// The names of `count` arguments, or else what the game expects. With 0, those of its own list.
 pub(super) fn argument_names(game: &Game, count: usize) -> Result<Vec<String>, String> {
-    let axes = game.rules().notation().axes(count)?;
+    let axes = game.notation().axes(count)?;
     Ok(axes.iter().flat_map(|names| names.split(' ')).map(str::to_owned).collect())
 }
 
-pub(super) fn has_negative_positions(game: &Game) -> bool {
-    game.rules().notation().is_signed()
-}
-
 pub(super) fn parameters(game: &Game) -> Vec<(String, i64)> {
-    game.rules().parameters()
+    game.parameters().to_vec()
 }
 
 /// The rules in the form that proofs start from.
 pub(super) fn rule_file(game: &Game, budget: &Budget) -> Option<Arc<RuleFile>> {
-    game.rules().rule_file(budget)
+    let facts = game.facts();
+    let load = |source| RuleFile::load("the rules", source, &[], budget).ok().map(Arc::new);
+    facts.rule_file.clone().or_else(|| load(facts.transcript.as_ref()?))
 }
 
 /// The numbers at which the rules may change their ways, ascending.
@@ -55,37 +52,40 @@ pub(super) fn pay_for_heaps(
     game: &Game,
     known: u64,
     wanted: u64,
-    budget: &Budget,
+    solver: &mut Solver,
 ) -> Result<(), Stop> {
-    let rules = game.rules();
-    if rules.heap_value(known).is_none() || rules.heap_value(wanted).is_some() {
+    let (planner, budget) = solver.working();
+    let methods = planner.methods(game);
+    if methods.heap_value(known).is_none() || methods.heap_value(wanted).is_some() {
         return Ok(());
     }
-    let unproved = rules.period(known, budget).filter(|periodicity| !periodicity.found);
+    let unproved = methods.period(known, budget).filter(|periodicity| !periodicity.found);
     let rare =
         unproved.and_then(|periodicity| periodicity.statistics?.rare).map_or(0, |rare| rare.count);
     budget.spend((wanted - known).saturating_mul(rare) / RARE_HEAPS_PER_STEP)
 }
 
 /// The values of a heap game, if the heaps up to its usual limit prove a period.
-pub(super) fn period(game: &Game, budget: &Budget) -> Result<Option<Periodic>, Stop> {
-    let (rules, limit) = (game.rules(), game.usual_period_limit());
+pub(super) fn period(game: &Game, solver: &mut Solver) -> Result<Option<Periodic>, Stop> {
+    let limit = game.usual_period_limit();
     let mut last_heap = FIRST_HEAPS.min(limit);
     let found = loop {
-        let Some(found) = rules.period(last_heap, budget) else { return Ok(None) };
+        let (planner, budget) = solver.working();
+        let Some(found) = planner.methods(game).period(last_heap, budget) else { return Ok(None) };
         match &found.stop {
             Some(stop @ (Stop::Time | Stop::Interrupted)) => return Err(stop.clone()),
             None if !found.found && last_heap < limit => {}
             _ => break found,
         }
         let next = limit.min(2 * last_heap);
-        pay_for_heaps(game, last_heap, next, budget)?;
+        pay_for_heaps(game, last_heap, next, solver)?;
         last_heap = next;
     };
+    let methods = solver.working().0.methods(game);
     let periodic = || {
         let preperiod = found.preperiod?.to_usize()?;
         let end = (found.period? + preperiod).to_u64().filter(|&end| end <= limit)?;
-        let values = (0..end).map(|heap| rules.heap_value(heap)?.try_into().ok());
+        let values = (0..end).map(|heap| methods.heap_value(heap)?.try_into().ok());
         let saltus = found.saltus?.try_into().ok()?;
         Some(Periodic { values: values.collect::<Option<_>>()?, preperiod, saltus })
     };
@@ -94,7 +94,7 @@ pub(super) fn period(game: &Game, budget: &Budget) -> Result<Option<Periodic>, S
 
 /// The position at one point of a table, if there is one.
 pub(super) fn position_at(game: &Game, point: &[BigInt]) -> Result<Option<Position>, Stop> {
-    Ok(game.rules().notation().at(point)?.map(|states| Position::of(game, states)))
+    Ok(game.notation().at(point)?.map(|states| Position::of(game, states)))
 }
 
 /// A position of a rule file, from the arguments of its `moves`.
@@ -107,7 +107,7 @@ pub(super) fn visit_listed(
     game: &Game,
     visit: &mut dyn FnMut(&grundy_rules::Position) -> Flow,
 ) -> Flow {
-    game.rules().notation().listing(&mut |states| visit(states[0].get()))
+    game.notation().listing(&mut |states| visit(&states[0].get()))
 }
 
 /// The independent parts of a position.
@@ -116,20 +116,15 @@ pub(super) fn parts(position: &Position) -> impl ExactSizeIterator<Item = Positi
 }
 
 /// What a formula would be given for a position, part after part.
-pub(super) fn arguments(position: &Position) -> Option<Vec<Datum>> {
-    let mut all = Vec::new();
-    for part in &position.components {
-        let notation = part.rules().notation();
-        if part.rules().proved_values().is_some() {
-            all.extend(part.state.get::<grundy_rules::Position>().arguments());
-        } else if let Some(heap) = notation.heap_size(&part.state) {
-            all.push(Datum::Int(heap.into()));
-        } else {
-            // The other built-in games show their numbers only in writing.
-            all.extend(literals(Text::new(&notation.write(&part.state))).ok()?);
-        }
-    }
-    Some(all)
+pub(super) fn arguments(position: &Position) -> Vec<Datum> {
+    position.parts().flat_map(|part| part.values).collect()
+}
+
+/// The same game with other values for its [`parameters`], if there is one.
+pub(super) fn variant(game: &Game, values: &[i64], budget: &Budget) -> Result<Option<Game>, Stop> {
+    let variant = game.variant(values);
+    // If the time ran out while it was loaded, that is no fault of the values.
+    budget.check().map(|()| variant)
 }
 
 /// Visits the position that each move leaves, with a way to put that move in words.
@@ -141,42 +136,11 @@ pub(super) fn visit_options(
     position.steps(budget, &mut |step| visit(&position.after(&step), &|| position.describe(&step)))
 }
 
-/// The value of one part, if a theorem or earlier work gives it at once.
-pub(super) fn known_value(part: &Position, budget: &Budget) -> Option<Value> {
-    let [only] = &part.components[..] else { return None };
-    let known = only.rules().evaluate(&only.state, Effort::None, budget).ok()?.value;
-    known.is_complete().then_some(known)
-}
-
 impl Solver {
-    pub(super) fn budget(&self) -> &Budget {
-        &self.settings.budget
-    }
-
-    /// Runs `work` with another budget.
-    pub(super) fn under<T>(&mut self, budget: Budget, work: impl FnOnce(&mut Self) -> T) -> T {
-        let whole = std::mem::replace(&mut self.settings.budget, budget);
-        let result = work(self);
-        self.settings.budget = whole;
-        result
-    }
-
-    /// Reads the game at the start of a domain.
-    pub(super) fn game_of_domain(&mut self, text: &mut Text) -> Result<Game, Error> {
-        self.read_game(text)
-    }
-
-    pub(super) fn play_convention(&self, game: &Game) -> Convention {
-        self.convention_of(game)
-    }
-
-    /// The same game with other values for its [`parameters`], if there is one.
-    pub(super) fn variant(&mut self, game: &Game, values: &[i64]) -> Result<Option<Game>, Stop> {
-        // A rule file keeps the budget that it was loaded with, which must outlast any ration.
-        let name = game.rules().variant(values);
-        let variant = self.under(self.budget().unrationed(), |solver| solver.game(&name));
-        self.budget().check()?;
-        Ok(variant.ok())
+    /// The value of one part, if a theorem or earlier work gives it at once.
+    pub(super) fn known_value(&self, part: &Position, budget: &Budget) -> Option<Value> {
+        let [only] = &part.components[..] else { return None };
+        self.locked_planner().known_value(only, budget).ok().filter(Value::is_complete)
     }
 
     /// Visits the table of a box, or with no ranges, of the game's own list.
@@ -188,19 +152,5 @@ impl Solver {
         visit: impl FnMut(&Row) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
         self.visit_rows(&Table::new(game.clone(), names.to_vec(), ranges), target, visit)
-    }
-
-    /// The true value of a position, or at least its outcome.
-    pub(super) fn true_value(
-        &mut self,
-        position: &Position,
-        target: Target,
-    ) -> Result<Value, Stop> {
-        Ok(self.value(position, target)?.0)
-    }
-
-    /// Who has won at a position with no move.
-    pub(super) fn outcome_at_end(&self, position: &Position) -> Result<Outcome, Stop> {
-        self.final_outcome(position)
     }
 }

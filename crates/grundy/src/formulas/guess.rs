@@ -8,11 +8,15 @@ use grundy_rules::Datum;
 use serde::Serialize;
 
 use super::proofs::Proofs;
-pub(super) use super::search::Found;
+use super::search::Found;
 use super::study::{Obstacle, Study};
 use super::{Domain, Drawing, Theorem};
+use crate::basis::Basis;
+use crate::error::Error;
+use crate::json;
 use crate::markup::clipped;
-use crate::{Basis, Error, Solver, Target, json};
+use crate::solver::Solver;
+use crate::target::Target;
 
 /// A longer formula is a table, and only its start is printed.
 const LONGEST_PRINTED: usize = 20_000;

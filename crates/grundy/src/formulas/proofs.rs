@@ -5,8 +5,7 @@ use std::sync::Arc;
 use grundy_core::{Budget, Convention, Halt, Stop};
 use grundy_formula::{Expr, Signature};
 use grundy_proof::{
-    Claim as Candidate, Counterexample, Finding, Periodic, Problem, Prover, Refusal, Region,
-    Theorem,
+    Candidate, Counterexample, Finding, Periodic, Problem, Prover, Refusal, Region, Theorem,
 };
 use grundy_rules::integer::{IntegerRules, NotInteger, Shape, specialise, specialise_call};
 use grundy_rules::{Datum, Module, RuleFile};
@@ -16,7 +15,8 @@ use super::domain::Domain;
 use super::explorer::Explorer;
 use super::theorem::{Grounds, Statement, Subject, on_line, reason};
 use super::{games, period};
-use crate::{Position, Solver};
+use crate::game::Position;
+use crate::solver::Solver;
 
 /// How many of the positions that a file lists are read to see their family.
 const MOST_LISTED: usize = 20_000;
@@ -126,7 +126,7 @@ impl Proofs {
     pub fn new(domain: &Domain, solver: &Solver) -> Self {
         let file = games::rule_file(&domain.game, &solver.budget().unrationed());
         let subject = Subject {
-            convention: solver.play_convention(&domain.game),
+            convention: solver.convention_of(&domain.game),
             arguments: domain.names.clone(),
             coordinates: domain.names.clone(),
             parameters: games::parameters(&domain.game),
@@ -240,12 +240,13 @@ impl Proofs {
     }
 
     /// The period of a game on one heap. `self.periodic` stays `None` while more steps might find it.
-    fn periodic(&mut self, steps: u64, budget: &Budget) -> Result<Option<Arc<Periodic>>, Stop> {
+    fn periodic(&mut self, steps: u64, solver: &mut Solver) -> Result<Option<Arc<Periodic>>, Stop> {
         let is_one_heap = matches!(self.domain.ranges[..], [(0.., _)]);
         if !is_one_heap || self.subject.convention == Convention::Misere {
             self.periodic = Some(None);
         } else if self.periodic.is_none() && steps > self.period_steps {
-            let found = budget.ration(steps, |budget| games::period(&self.domain.game, budget))?;
+            let found =
+                solver.rationed(steps, |solver| games::period(&self.domain.game, solver))?;
             let found = found.or((steps == self.most_steps()).then_some(None));
             (self.periodic, self.period_steps) = (found.map(|found| found.map(Arc::new)), steps);
         }
@@ -313,11 +314,12 @@ impl Proofs {
         candidate: Candidate,
         is_outcome: bool,
         steps: u64,
-        budget: &Budget,
+        solver: &mut Solver,
     ) -> Result<Proof, Stop> {
+        let budget = &solver.budget().clone();
         let most = self.most_steps();
         let (steps, mut proof) = (steps.min(most), None);
-        if let Some(periodic) = self.periodic(steps, budget)? {
+        if let Some(periodic) = self.periodic(steps, solver)? {
             let truth = if is_outcome { &period::outcomes(&periodic) } else { &*periodic };
             let low = self.domain.ranges[0].0;
             let finding = budget.ration(steps, |budget| {
@@ -367,13 +369,14 @@ impl Proofs {
         module: &Module,
         is_outcome: bool,
         steps: u64,
-        budget: &Budget,
+        solver: &mut Solver,
     ) -> Result<Proof, Stop> {
+        let budget = &solver.budget().clone();
         if let Some(open) = self.obstacle(budget)? {
             return Ok(open);
         }
         match specialise_call(module, "f", (&self.shape, &Shape::flat(1)), budget) {
-            Ok(function) => self.prove(Candidate::Function(&function), is_outcome, steps, budget),
+            Ok(function) => self.prove(Candidate::Function(&function), is_outcome, steps, solver),
             Err(_) => budget.check().map(|()| Proof::open(format!("the formula has {UNFOLLOWED}"))),
         }
     }
@@ -394,8 +397,9 @@ impl Proofs {
         formula: &Expr,
         signature: &Signature,
         steps: u64,
-        budget: &Budget,
+        solver: &mut Solver,
     ) -> Result<Proof, Stop> {
+        let budget = &solver.budget().clone();
         let (is_outcome, lemmas) = (signature.is_outcome, self.lemmas);
         let stands = |earlier: &&Attempt| {
             (earlier.is_outcome == is_outcome && earlier.formula == *formula)
@@ -414,7 +418,7 @@ impl Proofs {
         };
         let parameters: Vec<_> = signature.parameters.iter().map(|(_, value)| *value).collect();
         let proof =
-            self.prove(Candidate::Formula(&flat, &parameters), is_outcome, steps, budget)?;
+            self.prove(Candidate::Formula(&flat, &parameters), is_outcome, steps, solver)?;
         let formula = formula.clone();
         self.attempts.push(Attempt { formula, is_outcome, steps, lemmas, proof: proof.clone() });
         Ok(proof)
@@ -426,10 +430,11 @@ impl Proofs {
         &mut self,
         signature: &Signature,
         steps: u64,
-        budget: &Budget,
+        solver: &mut Solver,
     ) -> Result<Option<(Expr, Proof)>, Stop> {
+        let budget = &solver.budget().clone();
         let (is_outcome, steps) = (signature.is_outcome, steps.min(self.most_steps()));
-        if let Some(periodic) = self.periodic(steps, budget)? {
+        if let Some(periodic) = self.periodic(steps, solver)? {
             let truth = if is_outcome { &period::outcomes(&periodic) } else { &*periodic };
             return Ok(Some((period::formula(truth), self.by_period(periodic))));
         }

@@ -3,10 +3,6 @@
 //! Ten million steps take about a second. A test of a formula always has the same ration. Work that
 //! might succeed with more, such as a proof, is tried in rounds of growing rations.
 
-use grundy_core::Stop;
-
-use crate::Solver;
-
 /// How much larger each round's rations are. Much of the work starts afresh in each round.
 const GROWTH: u64 = 8;
 /// Never reached, but unlike `u64::MAX` it keeps the work on one thread.
@@ -28,16 +24,5 @@ impl Round {
     /// This round's ration for work that has `first` steps in the first.
     pub fn steps(self, first: u64) -> u64 {
         first.saturating_mul(GROWTH.saturating_pow(self.number)).min(ENDLESS)
-    }
-}
-
-impl Solver {
-    /// What `work` gives, unless it needs more than `steps`.
-    pub(super) fn rationed<T>(
-        &mut self,
-        steps: u64,
-        work: impl FnOnce(&mut Self) -> Result<T, Stop>,
-    ) -> Result<Option<T>, Stop> {
-        self.budget().clone().ration(steps, |budget| self.under(budget.clone(), work))
     }
 }

@@ -14,7 +14,8 @@ use super::rations::Round;
 use super::study::{Obstacle, Study};
 use super::theorem::Grounds;
 use super::{symbolic, vetting};
-use crate::{Solver, Target};
+use crate::solver::Solver;
+use crate::target::Target;
 
 /// These two grow with the rounds.
 const STEPS_FOR_A_LEMMA: u64 = 2_500_000;
@@ -251,7 +252,7 @@ impl Search<'_> {
             return Ok(());
         }
         let steps = found.round.steps(STEPS_FOR_LEARNING);
-        let learned = proofs.learn(&study.signature, steps, solver.budget())?;
+        let learned = proofs.learn(&study.signature, steps, solver)?;
         let known = study.rows.len();
         let conjecture =
             |(formula, proof): (Expr, _)| Conjecture::new(formula, known, known, proof);

@@ -12,7 +12,9 @@ use super::domain::Domain;
 use super::explorer::Explorer;
 use super::games;
 use super::rations::Round;
-use crate::{Row, Solver, Target};
+use crate::solver::Solver;
+use crate::table::Row;
+use crate::target::Target;
 
 /// Less than a sample takes, with its share of the game's own tables.
 const BYTES_PER_SAMPLE: usize = 512;
@@ -169,7 +171,7 @@ fn sample(
         (outcome, _) if signature.is_outcome => i64::from(outcome == Outcome::Win),
         (_, value) => value.and_then(|value| value.heap().to_i64()).ok_or(Obstacle::NoValues)?,
     };
-    let arguments = domain.arguments(row).ok_or(Obstacle::OddPositions)?;
+    let arguments = domain.arguments(row);
     if signature.arguments.is_empty() {
         signature.arguments =
             domain.names.iter().cloned().zip(arguments.iter().map(kind)).collect();

@@ -10,7 +10,7 @@ use super::proofs::{Proof, Proofs};
 use super::rations::ENDLESS;
 use super::study::Study;
 use super::vetting::{self, FOR_A_VARIANT, FOR_THE_GAME};
-use crate::Solver;
+use crate::solver::Solver;
 
 /// The largest value given to a parameter in each variant. The last few are never fitted on.
 const CEILINGS: [i64; 14] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 16, 19];
@@ -107,14 +107,14 @@ pub(super) fn prove(
     solver: &mut Solver,
 ) -> Result<bool, Stop> {
     let formula = &conjecture.formula;
-    let mut proof = proofs.of_formula(formula, &study.signature, steps, solver.budget())?;
+    let mut proof = proofs.of_formula(formula, &study.signature, steps, solver)?;
     let mut is_wrong = matches!(proof, Proof::Refuted(_));
     if let Proof::Proved(statement) = &mut proof {
         statement.is_symbolic = true;
         let extended = solver.rationed(STEPS_FOR_MORE_THEOREMS, |solver| {
             for variant in variants {
                 let mut proofs = Proofs::new(&variant.domain, solver);
-                match proofs.of_formula(formula, &variant.signature, ENDLESS, solver.budget())? {
+                match proofs.of_formula(formula, &variant.signature, ENDLESS, solver)? {
                     Proof::Proved(other) => statement.extend_to(&other),
                     other => is_wrong |= matches!(other, Proof::Refuted(_)),
                 }

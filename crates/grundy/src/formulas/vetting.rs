@@ -7,7 +7,7 @@ use grundy_formula::Expr;
 use super::far::{self, FarTest};
 use super::games;
 use super::study::Study;
-use crate::Solver;
+use crate::solver::Solver;
 
 /// A formula this long holds a table or exceptions, and the next exception may be far away.
 const LONG_FORMULA_BITS: f64 = 150.0;

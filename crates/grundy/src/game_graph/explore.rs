@@ -3,9 +3,8 @@
 use grundy_core::{Budget, Halt, Stop, finished};
 
 use super::{Edge, GameGraph};
-use crate::position::Component;
-use crate::state::State;
-use crate::{Error, Game, InputError, Position};
+use crate::error::{Error, InputError};
+use crate::game::{Component, Game, Position, State};
 
 /// A position, as what has become of each component of the start. Keeping these apart makes a sum
 /// the product of its components.
@@ -22,7 +21,7 @@ impl Reached {
 
     pub fn position(&self, start: &Position) -> Position {
         // A game that asks for misère play still does so once nothing of it is left.
-        let Some(anchor) = start.games().max_by_key(|game| game.rules().is_misere()) else {
+        let Some(anchor) = start.games().max_by_key(|game| game.facts().is_misere) else {
             return start.clone();
         };
         let mut position = Position::of(anchor, Vec::new());
@@ -34,7 +33,7 @@ impl Reached {
     pub fn label(&self, start: &Position) -> String {
         let factor = |(game, parts): (&Game, &[State])| {
             let is_alone = self.factors.len() == 1 && parts.len() == 1;
-            let write = |part| match game.rules().notation().write(part) {
+            let write = |part| match game.notation().write(part) {
                 text if is_alone || !text.contains(' ') || text.starts_with(['(', '"']) => text,
                 text => format!("({text})"),
             };
@@ -54,9 +53,9 @@ impl Reached {
 fn canonical(game: &Game, parts: Vec<State>, budget: &Budget) -> Result<Vec<State>, Stop> {
     let mut kept = Vec::new();
     for state in parts {
-        let text = game.rules().notation().write(&state);
+        let text = game.notation().write(&state);
         let component = Component { game: game.clone(), state };
-        if text != "0" || game.rules().has_verdicts() || component.has_move(budget)? {
+        if text != "0" || game.facts().has_verdicts || component.has_move(budget)? {
             kept.push(((text.len(), text), component.state));
         }
     }
@@ -127,8 +126,8 @@ fn too_large(positions: usize, fitting_depth: usize) -> InputError {
         format!("{} moves", GameGraph::MOST_MOVES)
     };
     let help = match fitting_depth {
-        0 => "even `--depth 1` is too large; start from a smaller position".to_owned(),
-        depth => format!("`--depth {depth}` draws as many of the first moves as fit"),
+        0 => "even a depth of 1 is too large; start from a smaller position".to_owned(),
+        depth => format!("a depth of {depth} draws as many of the first moves as fit"),
     };
     InputError::new(format!("the graph has more than {excess}, too many to read")).help(help)
 }

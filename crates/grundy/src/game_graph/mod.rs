@@ -9,8 +9,11 @@ mod text;
 
 use grundy_core::{Convention, Outcome, Value};
 
+use crate::error::Error;
+use crate::game::Position;
 use crate::markup::clipped;
-use crate::{Error, Position, Solver, Target};
+use crate::solver::Solver;
+use crate::target::Target;
 
 const LONGEST_NAME: usize = 81;
 

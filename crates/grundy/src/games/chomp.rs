@@ -1,22 +1,22 @@
 //! `chomp`.
 
-use std::sync::Mutex;
+use std::sync::Arc;
 
-use grundy_core::classics::{Bar, Chomp, ChompSieve, ChompTable, Pair};
-use grundy_core::{Budget, Convention, Flow, Game as _, Halt, Nimber, Outcome, Stop};
+use grundy_core::classics::{Bar, Chomp, Pair};
+use grundy_core::{Budget, Convention, Flow, Stop, Value};
+use grundy_rules::Datum;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 
-use super::heaps::saturated;
+use super::native::{Native, pair_datum};
 use super::{Build, GameInfo};
-use crate::Error;
-use crate::controls::{Controls, LONGEST_SIDE, board};
+use crate::error::{Error, InputError};
+use crate::game::{
+    Aim, BoardPicture, Classic, Controls, Counter, Counters, Description, Facts, Game,
+    LONGEST_SIDE, Notation, Pack, Packed, Piece, Sketch, State, Surface, Theorem, Visit, board,
+    pack_all, saturated,
+};
 use crate::input::{Commas, Text, items, natural};
-use crate::plot::{Counter, Counters, Drawing};
-use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked, moves_from_table};
-use crate::sketch::{Piece, Sketch, Surface};
-use crate::state::{State, Visit, typed};
-use crate::{Basis, Game, InputError};
 
 pub(super) const CHOMP: GameInfo = GameInfo {
     name: "chomp",
@@ -24,73 +24,34 @@ pub(super) const CHOMP: GameInfo = GameInfo {
     position: "RxC, or row lengths from the bottom, where RxC stands for R rows of C",
     rule: "Take a cell with all above it and to its right. The bottom-left cell is poison, and is never a move.",
     example: "chomp 4x7",
-    build: Build::Plain(|| Game::new(Rules::default())),
+    build: Build::Plain(game),
 };
 
-const SLIGHT_STEPS: u64 = 500_000_000;
-const SLIGHT_SHAPES: u64 = 200_000_000;
 /// More equal rows than this are written as one block.
 const MOST_ROWS_LISTED: usize = 100;
 
-#[derive(Default)]
-struct Rules {
-    table: Mutex<Option<ChompTable>>,
-    sieve: Mutex<Option<ChompSieve>>,
+fn game() -> Game {
+    let magnitude = |bar: &Bar| {
+        saturated(&bar.blocks().iter().map(|[rows, length]| (rows * length).pow(2) / 4u32).sum())
+    };
+    let picture = BoardPicture::Frames(|state| {
+        Counters::in_rows(Counter::Chocolate, &state.get::<Bar>().rows(LONGEST_SIDE)?)
+    });
+    let (theorem, classic) = (Some(Arc::new(Chomp) as _), Some(Classic::Chomp));
+    let facts = Facts { theorem, classic, ..Facts::ending() };
+    Description::new(CHOMP.name, Native(Chomp, magnitude), Chomp, facts)
+        .with_controls(Chomp)
+        .with_picture(picture)
+        .game()
 }
 
-impl Rules {
-    fn value(&self, bar: &Bar, effort: Effort, budget: &Budget) -> Result<Option<u32>, Stop> {
-        let mut table = locked(&self.table);
-        let known = table.as_ref().and_then(|table| table.get(bar));
-        if known.is_some()
-            || effort == Effort::None
-            || !effort.allows(ChompTable::cost(bar), SLIGHT_STEPS)
-        {
-            return Ok(known);
-        }
-        *table = None;
-        *locked(&self.sieve) = None;
-        Ok(table.insert(ChompTable::new(bar, budget)?).get(bar))
+impl Pack for Bar {
+    fn pack(&self, bytes: &mut Packed) {
+        pack_all(self.blocks(), bytes);
     }
 
-    /// Who wins, by the table if that holds the bar, and otherwise by the sieve.
-    fn outcome(
-        &self,
-        bar: &Bar,
-        convention: Convention,
-        effort: Effort,
-        budget: &Budget,
-    ) -> Result<Option<Outcome>, Stop> {
-        if convention == Convention::Normal
-            && let Some(value) = self.value(bar, Effort::None, budget)?
-        {
-            return Ok(Some(Outcome::win_if(value != 0)));
-        }
-        let mut sieve = locked(&self.sieve);
-        let known = sieve.as_ref().and_then(|sieve| sieve.get(bar, convention));
-        let shapes = || ChompSieve::shapes(bar).map_or(u64::MAX, |shapes| shapes as u64);
-        if known.is_some() || !effort.allows(shapes(), SLIGHT_SHAPES) {
-            return Ok(known);
-        }
-        *sieve = None;
-        Ok(sieve.insert(ChompSieve::new(bar, convention, budget)?).get(bar, convention))
-    }
-
-    fn winning_moves(
-        &self,
-        bar: &Bar,
-        convention: Convention,
-        effort: Effort,
-        budget: &Budget,
-        visit: Visit,
-    ) -> Flow {
-        self.outcome(bar, convention, effort, budget)?.ok_or(Halt::Enough)?;
-        Chomp.options(bar, budget, &mut |parts| match self
-            .outcome(&parts[0], convention, effort, budget)?
-        {
-            Some(Outcome::Loss) => visit(&[State::new(parts[0].clone())]),
-            _ => Ok(budget.check()?),
-        })
+    fn unpack(bytes: &mut &[u8]) -> Self {
+        Self::new(Vec::unpack(bytes)).expect("these are the blocks of a bar")
     }
 }
 
@@ -114,7 +75,7 @@ fn block(text: &mut Text) -> Result<Pair, InputError> {
     Ok([BigUint::one(), first])
 }
 
-impl Notation for Rules {
+impl Notation for Chomp {
     fn read(&self, text: Text) -> Result<Vec<State>, Error> {
         let blocks = items(text, Commas::MayGroupDigits, block)?;
         let bar = Bar::new(blocks.into_iter().map(|(block, _)| block)).ok_or_else(|| {
@@ -125,7 +86,7 @@ impl Notation for Rules {
     }
 
     fn write(&self, state: &State) -> String {
-        let bar = state.get::<Bar>();
+        let bar = &state.get::<Bar>();
         let block = |[rows, length]: &Pair| match rows.to_usize() {
             Some(rows @ ..=MOST_ROWS_LISTED) if rows == 1 || !bar.is_rectangle() => {
                 vec![length.to_string(); rows].join(" ")
@@ -148,110 +109,36 @@ impl Notation for Rules {
             .map(|bar| vec![State::new(bar)]))
     }
 
-    fn footprint(&self, state: &State) -> usize {
-        64 + Chomp.footprint(state.get())
-    }
-
-    fn magnitude(&self, state: &State) -> u64 {
-        saturated(
-            &state
-                .get::<Bar>()
-                .blocks()
-                .iter()
-                .map(|[rows, length]| (rows * length).pow(2) / 4u32)
-                .sum(),
-        )
-    }
-}
-
-impl Ruleset for Rules {
-    fn name(&self) -> &str {
-        CHOMP.name
-    }
-
-    fn notation(&self) -> &dyn Notation {
-        self
-    }
-
-    fn drawing(&self) -> Option<Drawing> {
-        Some(Drawing::Frames(|state| {
-            Counters::in_rows(Counter::Chocolate, &state.get::<Bar>().rows(LONGEST_SIDE)?)
-        }))
-    }
-
-    fn controls(&self) -> Option<&dyn Controls> {
-        Some(self)
-    }
-
-    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
-        Chomp.options(state.get(), budget, &mut typed(visit))
+    fn values(&self, state: &State) -> Vec<Datum> {
+        state.get::<Bar>().blocks().iter().map(pair_datum).collect()
     }
 
     fn label(&self, from: &State, to: &[State]) -> String {
-        let [row, column] = from.get::<Bar>().bite_to(to[0].get());
+        let [row, column] = from.get::<Bar>().bite_to(&to[0].get());
         format!("bite at row {}, column {}", row + 1u32, column + 1u32)
     }
+}
 
-    fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop> {
-        let known = Evaluation::theorem(Chomp.known_value(state.get()));
-        if known.value.is_complete() {
-            return Ok(known);
-        }
-        Ok(self.value(state.get(), effort, budget)?.map_or(known, Evaluation::computed))
+impl Theorem for Chomp {
+    fn value(&self, state: &State, convention: Convention, _: &Budget) -> Result<Value, Stop> {
+        Ok(match convention {
+            Convention::Normal => self.known_value(&state.get()),
+            Convention::Misere => Value::Unknown,
+        })
     }
 
-    fn moves_to(
-        &self,
-        state: &State,
-        target: &Nimber,
-        effort: Effort,
-        budget: &Budget,
-        visit: Visit,
-    ) -> Flow {
-        if let Some(moves) = Chomp.known_moves_to(state.get(), target) {
-            return moves.into_iter().try_for_each(|rest| visit(&[State::new(rest)]));
-        }
-        if target.is_zero() {
-            return self.winning_moves(state.get(), Convention::Normal, effort, budget, visit);
-        }
-        moves_from_table(self, state, target, effort, budget, visit)
+    fn moves_to(&self, state: &State, aim: Aim, _: &Budget, visit: Visit) -> Option<Flow> {
+        (aim.convention == Convention::Normal).then_some(())?;
+        let moves = self.known_moves_to(&state.get(), aim.target)?;
+        Some(moves.into_iter().try_for_each(|rest| visit(&[State::new(rest)])))
     }
 
     fn is_misere_nim(&self, state: &State) -> bool {
         state.get::<Bar>().arms().is_some_and(|arms| arms.contains(&BigUint::ZERO))
     }
 
-    fn outcome_alone(
-        &self,
-        state: &State,
-        convention: Convention,
-        budget: &Budget,
-    ) -> Result<Option<(Outcome, Basis)>, Stop> {
-        let bar = state.get::<Bar>();
-        let is_left_to_others = match convention {
-            Convention::Normal => Chomp.known_value(bar).outcome().is_some(),
-            // One long line is too long to number, but not to search.
-            Convention::Misere => bar.arms().is_some() && ChompSieve::shapes(bar).is_none(),
-        };
-        if is_left_to_others {
-            return Ok(None);
-        }
-        let outcome = self.outcome(bar, convention, Effort::Full, budget)?;
-        Ok(outcome.map(|outcome| (outcome, Basis::Computed)))
-    }
-
-    fn winning_moves_alone(
-        &self,
-        state: &State,
-        convention: Convention,
-        budget: &Budget,
-        visit: Visit,
-    ) -> Option<Flow> {
-        Some(self.winning_moves(state.get(), convention, Effort::Full, budget, visit))
-    }
-
-    fn explain(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
-        let bar = state.get::<Bar>();
+    fn reason(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
+        let bar = &state.get::<Bar>();
         let reason = if convention == Convention::Misere {
             return None;
         } else if let Some([right, up]) = bar.arms() {
@@ -275,7 +162,7 @@ impl Ruleset for Rules {
     }
 }
 
-impl Controls for Rules {
+impl Controls for Chomp {
     fn draw(&self, state: &State) -> Option<String> {
         let rows = state.get::<Bar>().rows(LONGEST_SIDE)?;
         board(1, [rows.len(), rows[0]], |row, column| match (row, column) {
@@ -306,7 +193,7 @@ impl Controls for Rules {
     }
 
     fn typed_move(&self, state: &State, numbers: &[BigUint]) -> Result<Vec<State>, String> {
-        let (bar, row, column) = (state.get::<Bar>(), &numbers[0], &numbers[1]);
+        let (bar, row, column) = (&state.get::<Bar>(), &numbers[0], &numbers[1]);
         if *row.min(column) == BigUint::ZERO || *column > bar.length(&(row - 1u32)) {
             return Err(format!("There is no chocolate at row {row}, column {column}."));
         }

@@ -5,16 +5,14 @@ use std::ops::Range;
 use grundy_core::Stop;
 use grundy_core::classics::{CoinRow, Turning};
 use grundy_core::numbers::ascending;
+use grundy_rules::Datum;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::heaps::saturated;
-use crate::controls::LONGEST_SIDE;
+use super::native::pair_datum;
+use crate::error::{Error, InputError};
+use crate::game::{Counter, Counters, LONGEST_SIDE, Notation, Pack, Packed, State, saturated};
 use crate::input::{Text, ranges};
-use crate::plot::{Counter, Counters};
-use crate::ruleset::Notation;
-use crate::state::State;
-use crate::{Error, InputError};
 
 /// A position without heads.
 pub(super) const NO_HEADS: &str = "none";
@@ -23,6 +21,21 @@ const LONGEST_LISTED_RUN: u32 = 4;
 
 /// The places of the heads, held as a [`CoinRow`].
 pub(super) struct CoinRows(pub Turning);
+
+fn runs(row: &CoinRow) -> impl Iterator<Item = Range<BigUint>> {
+    row.runs().map(|run| run.start.clone()..run.end.clone())
+}
+
+impl Pack for CoinRow {
+    fn pack(&self, bytes: &mut Packed) {
+        runs(self).map(|run| [run.start, run.end]).collect::<Vec<_>>().pack(bytes);
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Self {
+        Self::default()
+            .turned(Vec::<[_; 2]>::unpack(bytes).into_iter().map(|[start, end]| start..end))
+    }
+}
 
 pub(super) fn has_no_heads(text: Text) -> bool {
     text.folded().trim().eq_ignore_ascii_case(NO_HEADS)
@@ -33,7 +46,7 @@ fn could_be_faces(word: &str) -> bool {
 }
 
 /// The heads of a row, in the way that they are read.
-pub(super) fn written(row: &CoinRow) -> String {
+fn written(row: &CoinRow) -> String {
     let run = |run: Range<&BigUint>| {
         let last = run.end - 1u32;
         if run.end - run.start > LONGEST_LISTED_RUN.into() {
@@ -118,7 +131,7 @@ impl Notation for CoinRows {
     }
 
     fn write(&self, state: &State) -> String {
-        written(state.get())
+        written(&state.get())
     }
 
     fn axes(&self, count: usize) -> Result<Vec<String>, String> {
@@ -137,13 +150,13 @@ impl Notation for CoinRows {
         Ok(point.iter().enumerate().all(is_new_place).then(|| vec![State::new(row())]))
     }
 
-    fn footprint(&self, state: &State) -> usize {
-        64 + state.get::<CoinRow>().footprint()
+    fn values(&self, state: &State) -> Vec<Datum> {
+        let run = |run: Range<&BigUint>| pair_datum(&[run.start.clone(), run.end - 1u32]);
+        state.get::<CoinRow>().runs().map(run).collect()
     }
 
-    fn magnitude(&self, state: &State) -> u64 {
-        let places = saturated(&state.get::<CoinRow>().end());
-        // Where a move can add heads, most sets of the lower places are within reach.
-        if self.0 == Turning::Turtles { places } else { 1 << (places / 2).min(63) }
+    fn label(&self, from: &State, to: &[State]) -> String {
+        let turned = from.get::<CoinRow>().turned(runs(&to[0].get()));
+        format!("turn {}", written(&turned).replace(' ', ", "))
     }
 }

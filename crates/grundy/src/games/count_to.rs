@@ -4,19 +4,18 @@ use std::cmp::Ordering;
 
 use grundy_core::Stop;
 use grundy_core::classics::Interval;
+use grundy_rules::Datum;
 use num_bigint::{BigInt, BigUint};
 
-use super::closed::{Closed, Theory};
-use super::heaps::saturated;
-use super::interval::{parameters, up_to};
+use super::family::Family;
+use super::interval::up_to;
+use super::native::{Closed, Native, datum};
 use super::{Build, GameInfo};
-use crate::Error;
-use crate::Game;
-use crate::controls::Controls;
+use crate::error::Error;
+use crate::game::{
+    Cell, Controls, Description, Gesture, Notation, Piece, Sketch, State, Surface, saturated,
+};
 use crate::input::{Commas, Text, naturals};
-use crate::ruleset::Notation;
-use crate::sketch::{Cell, Gesture, Piece, Sketch, Surface};
-use crate::state::State;
 
 pub(super) const COUNT_TO: GameInfo = GameInfo {
     name: "count-to:N,M",
@@ -24,19 +23,24 @@ pub(super) const COUNT_TO: GameInfo = GameInfo {
     position: "the total so far, 0 if left out",
     rule: "Add 1 to M, never passing N. Whoever says N wins.",
     example: "count-to:100,10",
-    build: Build::Parameters(|text| {
-        let [goal, most] = parameters(text, "N,M")?;
-        Ok(Game::new(Closed(CountTo {
-            name: format!("count-to:{goal},{most}"),
-            goal,
-            game: up_to(most, text)?,
-        })))
-    }),
+    build: Build::Parameters(|text| FAMILY.read(text)),
+};
+
+const FAMILY: Family<2> = Family {
+    name: "count-to",
+    letters: ["N", "M"],
+    member: |name, [goal, most]| {
+        let game = up_to(most)?;
+        let facts = Closed { form: game.clone(), reason, is_misere_nim: true }.facts();
+        let totals = CountTo { goal, game: game.clone() };
+        let rules = Native(game, saturated);
+        Ok(Description::new(name, rules, totals.clone(), facts).with_controls(totals))
+    },
 };
 
 /// Its states hold the distance to the goal.
+#[derive(Clone)]
 struct CountTo {
-    name: String,
     goal: BigUint,
     game: Interval,
 }
@@ -59,7 +63,7 @@ impl Notation for CountTo {
     }
 
     fn write(&self, state: &State) -> String {
-        (&self.goal - state.get::<BigUint>()).to_string()
+        (&self.goal - &state.get::<BigUint>()).to_string()
     }
 
     fn axes(&self, count: usize) -> Result<Vec<String>, String> {
@@ -74,50 +78,26 @@ impl Notation for CountTo {
         Ok(self.state(point[0].magnitude()))
     }
 
-    fn magnitude(&self, state: &State) -> u64 {
-        saturated(state.get())
-    }
-}
-
-impl Theory for CountTo {
-    type Form = Interval;
-
-    fn form(&self) -> &Interval {
-        &self.game
-    }
-
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn notation(&self) -> &dyn Notation {
-        self
-    }
-
-    fn controls(&self) -> Option<&dyn Controls> {
-        Some(self)
+    fn values(&self, state: &State) -> Vec<Datum> {
+        vec![datum(&(&self.goal - state.get::<BigUint>()))]
     }
 
     fn label(&self, from: &State, to: &[State]) -> String {
         format!(
             "add {} and say {}",
-            from.get::<BigUint>() - to[0].get::<BigUint>(),
+            &from.get::<BigUint>() - &to[0].get::<BigUint>(),
             self.write(&to[0])
         )
     }
+}
 
-    fn is_misere_nim(&self) -> bool {
-        true
-    }
-
-    fn reason(&self, state: &State) -> Option<String> {
-        let (left, period) = (state.get::<BigUint>(), self.game.period());
-        Some(format!(
-            "Whatever one player adds, the other can bring the step to {period}. So whoever leaves a\n\
-                 multiple of {period} to count wins. Here {left} is left, and the remainder {} is the value.",
-            left % &period
-        ))
-    }
+fn reason(game: &Interval, left: &BigUint) -> String {
+    let period = game.period();
+    format!(
+        "Whatever one player adds, the other can bring the step to {period}. So whoever leaves a\n\
+         multiple of {period} to count wins. Here {left} is left, and the remainder {} is the value.",
+        left % &period
+    )
 }
 
 impl Controls for CountTo {
@@ -128,7 +108,7 @@ impl Controls for CountTo {
     fn sketch(&self, state: &State, _: &State) -> Option<Sketch> {
         const LONGEST_TRACK: u64 = 200;
         let goal = Some(saturated(&self.goal)).filter(|&goal| goal <= LONGEST_TRACK)? as usize;
-        let total = goal - saturated(state.get()) as usize;
+        let total = goal - saturated(&state.get()) as usize;
         let cell = |number: usize| Cell {
             piece: match number.cmp(&total) {
                 Ordering::Less => Piece::Gone,
@@ -151,8 +131,8 @@ impl Controls for CountTo {
     }
 
     fn typed_move(&self, state: &State, numbers: &[BigUint]) -> Result<Vec<State>, String> {
-        let reach = self.game.reach(state.get());
-        let next = self.state(&numbers[0]).filter(|next| reach.contains(next[0].get()));
+        let reach = self.game.reach(&state.get());
+        let next = self.state(&numbers[0]).filter(|next| reach.contains(&next[0].get()));
         next.ok_or_else(|| {
             format!(
                 "Say a number from {} to {}.",

@@ -2,21 +2,21 @@
 
 use std::sync::{Arc, Mutex};
 
-use grundy_core::boards::{Bits, CramBoard, MOST_CELLS, Prover, ones};
-use grundy_core::{Budget, Flow, Stop, Value};
+use grundy_core::boards::{Bits, BoardSolver, CramBoard, MOST_CELLS, ones};
+use grundy_core::{Budget, Convention, Flow, Stop, Value};
+use grundy_rules::Datum;
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::searched::{Board, BySearch, Searched, copying, grid_table};
-use super::{Build, GameInfo};
-use crate::controls::{Controls, page};
+use super::grids::{copying, grid_table};
+use super::{Build, GameInfo, locked};
+use crate::error::{Error, InputError};
+use crate::game::{
+    Board, BoardPicture, Controls, Description, Facts, Game, Gesture, Layout, Notation, Pack,
+    Packed, Piece, Placement, Rules, Sketch, Spot, State, Surface, Theorem, Visit, page,
+};
 use crate::input::{Text, rectangle};
-use crate::plot::{Drawing, Layout, Spot};
-use crate::ruleset::{Notation, locked};
-use crate::sketch::{Gesture, Piece, Sketch, Surface};
-use crate::state::{State, Visit};
-use crate::{Error, InputError};
 
 pub(super) const CRAM: GameInfo = GameInfo {
     name: "cram",
@@ -24,17 +24,39 @@ pub(super) const CRAM: GameInfo = GameInfo {
     position: "RxC, or a picture: `.` is free, `#` is covered, and `/` ends a row",
     rule: "Cover two neighbouring free cells with a domino.",
     example: "cram 4x5",
-    build: Build::Plain(|| BySearch::game(Rules::default())),
+    build: Build::Plain(game),
 };
 
 const TOO_LARGE: &str = "a Cram board has at most 128 cells";
 /// As many as on an empty board of 5x6.
 const MOST_SLIGHT_MOVES: usize = 49;
 
+struct Cram;
+
+/// By the size of the board, since every option of a position needs the same one.
 #[derive(Default)]
-struct Rules {
-    /// By the size of the board, since every option of a position needs the same one.
-    provers: Mutex<HashMap<[usize; 2], Arc<Prover>>>,
+struct Solvers(Mutex<HashMap<[usize; 2], Arc<BoardSolver>>>);
+
+fn game() -> Game {
+    let (theorem, placement) = (Some(Arc::new(Cram) as _), Some(Arc::<Solvers>::default() as _));
+    Description::new(CRAM.name, Cram, Cram, Facts { theorem, placement, ..Facts::ending() })
+        .with_controls(Cram)
+        .with_picture(BoardPicture::Marked(Box::new(|state| layout(&state.get()))))
+        .game()
+}
+
+impl Pack for CramBoard {
+    fn pack(&self, bytes: &mut Packed) {
+        self.size().pack(bytes);
+        self.free().pack(bytes);
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Self {
+        let [rows, columns] = Pack::unpack(bytes);
+        Self::empty(rows, columns)
+            .expect("this is the size of a board")
+            .covered(!u128::unpack(bytes))
+    }
 }
 
 fn picture(mut text: Text) -> Result<CramBoard, InputError> {
@@ -69,7 +91,12 @@ fn symbol(board: &CramBoard, row: usize, column: usize) -> char {
     if board.free() >> (row * board.size()[1] + column) & 1 == 1 { '.' } else { '#' }
 }
 
-impl Notation for Rules {
+fn rows(board: &CramBoard) -> Vec<String> {
+    let [rows, columns] = board.size();
+    (0..rows).map(|row| (0..columns).map(|column| symbol(board, row, column)).collect()).collect()
+}
+
+impl Notation for Cram {
     fn read(&self, text: Text) -> Result<Vec<State>, Error> {
         let mut text = text.trimmed();
         let whole = text;
@@ -92,13 +119,12 @@ impl Notation for Rules {
     }
 
     fn write(&self, state: &State) -> String {
-        let board = state.get::<CramBoard>();
+        let board = &state.get::<CramBoard>();
         let [rows, columns] = board.size();
         if board.free() == u128::below(rows * columns) {
             return format!("{rows}x{columns}");
         }
-        let row = |row| (0..columns).map(|column| symbol(board, row, column)).collect();
-        (0..rows).map(row).collect::<Vec<String>>().join("/")
+        self::rows(board).join("/")
     }
 
     fn axes(&self, count: usize) -> Result<Vec<String>, String> {
@@ -122,12 +148,22 @@ impl Notation for Rules {
         true
     }
 
-    /// A board with few cycles falls into strips, of which there are few.
-    fn magnitude(&self, state: &State) -> u64 {
-        let board = state.get::<CramBoard>();
-        let moves = board.dominoes().count() as u32;
-        let cycles = (moves + 1).saturating_sub(board.free().count_ones());
-        u64::from(moves).max(1 << cycles.min(moves / 4))
+    fn values(&self, state: &State) -> Vec<Datum> {
+        rows(&state.get()).into_iter().map(Datum::Text).collect()
+    }
+
+    fn label(&self, from: &State, to: &[State]) -> String {
+        let (before, after) = (&from.get::<CramBoard>(), &to[0].get::<CramBoard>());
+        let columns = before.size()[1];
+        let cells: Vec<_> = ones(before.free() ^ after.free())
+            .map(|cell| (cell / columns + 1, cell % columns + 1))
+            .collect();
+        match cells[0] {
+            (row, column) if row == cells[1].0 => {
+                format!("cover row {row}, columns {column} and {}", column + 1)
+            }
+            (row, column) => format!("cover rows {row} and {}, column {column}", row + 1),
+        }
     }
 }
 
@@ -147,75 +183,70 @@ fn layout(board: &CramBoard) -> Layout {
     }
 }
 
-impl Searched for Rules {
-    const IS_VALUE_ALWAYS_SOUGHT: bool = true;
-
-    fn board(&self, state: &State) -> Result<Board, Stop> {
-        let board = state.get::<CramBoard>();
-        let new = || Arc::new(Prover::cram(board.size()));
-        let prover = locked(&self.provers).entry(board.size()).or_insert_with(new).clone();
-        Ok(Board { table: grid_table(board.size()), prover, cells: board.free() })
-    }
-
-    fn theorem(&self, state: &State) -> Value {
-        state.get::<CramBoard>().known_value()
-    }
-
-    fn is_small(&self, state: &State) -> bool {
-        let board = state.get::<CramBoard>();
-        board.width() == 1 || board.dominoes().count() <= MOST_SLIGHT_MOVES
-    }
-
-    fn name(&self) -> &str {
-        CRAM.name
-    }
-
-    fn controls(&self) -> Option<&dyn Controls> {
-        Some(self)
-    }
-
-    fn drawing(&self) -> Option<Drawing> {
-        Some(Drawing::Marked(|state| layout(state.get())))
-    }
-
+impl Rules for Cram {
     fn options(&self, state: &State, _: &Budget, visit: Visit) -> Flow {
-        let board = state.get::<CramBoard>();
+        let board = &state.get::<CramBoard>();
         board.dominoes().try_for_each(|domino| visit(&[State::new(board.covered(domino))]))
+    }
+
+    /// A board with few cycles falls into strips, of which there are few.
+    fn magnitude(&self, state: &State) -> u64 {
+        let board = &state.get::<CramBoard>();
+        let moves = board.dominoes().count() as u32;
+        let cycles = (moves + 1).saturating_sub(board.free().count_ones());
+        u64::from(moves).max(1 << cycles.min(moves / 4))
     }
 
     fn pieces(&self, state: &State, visit: &mut dyn FnMut(State)) {
         state.get::<CramBoard>().pieces().map(State::new).for_each(visit);
     }
+}
 
-    fn label(&self, from: &State, to: &[State]) -> String {
-        let (before, after) = (from.get::<CramBoard>(), to[0].get::<CramBoard>());
-        let columns = before.size()[1];
-        let cells: Vec<_> = ones(before.free() ^ after.free())
-            .map(|cell| (cell / columns + 1, cell % columns + 1))
-            .collect();
-        match cells[0] {
-            (row, column) if row == cells[1].0 => {
-                format!("cover row {row}, columns {column} and {}", column + 1)
-            }
-            (row, column) => format!("cover rows {row} and {}, column {column}", row + 1),
-        }
+impl Theorem for Cram {
+    fn value(&self, state: &State, convention: Convention, _: &Budget) -> Result<Value, Stop> {
+        Ok(match convention {
+            Convention::Normal => state.get::<CramBoard>().known_value(),
+            Convention::Misere => Value::Unknown,
+        })
     }
 
-    fn reason(&self, state: &State) -> Option<String> {
-        let board = state.get::<CramBoard>();
+    fn reason(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
+        let board = &state.get::<CramBoard>();
         let has_move = board.dominoes().next().is_some();
-        copying(&board.known_value()).filter(|_| has_move)
+        copying(&board.known_value()).filter(|_| has_move && convention == Convention::Normal)
     }
 }
 
-impl Controls for Rules {
+impl Placement for Solvers {
+    fn board(&self, state: &State) -> Result<Board, Stop> {
+        let board = &state.get::<CramBoard>();
+        let new = || Arc::new(BoardSolver::cram(board.size()));
+        let solver = locked(&self.0).entry(board.size()).or_insert_with(new).clone();
+        Ok(Board { table: grid_table(board.size()), solver, cells: board.free() })
+    }
+
+    fn is_small(&self, state: &State) -> bool {
+        let board = &state.get::<CramBoard>();
+        board.width() == 1 || board.dominoes().count() <= MOST_SLIGHT_MOVES
+    }
+
+    fn is_value_always_sought(&self) -> bool {
+        true
+    }
+
+    fn identity(&self) -> String {
+        CRAM.name.to_owned()
+    }
+}
+
+impl Controls for Cram {
     fn draw(&self, state: &State) -> Option<String> {
-        let board = state.get::<CramBoard>();
+        let board = &state.get::<CramBoard>();
         page(board.size(), |row, column| symbol(board, row, column))
     }
 
     fn sketch(&self, state: &State, _: &State) -> Option<Sketch> {
-        let board = state.get::<CramBoard>();
+        let board = &state.get::<CramBoard>();
         let [rows, columns] = board.size();
         let piece = |row, column| match symbol(board, row - 1, column - 1) {
             '.' => Piece::Empty,
@@ -236,7 +267,7 @@ impl Controls for Rules {
     }
 
     fn typed_move(&self, state: &State, numbers: &[BigUint]) -> Result<Vec<State>, String> {
-        let board = state.get::<CramBoard>();
+        let board = &state.get::<CramBoard>();
         let [rows, columns] = board.size();
         let mut domino = 0;
         for place in numbers.chunks(2) {

@@ -2,19 +2,20 @@
 
 use std::sync::{Arc, Mutex};
 
-use grundy_core::boards::{Bits, MOST_CELLS, Prover};
+use grundy_core::boards::{Bits, BoardSolver, MOST_CELLS};
 use grundy_core::classics::{Divisors, NumberSet};
-use grundy_core::{Budget, Flow, Game as _, Stop, Value};
+use grundy_core::{Budget, Convention, Stop, Value};
+use grundy_rules::Datum;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-use super::heaps::saturated;
-use super::searched::{Board, BySearch, Searched};
-use super::{Build, GameInfo};
-use crate::Error;
+use super::native::{Native, datum};
+use super::{Build, GameInfo, locked};
+use crate::error::Error;
+use crate::game::{
+    Board, Description, Facts, Game, Notation, Pack, Packed, Placement, State, Theorem, saturated,
+};
 use crate::input::{Commas, Text, naturals};
-use crate::ruleset::{Notation, locked};
-use crate::state::{State, Visit, typed};
 
 pub(super) const DIVISORS: GameInfo = GameInfo {
     name: "divisors",
@@ -22,14 +23,43 @@ pub(super) const DIVISORS: GameInfo = GameInfo {
     position: "n for 1 to n, or `set` and the numbers",
     rule: "Take a number, with those of its divisors that remain.",
     example: "divisors 10",
-    build: Build::Plain(|| BySearch::game(Rules::default())),
+    build: Build::Plain(game),
 };
 
 /// The most numbers in one piece that are slight work, as in 1 to 85.
 const SLIGHT_PIECE: u32 = 74;
 
+fn game() -> Game {
+    let magnitude = |set: &NumberSet| match set {
+        // The upper half can be taken in any combination.
+        NumberSet::UpTo(n) => 1 << (saturated(n) / 2).min(63),
+        NumberSet::Listed(numbers) => numbers.len() as u64,
+    };
+    let (theorem, placement) =
+        (Some(Arc::new(Divisors) as _), Some(Arc::<Solvers>::default() as _));
+    let facts = Facts { theorem, placement, ..Facts::ending() };
+    Description::new(DIVISORS.name, Native(Divisors, magnitude), Divisors, facts).game()
+}
+
+impl Pack for NumberSet {
+    fn pack(&self, bytes: &mut Packed) {
+        bytes.push(matches!(self, Self::Listed(_)).into());
+        match self {
+            Self::UpTo(n) => n.pack(bytes),
+            Self::Listed(numbers) => numbers.pack(bytes),
+        }
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Self {
+        match bytes.split_off_first() {
+            Some(0) => Self::UpTo(Pack::unpack(bytes)),
+            _ => Self::Listed(Pack::unpack(bytes)),
+        }
+    }
+}
+
 #[derive(Default)]
-struct Rules {
+struct Solvers {
     /// The latest board, which serves all its subsets.
     latest: Mutex<Option<Numbers>>,
 }
@@ -37,25 +67,44 @@ struct Rules {
 struct Numbers {
     all: Vec<BigUint>,
     name: String,
-    prover: Arc<Prover>,
+    solver: Arc<BoardSolver>,
 }
 
 impl Numbers {
     fn new(all: Vec<BigUint>) -> Self {
         let name = all.iter().map(BigUint::to_string).collect::<Vec<_>>().join(" ");
-        Self { prover: Arc::new(Prover::divisors(&all)), name, all }
+        Self { solver: Arc::new(BoardSolver::divisors(&all)), name, all }
     }
 
     fn board(&self, subset: &[BigUint]) -> Option<Board> {
         let bit = |number| self.all.binary_search(number).ok().map(u128::only);
         let cells = subset.iter().map(bit).sum::<Option<u128>>()?;
-        Some(Board { table: self.name.clone(), prover: self.prover.clone(), cells })
+        Some(Board { table: self.name.clone(), solver: self.solver.clone(), cells })
     }
 }
 
-impl Searched for Rules {
-    const IS_VALUE_ALWAYS_SOUGHT: bool = false;
+impl Theorem for Divisors {
+    fn value(&self, state: &State, convention: Convention, _: &Budget) -> Result<Value, Stop> {
+        Ok(match convention {
+            Convention::Normal => self.known_value(&state.get()),
+            Convention::Misere => Value::Unknown,
+        })
+    }
 
+    fn reason(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
+        let least = state
+            .get::<NumberSet>()
+            .common_divisor()
+            .filter(|_| convention == Convention::Normal)?;
+        Some(format!(
+            "This is won by strategy stealing. Suppose that taking {least} loses, to some reply. Every move\n\
+             removes {least}, so the reply could have been played first. Either way a winning move exists,\n\
+             though this argument does not say which."
+        ))
+    }
+}
+
+impl Placement for Solvers {
     fn board(&self, state: &State) -> Result<Board, Stop> {
         let numbers = state.get::<NumberSet>().numbers(MOST_CELLS);
         let numbers = numbers.ok_or(Stop::TooLarge("more than 128 numbers cannot be searched"))?;
@@ -65,45 +114,25 @@ impl Searched for Rules {
         Ok(board.or_else(own).expect("a set is a subset of itself"))
     }
 
-    fn theorem(&self, state: &State) -> Value {
-        Divisors.known_value(state.get())
-    }
-
     /// A number that divides all others goes with the first move, so it does not count.
     fn is_small(&self, state: &State) -> bool {
         let has_common = state.get::<NumberSet>().common_divisor().is_some();
-        self.board(state).is_ok_and(|Board { prover, cells, .. }| {
-            prover.difficulty(if has_common { cells ^ cells.least() } else { cells })
+        self.board(state).is_ok_and(|Board { solver, cells, .. }| {
+            solver.difficulty(if has_common { cells ^ cells.least() } else { cells })
                 <= SLIGHT_PIECE
         })
     }
 
-    fn name(&self) -> &str {
-        DIVISORS.name
+    fn is_value_always_sought(&self) -> bool {
+        false
     }
 
-    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
-        Divisors.options(state.get(), budget, &mut typed(visit))
-    }
-
-    fn label(&self, from: &State, to: &[State]) -> String {
-        let [before, after] = [from, &to[0]]
-            .map(|set| set.get::<NumberSet>().numbers(Divisors::MOST_LISTED).unwrap_or_default());
-        let taken = before.into_iter().rev().find(|number| after.binary_search(number).is_err());
-        format!("take {}", taken.unwrap_or(BigUint::ZERO))
-    }
-
-    fn reason(&self, state: &State) -> Option<String> {
-        let least = state.get::<NumberSet>().common_divisor()?;
-        Some(format!(
-            "This is won by strategy stealing. Suppose that taking {least} loses, to some reply. Every move\n\
-             removes {least}, so the reply could have been played first. Either way a winning move exists,\n\
-             though this argument does not say which."
-        ))
+    fn identity(&self) -> String {
+        DIVISORS.name.to_owned()
     }
 }
 
-impl Notation for Rules {
+impl Notation for Divisors {
     fn read(&self, mut text: Text) -> Result<Vec<State>, Error> {
         let whole = text;
         text.skip_spaces();
@@ -131,7 +160,7 @@ impl Notation for Rules {
     }
 
     fn write(&self, state: &State) -> String {
-        match state.get() {
+        match &state.get() {
             NumberSet::UpTo(n) => n.to_string(),
             NumberSet::Listed(numbers) => {
                 numbers.iter().fold("set".to_owned(), |text, number| text + &format!(" {number}"))
@@ -147,15 +176,17 @@ impl Notation for Rules {
         Ok(Some(vec![State::new(NumberSet::UpTo(point[0].magnitude().clone()))]))
     }
 
-    fn footprint(&self, state: &State) -> usize {
-        64 + Divisors.footprint(state.get())
+    fn values(&self, state: &State) -> Vec<Datum> {
+        vec![match &state.get() {
+            NumberSet::UpTo(n) => datum(n),
+            NumberSet::Listed(numbers) => Datum::Set(numbers.iter().map(datum).collect()),
+        }]
     }
 
-    fn magnitude(&self, state: &State) -> u64 {
-        match state.get() {
-            // The upper half can be taken in any combination.
-            NumberSet::UpTo(n) => 1 << (saturated(n) / 2).min(63),
-            NumberSet::Listed(numbers) => numbers.len() as u64,
-        }
+    fn label(&self, from: &State, to: &[State]) -> String {
+        let [before, after] = [from, &to[0]]
+            .map(|set| set.get::<NumberSet>().numbers(Divisors::MOST_LISTED).unwrap_or_default());
+        let taken = before.into_iter().rev().find(|number| after.binary_search(number).is_err());
+        format!("take {}", taken.unwrap_or(BigUint::ZERO))
     }
 }

@@ -2,12 +2,10 @@
 
 use grundy_core::classics::{EmptyAndDivide, Pair};
 
-use super::closed::{Closed, Theory};
-use super::pairs::Pairs;
+use super::native::{Closed, Native};
+use super::pairs::{Pairs, larger};
 use super::{Build, GameInfo};
-use crate::Game;
-use crate::ruleset::Notation;
-use crate::state::State;
+use crate::game::{Description, Facts, Game};
 
 pub(super) const EMPTY_AND_DIVIDE: GameInfo = GameInfo {
     name: "empty-and-divide",
@@ -15,7 +13,7 @@ pub(super) const EMPTY_AND_DIVIDE: GameInfo = GameInfo {
     position: "a b",
     rule: "Empty one of two boxes, and share out the other so that both hold at least 1.",
     example: "empty-and-divide 5 6",
-    build: Build::Plain(|| Game::new(Closed(EmptyAndDivide))),
+    build: Build::Plain(game),
 };
 
 const RULES: &str = "
@@ -23,37 +21,19 @@ def legal(a, b): return a >= 1 and b >= 1
 def moves(a, b): return [(part, kept - part) for kept in (a, b) for part in range(1, kept)]
 ";
 
-impl Theory for EmptyAndDivide {
-    type Form = Self;
-
-    fn form(&self) -> &Self {
-        self
-    }
-
-    fn name(&self) -> &str {
-        EMPTY_AND_DIVIDE.name
-    }
-
-    fn notation(&self) -> &dyn Notation {
-        &Pairs { names: ["a", "b"], least: 1, default: None }
-    }
-
-    fn rules(&self) -> Option<String> {
-        Some(RULES.to_owned())
-    }
-
-    fn label(&self, from: &State, to: &[State]) -> String {
-        let ([a, b], [left, right]) = (from.get::<Pair>(), to[0].get::<Pair>());
-        let kept = left + right;
-        format!(
-            "empty the {}, and share the {kept} as {left} and {right}",
-            if kept == *a { b } else { a }
-        )
-    }
-
-    fn reason(&self, _: &State) -> Option<String> {
-        let reason = "Two odd boxes lose: an odd number always splits into an odd and an even one, and an even box\n\
+const REASON: &str = "Two odd boxes lose: an odd number always splits into an odd and an even one, and an even box\n\
                       can be split into two odd ones. The value is the number of trailing ones of (a-1) | (b-1).";
-        Some(reason.to_owned())
-    }
+
+fn game() -> Game {
+    let theorem =
+        Closed { form: EmptyAndDivide, reason: |_, _| REASON.into(), is_misere_nim: false };
+    let facts = Facts { transcript: Some(RULES.to_owned()), ..theorem.facts() };
+    let notation = Pairs { names: ["a", "b"], least: 1, default: None, label };
+    Description::new(EMPTY_AND_DIVIDE.name, Native(EmptyAndDivide, larger), notation, facts).game()
+}
+
+fn label([a, b]: &Pair, [left, right]: &Pair) -> String {
+    let kept = left + right;
+    let emptied = if kept == *a { b } else { a };
+    format!("empty the {emptied}, and share the {kept} as {left} and {right}")
 }

@@ -1,17 +1,20 @@
 //! `graph:FILE`.
 
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use grundy_core::graph::{GraphValues, Outcomes, retrograde};
-use grundy_core::{Budget, Convention, Flow, Game as _, Nimber, Outcome, Stop, Value};
+use grundy_core::graph::Digraph;
+use grundy_core::{Budget, Flow, Game as _, Stop};
+use grundy_rules::Datum;
 use num_bigint::BigInt;
 
 use super::{Build, GameInfo};
-use crate::input::edge_list::{self, EdgeList, EdgeListError};
+use crate::error::{Error, InputError};
+use crate::game::{
+    Cycles, Description, Facts, Game, Notation, Pack, Packed, Rules, State, Visit, pack_all, typed,
+};
+use crate::input::edge_list::{self, EdgeList, EdgeListError, Names};
 use crate::input::{Commas, Text, fields, integer, items, quoted};
-use crate::ruleset::{Cycles, Effort, Evaluation, Notation, Ruleset};
-use crate::state::{State, Visit, typed};
-use crate::{Basis, Error, Game, InputError, Settings};
+use crate::settings::Settings;
 
 pub(super) const GRAPH: GameInfo = GameInfo {
     name: "graph:FILE",
@@ -22,18 +25,15 @@ pub(super) const GRAPH: GameInfo = GameInfo {
     build: Build::File(load),
 };
 
-/// Values in a graph with cycles are slight work if they cost this many passes over the edges.
-const SLIGHT_PASSES: u64 = 8;
-const SLIGHT_STEPS: u64 = 50_000_000;
+/// How the vertices are written.
+struct Vertices {
+    game: String,
+    names: Arc<Names>,
+}
 
-struct Rules {
-    name: String,
-    edges: EdgeList,
-    /// Set once a slight effort has been made.
-    slight_values: OnceLock<Option<GraphValues>>,
-    full_values: OnceLock<GraphValues>,
-    normal: OnceLock<Outcomes>,
-    misere: OnceLock<Outcomes>,
+struct Edges {
+    graph: Arc<Digraph>,
+    names: Arc<Names>,
 }
 
 /// The edge list at `path`, with errors and notes that name the file.
@@ -57,62 +57,23 @@ pub(super) fn read_edges(path: &str, settings: &Settings) -> Result<EdgeList, Er
 }
 
 fn load(path: &str, settings: &Settings) -> Result<Game, Error> {
-    Ok(Game::new(Rules {
-        name: format!("graph:{}", quoted(path)),
-        edges: read_edges(path, settings)?,
-        slight_values: OnceLock::new(),
-        full_values: OnceLock::new(),
-        normal: OnceLock::new(),
-        misere: OnceLock::new(),
-    }))
+    let EdgeList { graph, names, notes } = read_edges(path, settings)?;
+    let (name, graph, names) =
+        (format!("graph:{}", quoted(path)), Arc::new(graph), Arc::new(names));
+    let facts = Facts { cycles: Cycles::Likely, graph: Some(graph.clone()), ..Facts::default() };
+    let notation = Vertices { game: name.clone(), names: names.clone() };
+    Ok(Description::new(name, Edges { graph, names }, notation, facts).with_notes(notes).game())
 }
 
-fn cached<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> Result<T, Stop>) -> Result<&T, Stop> {
-    if let Some(value) = cell.get() {
-        return Ok(value);
-    }
-    let value = compute()?;
-    Ok(cell.get_or_init(|| value))
+/// A vertex's name, as a number if it is one.
+pub(super) fn name_datum(name: &str) -> Datum {
+    let number = name.parse::<BigInt>().ok().filter(|number| number.to_string() == name);
+    number.map_or_else(|| Datum::Text(name.to_owned()), Datum::Int)
 }
 
-impl Rules {
-    fn known_values(&self) -> Option<&GraphValues> {
-        self.full_values.get().or_else(|| self.slight_values.get()?.as_ref())
-    }
-
-    fn values(&self, effort: Effort, budget: &Budget) -> Result<Option<&GraphValues>, Stop> {
-        let graph = &self.edges.graph;
-        match (self.known_values(), effort) {
-            (None, Effort::Full) => {
-                cached(&self.full_values, || GraphValues::new(graph, budget)).map(Some)
-            }
-            (None, Effort::Slight) => {
-                let steps = SLIGHT_STEPS.max(SLIGHT_PASSES * graph.edge_count() as u64);
-                cached(&self.slight_values, || GraphValues::within(graph, steps, budget))
-                    .map(Option::as_ref)
-            }
-            (known, _) => Ok(known),
-        }
-    }
-
-    fn outcomes(&self, convention: Convention) -> &OnceLock<Outcomes> {
-        if convention == Convention::Normal { &self.normal } else { &self.misere }
-    }
-
-    fn outcome(
-        &self,
-        state: &State,
-        convention: Convention,
-        budget: &Budget,
-    ) -> Result<Outcome, Stop> {
-        let outcomes = cached(self.outcomes(convention), || {
-            retrograde(&self.edges.graph, |_| convention.ending(), budget)
-        })?;
-        Ok(outcomes.outcome(*state.get()))
-    }
-
+impl Vertices {
     fn vertex(&self, text: &mut Text) -> Result<u32, InputError> {
-        let (start, names) = (*text, &self.edges.names);
+        let (start, names) = (*text, &self.names);
         let found = match text.eat_quoted() {
             Some(name) => names.find(&name),
             None => {
@@ -127,12 +88,12 @@ impl Rules {
             }
         };
         found.ok_or_else(|| {
-            start.until(*text).error(format!("{} has no vertex of this name", self.name))
+            start.until(*text).error(format!("{} has no vertex of this name", self.game))
         })
     }
 }
 
-impl Notation for Rules {
+impl Notation for Vertices {
     fn read(&self, text: Text) -> Result<Vec<State>, Error> {
         if text.trimmed().is_empty() {
             return Err(text
@@ -143,14 +104,12 @@ impl Notation for Rules {
         match items(text, Commas::MayGroupDigits, |text| self.vertex(text)) {
             Ok(tokens) => Ok(tokens.into_iter().map(|(vertex, _)| State::new(vertex)).collect()),
             // One name needs no quotes, whatever is in it.
-            Err(error) => {
-                Ok(vec![State::new(self.edges.names.find(text.trimmed().raw()).ok_or(error)?)])
-            }
+            Err(error) => Ok(vec![State::new(self.names.find(text.trimmed().raw()).ok_or(error)?)]),
         }
     }
 
     fn write(&self, state: &State) -> String {
-        quoted(&self.edges.names.name(*state.get())).into_owned()
+        quoted(&self.names.name(state.get())).into_owned()
     }
 
     fn listed_as(&self) -> Option<&'static str> {
@@ -168,80 +127,39 @@ impl Notation for Rules {
     fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop> {
         Ok(point
             .iter()
-            .map(|number| self.edges.names.find(&number.to_string()).map(State::new))
+            .map(|number| self.names.find(&number.to_string()).map(State::new))
             .collect())
     }
 
     fn listing(&self, visit: Visit) -> Flow {
-        self.edges.names.iter().try_for_each(|(vertex, _)| visit(&[State::new(vertex)]))
+        self.names.iter().try_for_each(|(vertex, _)| visit(&[State::new(vertex)]))
     }
 
-    fn magnitude(&self, _: &State) -> u64 {
-        1
-    }
-}
-
-impl Ruleset for Rules {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn notation(&self) -> &dyn Notation {
-        self
-    }
-
-    fn notes(&self) -> &[String] {
-        &self.edges.notes
-    }
-
-    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
-        self.edges.graph.options(state.get(), budget, &mut typed(visit))
+    fn values(&self, state: &State) -> Vec<Datum> {
+        vec![name_datum(&self.names.name(state.get()))]
     }
 
     fn label(&self, from: &State, to: &[State]) -> String {
         format!("move from {} to {}", self.write(from), self.write(&to[0]))
     }
+}
 
-    fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop> {
-        let vertex = *state.get();
-        let value = match self.values(effort, budget)? {
-            Some(values) => values.get(vertex).map_or_else(
-                || {
-                    Value::Loopy(
-                        values
-                            .exits(&self.edges.graph, vertex)
-                            .into_iter()
-                            .map(Nimber::from)
-                            .collect(),
-                    )
-                },
-                |value| Value::Nimber(value.into()),
-            ),
-            None => match self.outcome(state, Convention::Normal, budget)? {
-                Outcome::Loss => Value::Nimber(Nimber::ZERO),
-                outcome => Value::Outcome(outcome),
-            },
-        };
-        Ok(Evaluation { value, basis: Basis::Computed })
+impl Rules for Edges {
+    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
+        self.graph.options(&state.get(), budget, &mut typed(visit))
     }
 
-    fn outcome_alone(
-        &self,
-        state: &State,
-        convention: Convention,
-        budget: &Budget,
-    ) -> Result<Option<(Outcome, Basis)>, Stop> {
-        Ok(Some((self.outcome(state, convention, budget)?, Basis::Computed)))
+    fn magnitude(&self, _: &State) -> u64 {
+        1
     }
 
-    fn cycles(&self) -> Cycles {
-        Cycles::Likely
-    }
-
-    fn rank(&self, state: &State, convention: Convention) -> Option<u64> {
-        match (self.known_values(), convention) {
-            (Some(values), Convention::Normal) => Some(values.rank(*state.get())),
-            _ => Some(self.outcomes(convention).get()?.remoteness(*state.get()).into()),
+    fn fingerprint(&self) -> Vec<u8> {
+        let mut bytes = Packed::new();
+        for (vertex, name) in self.names.iter() {
+            [vertex as usize, name.len()].pack(&mut bytes);
+            bytes.extend_from_slice(name.as_bytes());
+            pack_all(self.graph.successors(vertex), &mut bytes);
         }
+        bytes.into_vec()
     }
 }

@@ -1,19 +1,25 @@
-//! How heaps are written, and moves on them.
+//! What the games on heaps share: how heaps are written, and moves on them.
 
-use grundy_core::{Flow, Stop};
+use grundy_core::Stop;
+use grundy_rules::Datum;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use crate::Error;
-use crate::controls::LONGEST_SIDE;
+use super::native::datum;
+use crate::error::Error;
+use crate::game::{Facts, HeapCoding, HeapKind, Heaps, LONGEST_SIDE, Notation, State};
 use crate::input::{Commas, Text, naturals};
-use crate::ruleset::Notation;
-use crate::state::{State, Visit, typed};
+
+/// Of a game that is `kind` on every heap.
+pub(super) fn facts(kind: HeapKind, transcript: Option<String>) -> Facts {
+    let heaps = Heaps { coding: HeapCoding::Plain, kind: Some(kind), same_as: None };
+    Facts { heaps: Some(heaps), transcript, ..Facts::ending() }
+}
 
 /// Any number of heaps, each a [`BigUint`].
-pub(super) struct Heaps;
+pub(super) struct HeapList;
 
-impl Notation for Heaps {
+impl Notation for HeapList {
     fn read(&self, text: Text) -> Result<Vec<State>, Error> {
         Ok(naturals(text, Commas::MayGroupDigits)?
             .into_iter()
@@ -29,14 +35,6 @@ impl Notation for Heaps {
         Some("heap")
     }
 
-    fn has_heaps(&self) -> bool {
-        true
-    }
-
-    fn heap_size(&self, state: &State) -> Option<BigUint> {
-        Some(state.get::<BigUint>().clone())
-    }
-
     fn axes(&self, count: usize) -> Result<Vec<String>, String> {
         match count {
             0 => Err("a range for each heap".to_owned()),
@@ -49,28 +47,18 @@ impl Notation for Heaps {
         Ok(point.iter().map(|heap| heap.to_biguint().map(State::new)).collect())
     }
 
-    fn footprint(&self, state: &State) -> usize {
-        64 + state.get::<BigUint>().bits() as usize / 8
+    fn values(&self, state: &State) -> Vec<Datum> {
+        vec![datum(&state.get())]
     }
 
-    fn magnitude(&self, state: &State) -> u64 {
-        saturated(state.get())
+    fn label(&self, from: &State, to: &[State]) -> String {
+        label(from, to)
     }
 }
 
-pub(super) fn saturated(number: &BigUint) -> u64 {
-    number.to_u64().unwrap_or(u64::MAX)
-}
-
-/// Passes options on, with a heap of 0 where nothing is left, so that heaps keep their places.
-pub(super) fn keeping_place<'a>(visit: Visit<'a>) -> impl FnMut(&[BigUint]) -> Flow + 'a {
-    let mut visit = typed(visit);
-    move |parts| if parts.is_empty() { visit(&[BigUint::ZERO]) } else { visit(parts) }
-}
-
-pub(super) fn label(from: &State, to: &[State]) -> String {
-    let taken = from.get::<BigUint>() - to.iter().map(State::get::<BigUint>).sum::<BigUint>();
-    let left = to.iter().map(|part| Heaps.write(part)).collect::<Vec<_>>().join(" and ");
+fn label(from: &State, to: &[State]) -> String {
+    let taken = &from.get::<BigUint>() - to.iter().map(State::get::<BigUint>).sum::<BigUint>();
+    let left = to.iter().map(|part| HeapList.write(part)).collect::<Vec<_>>().join(" and ");
     if taken == BigUint::ZERO {
         format!("split into {left}")
     } else {
@@ -92,7 +80,7 @@ pub(super) fn typed_move(
     [amount, part]: [&BigUint; 2],
     allows: impl FnOnce(&[BigUint]) -> bool,
 ) -> Result<Vec<State>, String> {
-    let heap = state.get::<BigUint>();
+    let heap = &state.get::<BigUint>();
     if amount + part > *heap {
         return Err(format!("That heap has only {heap}."));
     }

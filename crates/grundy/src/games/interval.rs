@@ -6,12 +6,10 @@ use grundy_core::misere::Reach;
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
-use super::closed::Closed;
-use super::closed_heaps::{ClosedHeaps, HeapTheory};
+use super::closed_heaps::ClosedHeaps;
+use super::family::Family;
 use super::{Build, GameInfo};
-use crate::input::{Commas, Text, naturals};
-use crate::ruleset::HeapMoves;
-use crate::{Game, InputError};
+use crate::game::HeapTheorem;
 
 pub(super) const BASH: GameInfo = GameInfo {
     name: "bash:M",
@@ -19,11 +17,7 @@ pub(super) const BASH: GameInfo = GameInfo {
     position: "heaps",
     rule: "Take 1 to M stones from one heap.",
     example: "bash:3 21",
-    build: Build::Parameters(|text| {
-        let [most] = parameters(text, "M")?;
-        let name = format!("bash:{most}");
-        Ok(Game::new(Closed(ClosedHeaps { name, game: up_to(most, text)? })))
-    }),
+    build: Build::Parameters(|text| BASH_FAMILY.read(text)),
 };
 
 pub(super) const TAKE: GameInfo = GameInfo {
@@ -32,37 +26,32 @@ pub(super) const TAKE: GameInfo = GameInfo {
     position: "heaps",
     rule: "Take P to Q stones from one heap. A remainder below P must be taken whole.",
     example: "take:3,7 25",
-    build: Build::Parameters(|text| {
-        let [least, most] = parameters(text, "P,Q")?;
-        let name = format!("take:{least},{most}");
-        let game = Interval::new(least, most).ok_or_else(|| text.error("expected 1 <= P <= Q"))?;
-        Ok(Game::new(Closed(ClosedHeaps { name, game: game.taking_remainder() })))
-    }),
+    build: Build::Parameters(|text| TAKE_FAMILY.read(text)),
 };
 
-/// Reads exactly `N` parameters.
-pub(super) fn parameters<const N: usize>(
-    text: Text,
-    names: &str,
-) -> Result<[BigUint; N], InputError> {
-    let numbers: Vec<_> =
-        naturals(text, Commas::AlwaysSeparate)?.into_iter().map(|(number, _)| number).collect();
-    numbers.try_into().map_err(|_| text.expected(&format!("{names} after the colon")))
-}
+const BASH_FAMILY: Family<1> =
+    Family { name: "bash", letters: ["M"], member: |name, [most]| Ok(up_to(most)?.describe(name)) };
+
+const TAKE_FAMILY: Family<2> = Family {
+    name: "take",
+    letters: ["P", "Q"],
+    member: |name, [least, most]| {
+        let game = Interval::new(least, most).ok_or("expected 1 <= P <= Q")?;
+        Ok(game.taking_remainder().describe(name))
+    },
+};
 
 /// Taking from 1 to `most`.
-pub(super) fn up_to(most: BigUint, place: Text) -> Result<Interval, InputError> {
-    Interval::new(BigUint::one(), most).ok_or_else(|| place.error("expected M to be at least 1"))
+pub(super) fn up_to(most: BigUint) -> Result<Interval, &'static str> {
+    Interval::new(BigUint::one(), most).ok_or("expected M to be at least 1")
 }
 
-impl HeapTheory for Interval {
-    const IS_MISERE_NIM: bool = true;
-
+impl ClosedHeaps for Interval {
     fn allows(&self, heap: &BigUint, parts: &[BigUint]) -> bool {
         self.reach(heap).contains(&parts.iter().sum())
     }
 
-    fn rules(&self) -> String {
+    fn transcript(&self) -> String {
         let left = self.reach(&self.period());
         let (least, most) = (left.start, left.end - 1u8);
         let whole = if self.reach(&BigUint::one()).is_empty() { 0u8.into() } else { least.clone() };
@@ -70,23 +59,28 @@ impl HeapTheory for Interval {
             "def moves(n): return [0] if 0 < n < {whole} else range(max(n - {most}, 0), n - {least} + 1)"
         )
     }
+}
+
+impl HeapTheorem for Interval {
+    fn is_misere_nim(&self) -> bool {
+        true
+    }
 
     fn periodicity(&self) -> (u64, BigUint, u64) {
         (0, self.period(), 0)
     }
 
-    fn heap_moves(&self) -> HeapMoves {
-        let bounded = |taken| HeapMoves::Bounded(Reach { taken, parts: 1 });
-        self.most().to_u64().map_or(HeapMoves::Shrinking, bounded)
+    fn reach(&self) -> Option<Reach> {
+        Some(Reach { taken: self.most().to_u64()?, parts: 1 })
     }
 
-    fn reason(&self, heap: &BigUint) -> Option<String> {
+    fn reason(&self, heap: &BigUint) -> String {
         let period = self.period();
-        Some(format!(
+        format!(
             "Whatever one player takes, the other can bring the total to {period}, so only the remainder\n\
              modulo {period} matters. {heap} leaves {}, which has value {}.",
             heap % &period,
             self.value(heap)
-        ))
+        )
     }
 }

@@ -1,7 +1,6 @@
 //! The built-in games: the one list of them, and how a name finds its entry.
 
 mod chomp;
-mod closed;
 mod closed_heaps;
 mod coin_rows;
 mod corner_king;
@@ -9,32 +8,41 @@ mod count_to;
 mod cram;
 mod divisors;
 mod empty_and_divide;
+mod family;
 mod fibonacci_nim;
 mod graph;
+mod grids;
+mod heap_rules;
 mod heaps;
 mod interval;
 mod lasker;
 mod moore_nim;
+mod native;
 mod nim;
 mod node_kayles;
 mod octal;
 mod pairs;
 mod piles;
 mod rule_file;
-mod searched;
 mod staircase_nim;
 mod stones;
 mod subtract;
-mod tabulated_heaps;
+pub(crate) mod sums;
+#[cfg(test)]
+mod tests;
 mod turning;
 mod turning_corners;
 mod wythoff;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use serde::Serialize;
 
-pub(crate) use self::rule_file::python_source;
+pub(crate) use self::rule_file::{from_callbacks, python_source};
+use crate::error::{Error, InputError};
+use crate::game::Game;
 use crate::input::{Text, expression};
-use crate::{Error, Game, InputError, Settings};
+use crate::settings::Settings;
 
 static GAMES: &[GameInfo] = &[
     nim::NIM,
@@ -130,14 +138,9 @@ fn find(name: Text) -> Option<&'static GameInfo> {
     GAMES.iter().find(|game| game.keys().any(|key| key == wanted))
 }
 
-/// The parameters in a built-in game's name, where its pattern has a letter for each.
-pub(crate) fn parameters(name: &str) -> Option<Vec<(String, i64)>> {
-    let (name, values) = name.split_once(':')?;
-    let (_, letters) = find(Text::new(name))?.name.split_once(':')?;
-    let pair = |(letter, value): (&str, &str)| {
-        Some((letter.to_owned(), value.parse().ok().filter(|_| letter.len() == 1)?))
-    };
-    letters.split(',').zip(values.split(',')).map(pair).collect()
+/// Opens a memo of a game's boards. It holds only finished ones, so a panic elsewhere spoils none.
+fn locked<T>(memo: &Mutex<T>) -> MutexGuard<'_, T> {
+    memo.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) fn is_known(name: Text) -> bool {
@@ -174,6 +177,11 @@ pub(crate) fn read(
         *text = rest;
         return rule_file::read(&path, text, settings, known);
     }
+    if let Some(defined) =
+        known(&name.folded()).filter(|_| find(name).is_none() && !name.is_empty())
+    {
+        return Ok(defined);
+    }
     if expression::is_code(name) {
         return Ok(octal::from_code(name)?);
     }
@@ -181,7 +189,7 @@ pub(crate) fn read(
     let example = format!("for example: {}", info.example);
     match (&info.build, text.eat(":")) {
         (Build::Plain(build), false) => Ok(build()),
-        (Build::Parameters(build), true) => Ok(build(expression::parameters(text))?),
+        (Build::Parameters(build), true) => Ok(build(sums::parameters(text))?),
         (Build::FileOrWords(_, build), false) => Ok(build(text)),
         (Build::File(build) | Build::FileOrWords(build, _), true) => {
             let path = expression::path(text)?;

@@ -1,21 +1,20 @@
 //! `moore-nim:K`.
 
-use std::sync::Mutex;
+use std::sync::Arc;
 
-use grundy_core::classics::{MooreNim, MooreValues};
-use grundy_core::{Budget, Convention, Flow, Game as _, Nimber, Outcome, Stop, Value};
+use grundy_core::classics::MooreNim;
+use grundy_core::{Budget, Convention, Flow, Stop, Value};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::interval::parameters;
-use super::piles::{Piles, counters, piles};
+use super::family::Family;
+use super::native::{Native, by_outcome};
+use super::piles::{Piles, counters, piles, total};
 use super::{Build, GameInfo};
-use crate::controls::Controls;
-use crate::explain::MOST_TERMS;
-use crate::plot::Drawing;
-use crate::ruleset::{Effort, Evaluation, Notation, Ruleset, locked, moves_from_table};
-use crate::state::{State, Visit, typed};
-use crate::{Basis, Game};
+use crate::columns::MOST_TERMS;
+use crate::game::{
+    Aim, BoardPicture, Classic, Controls, Description, Facts, State, Theorem, Visit, typed,
+};
 
 pub(super) const MOORE_NIM: GameInfo = GameInfo {
     name: "moore-nim:K",
@@ -23,36 +22,48 @@ pub(super) const MOORE_NIM: GameInfo = GameInfo {
     position: "heaps",
     rule: "Take any stones from at least one heap and at most K.",
     example: "moore-nim:2 3 5 6 9",
-    build: Build::Parameters(|text| {
-        let [most] = parameters(text, "K")?;
-        if most == BigUint::ZERO {
-            return Err(text.error("K must be at least 1"));
-        }
-        let game = MooreNim { most: most.to_usize().unwrap_or(usize::MAX) };
-        let values = Mutex::new(MooreValues::new(game));
-        Ok(Game::new(Rules { name: format!("moore-nim:{most}"), most, game, values }))
-    }),
+    build: Build::Parameters(|text| FAMILY.read(text)),
 };
 
-const HEAPS: Piles = Piles { noun: "heap" };
-const SLIGHT_STEPS: u64 = 100_000_000;
+const FAMILY: Family<1> = Family {
+    name: "moore-nim",
+    letters: ["K"],
+    member: |name, [most]| {
+        if most == BigUint::ZERO {
+            return Err("K must be at least 1");
+        }
+        let game = MooreNim { most: most.to_usize().unwrap_or(usize::MAX) };
+        let moore = Moore { most, game };
+        let (theorem, classic) =
+            (Some(Arc::new(moore.clone()) as _), Some(Classic::MooreNim(game)));
+        let facts = Facts { theorem, classic, ..Facts::ending() };
+        let description = Description::new(name, Native(game, |heaps| total(heaps)), HEAPS, facts);
+        Ok(description.with_controls(moore).with_picture(BoardPicture::Frames(counters)))
+    },
+};
+
+const HEAPS: Piles = Piles { noun: "heap", label };
 const MOST_COLUMNS_SHOWN: usize = 64;
 
-struct Rules {
-    name: String,
+#[derive(Clone)]
+struct Moore {
     most: BigUint,
     game: MooreNim,
-    values: Mutex<MooreValues>,
 }
 
-impl Rules {
-    fn value(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Option<u32>, Stop> {
-        let mut values = locked(&self.values);
-        let is_worth_it =
-            effort > Effort::None && effort.allows(values.cost(piles(state)), SLIGHT_STEPS);
-        is_worth_it.then(|| values.value(piles(state), budget)).transpose()
-    }
+fn label(from: &[BigUint], to: &[BigUint]) -> String {
+    let taken = |((before, after), heap): ((&BigUint, _), usize)| {
+        (before != after).then(|| format!("{} from heap {heap}", before - after))
+    };
+    let heaps = from.iter().zip(to).zip(1..);
+    format!("take {}", heaps.filter_map(taken).collect::<Vec<_>>().join(", "))
+}
 
+fn nim_sum(heaps: &[BigUint]) -> BigUint {
+    heaps.iter().fold(BigUint::ZERO, |total, heap| total ^ heap)
+}
+
+impl Moore {
     /// The heaps in binary over the number of ones in each column, unless that is too large to read.
     fn columns(&self, heaps: &[BigUint], budget: &Budget) -> Option<String> {
         let ones = MooreNim::columns(heaps, budget).ok()?;
@@ -72,79 +83,36 @@ impl Rules {
     }
 }
 
-impl Ruleset for Rules {
-    fn name(&self) -> &str {
-        &self.name
+/// With K = 1 the game is Nim, so every value is known.
+impl Theorem for Moore {
+    fn value(&self, state: &State, convention: Convention, budget: &Budget) -> Result<Value, Stop> {
+        Ok(match (self.game.most, convention) {
+            (1, Convention::Normal) => Value::Nimber(nim_sum(&piles(state)).into()),
+            _ => by_outcome(self.game.outcome(&piles(state), convention, budget)?, convention),
+        })
     }
 
-    fn notation(&self) -> &dyn Notation {
-        &HEAPS
-    }
-
-    fn drawing(&self) -> Option<Drawing> {
-        Some(Drawing::Frames(counters))
-    }
-
-    fn controls(&self) -> Option<&dyn Controls> {
-        Some(self)
-    }
-
-    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
-        self.game.options(state.get(), budget, &mut typed(visit))
-    }
-
-    fn label(&self, from: &State, to: &[State]) -> String {
-        let taken = |((before, after), heap): ((&BigUint, _), usize)| {
-            (before != after).then(|| format!("{} from heap {heap}", before - after))
-        };
-        let heaps = piles(from).iter().zip(piles(&to[0])).zip(1..);
-        format!("take {}", heaps.filter_map(taken).collect::<Vec<_>>().join(", "))
-    }
-
-    fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop> {
-        if self.game.outcome(piles(state), Convention::Normal, budget)? == Outcome::Loss {
-            return Ok(Evaluation::theorem(Value::Nimber(Nimber::ZERO)));
-        }
-        let won = Evaluation::theorem(Value::Outcome(Outcome::Win));
-        Ok(self.value(state, effort, budget)?.map_or(won, Evaluation::computed))
-    }
-
-    fn moves_to(
-        &self,
-        state: &State,
-        target: &Nimber,
-        effort: Effort,
-        budget: &Budget,
-        visit: Visit,
-    ) -> Flow {
-        if target.is_zero() {
-            let visit = &mut typed(visit);
-            return self.game.winning_moves(piles(state), Convention::Normal, budget, visit);
-        }
-        moves_from_table(self, state, target, effort, budget, visit)
-    }
-
-    fn outcome_alone(
-        &self,
-        state: &State,
-        convention: Convention,
-        budget: &Budget,
-    ) -> Result<Option<(Outcome, Basis)>, Stop> {
-        Ok(Some((self.game.outcome(piles(state), convention, budget)?, Basis::Theorem)))
-    }
-
-    fn winning_moves_alone(
-        &self,
-        state: &State,
-        convention: Convention,
-        budget: &Budget,
-        visit: Visit,
-    ) -> Option<Flow> {
-        Some(self.game.winning_moves(piles(state), convention, budget, &mut typed(visit)))
-    }
-
-    fn explain(&self, state: &State, convention: Convention, budget: &Budget) -> Option<String> {
+    fn moves_to(&self, state: &State, aim: Aim, budget: &Budget, visit: Visit) -> Option<Flow> {
         let heaps = piles(state);
+        if aim.target.is_zero() {
+            return Some(self.game.winning_moves(
+                &heaps,
+                aim.convention,
+                budget,
+                &mut typed(visit),
+            ));
+        }
+        let change = (self.game.most == 1).then(|| nim_sum(&heaps) ^ aim.target.heap())?;
+        let mut falling = (0..heaps.len()).filter(|&index| &heaps[index] ^ &change < heaps[index]);
+        Some(falling.try_for_each(|index| {
+            let mut after = heaps.clone();
+            after[index] ^= &change;
+            visit(&[State::new(after)])
+        }))
+    }
+
+    fn reason(&self, state: &State, convention: Convention, budget: &Budget) -> Option<String> {
+        let heaps = &piles(state);
         let (most, period) = (&self.most, &self.most + 1u32);
         if convention == Convention::Misere && heaps.iter().all(|heap| heap.bits() <= 1) {
             return Some(format!(
@@ -167,7 +135,7 @@ impl Ruleset for Rules {
     }
 }
 
-impl Controls for Rules {
+impl Controls for Moore {
     fn draw(&self, state: &State) -> Option<String> {
         Some(HEAPS.lines(state)?.join("\n"))
     }
@@ -183,7 +151,7 @@ impl Controls for Rules {
         if takings.len() > self.game.most {
             return Err(format!("A move takes from at most {} of the heaps.", self.game.most));
         }
-        let mut after = piles(state).to_vec();
+        let mut after = piles(state);
         for [heap, amount] in takings {
             let index = HEAPS.chosen(state, [heap, amount])?;
             if after[index] != piles(state)[index] {

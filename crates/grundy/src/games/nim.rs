@@ -3,10 +3,9 @@
 use grundy_core::classics::Nim;
 use num_bigint::BigUint;
 
-use super::closed::Closed;
-use super::closed_heaps::{ClosedHeaps, HeapTheory};
+use super::closed_heaps::ClosedHeaps;
 use super::{Build, GameInfo};
-use crate::Game;
+use crate::game::{Game, HeapTheorem};
 
 pub(super) const NIM: GameInfo = GameInfo {
     name: "nim",
@@ -18,26 +17,30 @@ pub(super) const NIM: GameInfo = GameInfo {
 };
 
 pub(super) fn game() -> Game {
-    Game::new(Closed(ClosedHeaps { name: NIM.name.to_owned(), game: Nim }))
+    Nim.describe(NIM.name).game()
 }
 
-impl HeapTheory for Nim {
-    const IS_MISERE_NIM: bool = true;
-
+impl ClosedHeaps for Nim {
     fn allows(&self, heap: &BigUint, parts: &[BigUint]) -> bool {
         parts.iter().sum::<BigUint>() < *heap
     }
 
-    fn rules(&self) -> String {
+    fn transcript(&self) -> String {
         "def moves(n): return range(n)".to_owned()
+    }
+}
+
+impl HeapTheorem for Nim {
+    fn is_misere_nim(&self) -> bool {
+        true
     }
 
     fn periodicity(&self) -> (u64, BigUint, u64) {
         (0, 1u32.into(), 1)
     }
 
-    fn reason(&self, _: &BigUint) -> Option<String> {
-        Some("A Nim heap can become any smaller one, so its value is its size.".to_owned())
+    fn reason(&self, _: &BigUint) -> String {
+        "A Nim heap can become any smaller one, so its value is its size.".to_owned()
     }
 
     fn small_value(&self, heap: u64) -> Option<u64> {

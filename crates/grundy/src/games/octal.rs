@@ -2,10 +2,10 @@
 
 use grundy_core::heap::{HeapRule, OctalCode};
 
-use super::tabulated_heaps::TabulatedHeaps;
-use super::{Build, GameInfo};
+use super::{Build, GameInfo, heap_rules};
+use crate::error::InputError;
+use crate::game::Game;
 use crate::input::Text;
-use crate::{Game, InputError};
 
 const MOST_DIGITS: usize = 1000;
 
@@ -70,14 +70,12 @@ pub(super) const GRUNDYS_GAME: GameInfo = GameInfo {
     position: "heaps",
     rule: "Split a heap into two heaps of different sizes.",
     example: "grundys-game 13",
-    build: Build::Plain(|| {
-        Game::new(TabulatedHeaps::new("grundys-game".to_owned(), HeapRule::UnequalSplit))
-    }),
+    build: Build::Plain(|| heap_rules::game("grundys-game", HeapRule::UnequalSplit)),
 };
 
 fn named(name: &str, digits: &[u8]) -> Game {
     let code = OctalCode::new(false, digits.to_vec()).expect("the named codes are octal");
-    Game::new(TabulatedHeaps::new(name.to_owned(), HeapRule::Octal(code)))
+    heap_rules::game(name, HeapRule::Octal(code))
 }
 
 pub(super) fn from_code(whole: Text) -> Result<Game, InputError> {
@@ -101,7 +99,7 @@ pub(super) fn from_code(whole: Text) -> Result<Game, InputError> {
     let code = OctalCode::new(splits, digits.clone()).filter(|_| digits.len() <= MOST_DIGITS);
     let code =
         code.ok_or_else(|| whole.error(format!("a code may have at most {MOST_DIGITS} digits")))?;
-    Ok(Game::new(TabulatedHeaps::new(format!("octal:{code}"), HeapRule::Octal(code))))
+    Ok(heap_rules::game(format!("octal:{code}"), HeapRule::Octal(code)))
 }
 
 fn from_hex_code(whole: Text) -> Result<Game, InputError> {
@@ -124,5 +122,5 @@ fn from_hex_code(whole: Text) -> Result<Game, InputError> {
         (digits.len() <= MOST_DIGITS).then(|| HeapRule::hexadecimal(first, digits)).flatten();
     let rule =
         rule.ok_or_else(|| whole.error(format!("a code may have at most {MOST_DIGITS} digits")))?;
-    Ok(Game::new(TabulatedHeaps::new(rule.to_string(), rule)))
+    Ok(heap_rules::game(rule.to_string(), rule))
 }

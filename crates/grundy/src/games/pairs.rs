@@ -2,13 +2,13 @@
 
 use grundy_core::Stop;
 use grundy_core::classics::Pair;
+use grundy_rules::Datum;
 use num_bigint::{BigInt, BigUint};
 
-use super::heaps::saturated;
-use crate::Error;
+use super::native::datum;
+use crate::error::Error;
+use crate::game::{Notation, State, saturated};
 use crate::input::{Commas, Text, naturals};
-use crate::ruleset::Notation;
-use crate::state::State;
 
 /// Two named numbers, held as a [`Pair`].
 pub(super) struct Pairs {
@@ -17,6 +17,12 @@ pub(super) struct Pairs {
     pub least: u32,
     /// The second number, if it may be left out.
     pub default: Option<fn(&BigUint) -> BigUint>,
+    pub label: fn(&Pair, &Pair) -> String,
+}
+
+/// The [magnitude](crate::game::Rules::magnitude) of most games on two numbers.
+pub(super) fn larger([first, second]: &Pair) -> u64 {
+    saturated(first.max(second))
 }
 
 impl Pairs {
@@ -59,7 +65,7 @@ impl Notation for Pairs {
     }
 
     fn write(&self, state: &State) -> String {
-        let [first, second] = state.get::<Pair>();
+        let [first, second] = &state.get::<Pair>();
         format!("{first} {second}")
     }
 
@@ -74,13 +80,11 @@ impl Notation for Pairs {
         Ok(self.state(&point.iter().map(|number| number.magnitude().clone()).collect::<Vec<_>>()))
     }
 
-    fn footprint(&self, state: &State) -> usize {
-        state.get::<Pair>().iter().map(|number| 48 + number.bits() as usize / 8).sum()
+    fn values(&self, state: &State) -> Vec<Datum> {
+        state.get::<Pair>().iter().map(datum).collect()
     }
 
-    fn magnitude(&self, state: &State) -> u64 {
-        let [first, second] = state.get::<Pair>();
-        // A number that may be left out is a cap, which adds no positions however large it is.
-        saturated(if self.default.is_some() { first } else { first.max(second) })
+    fn label(&self, from: &State, to: &[State]) -> String {
+        (self.label)(&from.get(), &to[0].get())
     }
 }

@@ -1,25 +1,30 @@
 //! How a row of piles is written and drawn, when a move may touch several so that they are one game.
 
 use grundy_core::Stop;
+use grundy_rules::Datum;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::heaps::{saturated, stones};
-use crate::Error;
-use crate::controls::LONGEST_SIDE;
+use super::heaps::stones;
+use super::native::datum;
+use crate::error::Error;
+use crate::game::{Counter, Counters, LONGEST_SIDE, Notation, State, saturated};
 use crate::input::{Commas, Text, naturals};
-use crate::plot::{Counter, Counters};
-use crate::ruleset::Notation;
-use crate::state::State;
 
 /// One or more numbers, held as a `Vec<BigUint>`.
 pub(super) struct Piles {
     /// What each is called.
     pub noun: &'static str,
+    pub label: fn(&[BigUint], &[BigUint]) -> String,
 }
 
-pub(super) fn piles(state: &State) -> &[BigUint] {
-    state.get::<Vec<BigUint>>()
+pub(super) fn piles(state: &State) -> Vec<BigUint> {
+    state.get()
+}
+
+/// The stones in all piles, which is their [magnitude](crate::game::Rules::magnitude).
+pub(super) fn total(piles: &[BigUint]) -> u64 {
+    piles.iter().map(saturated).fold(0, u64::saturating_add)
 }
 
 /// A row of stones for each pile, unless they are too many to draw.
@@ -82,11 +87,11 @@ impl Notation for Piles {
         Ok(piles.map(|piles| vec![State::new(piles)]))
     }
 
-    fn footprint(&self, state: &State) -> usize {
-        64 + piles(state).iter().map(|pile| 40 + pile.bits() as usize / 8).sum::<usize>()
+    fn values(&self, state: &State) -> Vec<Datum> {
+        piles(state).iter().map(datum).collect()
     }
 
-    fn magnitude(&self, state: &State) -> u64 {
-        piles(state).iter().map(saturated).fold(0, u64::saturating_add)
+    fn label(&self, from: &State, to: &[State]) -> String {
+        (self.label)(&piles(from), &piles(&to[0]))
     }
 }

@@ -3,15 +3,11 @@
 use grundy_core::classics::StaircaseNim;
 use num_bigint::BigUint;
 
-use super::closed::{Closed, Theory};
-use super::piles::{Piles, counters, piles};
+use super::native::{Closed, Native};
+use super::piles::{Piles, counters, piles, total};
 use super::{Build, GameInfo};
-use crate::Game;
-use crate::controls::Controls;
-use crate::explain::{MOST_TERMS, nim_sum};
-use crate::plot::Drawing;
-use crate::ruleset::Notation;
-use crate::state::State;
+use crate::columns::{MOST_TERMS, nim_sum};
+use crate::game::{BoardPicture, Controls, Description, Game, State};
 
 pub(super) const STAIRCASE_NIM: GameInfo = GameInfo {
     name: "staircase-nim",
@@ -19,51 +15,37 @@ pub(super) const STAIRCASE_NIM: GameInfo = GameInfo {
     position: "the coins on each step, from step 1 up; the ground is left out",
     rule: "Move any number of coins from one step to the step below. From step 1 they leave the game.",
     example: "staircase-nim 2 5 4 1",
-    build: Build::Plain(|| Game::new(Closed(StaircaseNim))),
+    build: Build::Plain(game),
 };
 
-const STEPS: Piles = Piles { noun: "step" };
+const STEPS: Piles = Piles { noun: "step", label };
 
-impl Theory for StaircaseNim {
-    type Form = Self;
+fn game() -> Game {
+    let facts =
+        Closed { form: StaircaseNim, reason: |_, steps| reason(steps), is_misere_nim: false }
+            .facts();
+    Description::new(STAIRCASE_NIM.name, Native(StaircaseNim, |steps| total(steps)), STEPS, facts)
+        .with_controls(StaircaseNim)
+        .with_picture(BoardPicture::Frames(counters))
+        .game()
+}
 
-    fn form(&self) -> &Self {
-        self
-    }
+fn label(from: &[BigUint], to: &[BigUint]) -> String {
+    let mut steps = from.iter().zip(to).zip(1..);
+    let ((before, after), step) =
+        steps.find(|((before, after), _)| before > after).expect("a move takes from a step");
+    let below = if step == 1 { "the ground".to_owned() } else { format!("step {}", step - 1) };
+    format!("move {} from step {step} to {below}", before - after)
+}
 
-    fn name(&self) -> &str {
-        STAIRCASE_NIM.name
-    }
-
-    fn notation(&self) -> &dyn Notation {
-        &STEPS
-    }
-
-    fn drawing(&self) -> Option<Drawing> {
-        Some(Drawing::Frames(counters))
-    }
-
-    fn controls(&self) -> Option<&dyn Controls> {
-        Some(self)
-    }
-
-    fn label(&self, from: &State, to: &[State]) -> String {
-        let mut steps = piles(from).iter().zip(piles(&to[0])).zip(1..);
-        let ((before, after), step) =
-            steps.find(|((before, after), _)| before > after).expect("a move takes from a step");
-        let below = if step == 1 { "the ground".to_owned() } else { format!("step {}", step - 1) };
-        format!("move {} from step {step} to {below}", before - after)
-    }
-
-    fn reason(&self, state: &State) -> Option<String> {
-        let odd_steps = piles(state).iter().zip(1..).step_by(2).take(MOST_TERMS + 1);
-        let terms = odd_steps.map(|(coins, step)| (format!("step {step}"), coins.clone().into()));
-        Some(format!(
-            "The odd steps are Nim heaps. Coins that come down from an even step can be moved on at once, so\n\
-             they change nothing.{}",
-            nim_sum(terms.collect())
-        ))
-    }
+fn reason(steps: &[BigUint]) -> String {
+    let odd_steps = steps.iter().zip(1..).step_by(2).take(MOST_TERMS + 1);
+    let terms = odd_steps.map(|(coins, step)| (format!("step {step}"), coins.clone().into()));
+    format!(
+        "The odd steps are Nim heaps. Coins that come down from an even step can be moved on at once, so\n\
+         they change nothing.{}",
+        nim_sum(terms.collect())
+    )
 }
 
 impl Controls for StaircaseNim {
@@ -77,6 +59,6 @@ impl Controls for StaircaseNim {
 
     fn typed_move(&self, state: &State, numbers: &[BigUint]) -> Result<Vec<State>, String> {
         let index = STEPS.chosen(state, [&numbers[0], &numbers[1]])?;
-        Ok(vec![State::new(self.moved(piles(state), index, &numbers[1]))])
+        Ok(vec![State::new(self.moved(&piles(state), index, &numbers[1]))])
     }
 }

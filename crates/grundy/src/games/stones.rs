@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::sketch::{Cell, Gesture, Piece, Sketch, Surface};
+use crate::game::{Cell, Gesture, Piece, Sketch, Surface};
 
 /// The largest heap that is laid out.
 pub(super) const MOST_STONES: usize = 100;

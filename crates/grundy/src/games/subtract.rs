@@ -6,12 +6,11 @@ use grundy_core::classics::Interval;
 use grundy_core::heap::{Family, HeapRule, SubtractionSet};
 use num_traits::ToPrimitive;
 
-use super::closed::Closed;
 use super::closed_heaps::ClosedHeaps;
-use super::tabulated_heaps::TabulatedHeaps;
-use super::{Build, GameInfo, key};
+use super::{Build, GameInfo, heap_rules, key};
+use crate::error::InputError;
+use crate::game::Game;
 use crate::input::{Commas, Text, expression, items, range};
-use crate::{Game, InputError};
 
 pub(super) const SUBTRACT: GameInfo = GameInfo {
     name: "subtract:SET",
@@ -73,7 +72,7 @@ fn build(text: Text) -> Result<Game, InputError> {
 
 pub(super) fn game(name: String, set: SubtractionSet) -> Game {
     match set.as_interval().and_then(|(least, most)| Interval::new(least.into(), most.into())) {
-        Some(game) => Game::new(Closed(ClosedHeaps { name, game })),
-        None => Game::new(TabulatedHeaps::new(name, HeapRule::Subtraction(set))),
+        Some(game) => game.describe(name).game(),
+        None => heap_rules::game(name, HeapRule::Subtraction(set)),
     }
 }

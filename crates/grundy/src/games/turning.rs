@@ -5,15 +5,11 @@ use grundy_core::classics::{CoinRow, Turning};
 use grundy_core::numbers::ascending;
 use num_bigint::BigUint;
 
-use super::closed::{Closed, Theory};
-use super::coin_rows::{CoinRows, counters, written};
+use super::coin_rows::{CoinRows, counters};
+use super::native::{Closed, Native};
 use super::{Build, GameInfo};
-use crate::Game;
-use crate::controls::Controls;
-use crate::explain::{MOST_TERMS, nim_sum};
-use crate::plot::Drawing;
-use crate::ruleset::Notation;
-use crate::state::State;
+use crate::columns::{MOST_TERMS, nim_sum};
+use crate::game::{BoardPicture, Controls, Description, Game, State, saturated};
 
 pub(super) const TURNING_TURTLES: GameInfo = GameInfo {
     name: "turning-turtles",
@@ -21,7 +17,7 @@ pub(super) const TURNING_TURTLES: GameInfo = GameInfo {
     position: "the places of the heads, counted from 1, or faces such as THHT",
     rule: "Turn a head to tails, and perhaps turn one coin at a lower place over.",
     example: "turning-turtles 3 4 6 8 9",
-    build: Build::Plain(|| game(Turning::Turtles)),
+    build: Build::Plain(|| game(TURNING_TURTLES.name, Turning::Turtles)),
 };
 
 pub(super) const MOCK_TURTLES: GameInfo = GameInfo {
@@ -30,7 +26,7 @@ pub(super) const MOCK_TURTLES: GameInfo = GameInfo {
     position: "the places of the heads, counted from 0, or faces such as THHT",
     rule: "Turn a head to tails, and turn up to two coins at lower places over.",
     example: "mock-turtles 0 3 5 8",
-    build: Build::Plain(|| game(Turning::MockTurtles)),
+    build: Build::Plain(|| game(MOCK_TURTLES.name, Turning::MockTurtles)),
 };
 
 pub(super) const RULER: GameInfo = GameInfo {
@@ -39,76 +35,53 @@ pub(super) const RULER: GameInfo = GameInfo {
     position: "the places of the heads, counted from 1, or faces such as THHT",
     rule: "Turn a run of neighbouring coins over, of which the highest goes from heads to tails.",
     example: "ruler 3 6 8",
-    build: Build::Plain(|| game(Turning::Ruler)),
+    build: Build::Plain(|| game(RULER.name, Turning::Ruler)),
 };
 
-fn game(turning: Turning) -> Game {
-    Game::new(Closed(CoinRows(turning)))
+fn game(name: &str, turning: Turning) -> Game {
+    let magnitude: fn(&CoinRow) -> u64 = match turning {
+        Turning::Turtles => |row| saturated(&row.end()),
+        // Where a move can add heads, most sets of the lower places are within reach.
+        _ => |row| 1 << (saturated(&row.end()) / 2).min(63),
+    };
+    let picture = BoardPicture::Frames(match turning.first_place() {
+        0 => |state| counters(&state.get(), 0),
+        _ => |state| counters(&state.get(), 1),
+    });
+    let facts = Closed { form: turning, reason, is_misere_nim: false }.facts();
+    Description::new(name, Native(turning, magnitude), CoinRows(turning), facts)
+        .with_controls(CoinRows(turning))
+        .with_picture(picture)
+        .game()
 }
 
-impl Theory for CoinRows {
-    type Form = Turning;
-
-    fn form(&self) -> &Turning {
-        &self.0
-    }
-
-    fn name(&self) -> &str {
-        match self.0 {
-            Turning::Turtles => TURNING_TURTLES.name,
-            Turning::MockTurtles => MOCK_TURTLES.name,
-            Turning::Ruler => RULER.name,
+fn reason(turning: &Turning, row: &CoinRow) -> String {
+    let alone = match turning {
+        Turning::Turtles => {
+            "A head at place n is a Nim heap of n: turning a lower coin too is the move to that heap."
         }
-    }
-
-    fn notation(&self) -> &dyn Notation {
-        self
-    }
-
-    fn drawing(&self) -> Option<Drawing> {
-        Some(match self.0.first_place() {
-            0 => Drawing::Frames(|state| counters(state.get(), 0)),
-            _ => Drawing::Frames(|state| counters(state.get(), 1)),
-        })
-    }
-
-    fn controls(&self) -> Option<&dyn Controls> {
-        Some(self)
-    }
-
-    fn label(&self, from: &State, to: &[State]) -> String {
-        let runs = to[0].get::<CoinRow>().runs().map(|run| run.start.clone()..run.end.clone());
-        format!("turn {}", written(&from.get::<CoinRow>().turned(runs)).replace(' ', ", "))
-    }
-
-    fn reason(&self, state: &State) -> Option<String> {
-        let alone = match self.0 {
-            Turning::Turtles => {
-                "A head at place n is a Nim heap of n: turning a lower coin too is the move to that heap."
-            }
-            Turning::MockTurtles => {
-                "A head at place n, counted from 0, has the value 2n or 2n + 1, whichever has an odd number\n\
-                 of ones in binary."
-            }
-            Turning::Ruler => {
-                "A head at place n has as its value the largest power of 2 that divides n."
-            }
-        };
-        let runs = state.get::<CoinRow>().runs();
-        let heads = runs.flat_map(|run| ascending(run.start.clone(), run.end - 1u32));
-        let term = |head: BigUint| {
-            (format!("head at {head}"), self.0.value(&CoinRow::default().turned_at([&head])))
-        };
-        let sum = nim_sum(heads.take(MOST_TERMS + 1).map(term).collect());
-        Some(format!(
-            "{alone}\nThe values of the heads add as Nim heaps do, since turning a coin twice changes nothing.{sum}"
-        ))
-    }
+        Turning::MockTurtles => {
+            "A head at place n, counted from 0, has the value 2n or 2n + 1, whichever has an odd number\n\
+             of ones in binary."
+        }
+        Turning::Ruler => {
+            "A head at place n has as its value the largest power of 2 that divides n."
+        }
+    };
+    let runs = row.runs();
+    let heads = runs.flat_map(|run| ascending(run.start.clone(), run.end - 1u32));
+    let term = |head: BigUint| {
+        (format!("head at {head}"), turning.value(&CoinRow::default().turned_at([&head])))
+    };
+    let sum = nim_sum(heads.take(MOST_TERMS + 1).map(term).collect());
+    format!(
+        "{alone}\nThe values of the heads add as Nim heaps do, since turning a coin twice changes nothing.{sum}"
+    )
 }
 
 impl Controls for CoinRows {
     fn draw(&self, state: &State) -> Option<String> {
-        self.picture(state.get())
+        self.picture(&state.get())
     }
 
     fn syntax(&self) -> (&'static str, &'static str) {
@@ -124,7 +97,7 @@ impl Controls for CoinRows {
     }
 
     fn typed_move(&self, state: &State, numbers: &[BigUint]) -> Result<Vec<State>, String> {
-        let (row, mut places) = (state.get::<CoinRow>(), numbers.to_vec());
+        let (row, mut places) = (&state.get::<CoinRow>(), numbers.to_vec());
         places.sort();
         let (lowest, highest) = (&places[0], &places[places.len() - 1]);
         if *lowest < self.0.first_place().into() {

@@ -1,21 +1,24 @@
 //! `turning-corners`.
 
+use std::sync::Arc;
+
 use grundy_core::classics::{CoinGrid, Pair, TurningCorners};
-use grundy_core::{Budget, Convention, Flow, Nimber, Stop, Value};
+use grundy_core::{Budget, Convention, Flow, Stop, Value};
+use grundy_rules::Datum;
 use hashbrown::HashSet;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::coin_rows::{NO_HEADS, has_no_heads};
-use super::heaps::saturated;
+use super::native::{Native, pair_datum};
 use super::{Build, GameInfo};
-use crate::controls::{Controls, LONGEST_SIDE, board};
-use crate::explain::{MOST_TERMS, nim_sum};
+use crate::columns::{MOST_TERMS, nim_sum};
+use crate::error::Error;
+use crate::game::{
+    Aim, BoardPicture, Controls, Counter, Counters, Description, Facts, Game, LONGEST_SIDE,
+    Notation, Pack, Packed, State, Theorem, Visit, board, pack_all, saturated, typed,
+};
 use crate::input::{Commas, Text, naturals};
-use crate::plot::{Counter, Counters, Drawing};
-use crate::ruleset::{Effort, Evaluation, Notation, Ruleset};
-use crate::state::{State, Visit, typed};
-use crate::{Error, Game};
 
 pub(super) const TURNING_CORNERS: GameInfo = GameInfo {
     name: "turning-corners",
@@ -23,11 +26,37 @@ pub(super) const TURNING_CORNERS: GameInfo = GameInfo {
     position: "(row,column) for each head, counted from 0",
     rule: "Turn the four corners of a rectangle over, of which the one furthest from (0,0) goes from heads to tails.",
     example: "turning-corners (2,3) (4,4)",
-    build: Build::Plain(|| Game::new(TurningCorners)),
+    build: Build::Plain(game),
 };
 
 const SLIGHT_STEPS: u64 = 1 << 20;
 const HOW_TO_WRITE: &str = "write each head as (row,column), counted from 0: (2,3) (4,4)";
+
+fn game() -> Game {
+    let magnitude = |grid: &CoinGrid| {
+        let moves = |[row, column]: &Pair| saturated(row).saturating_mul(saturated(column));
+        grid.heads().iter().map(moves).max().unwrap_or(0).saturating_pow(2)
+    };
+    let picture = BoardPicture::Frames(|state| {
+        let place = |head: &Pair| head.each_ref().map(|it| it.to_usize().unwrap_or(usize::MAX));
+        Counters::at(Counter::Head, 0, state.get::<CoinGrid>().heads().iter().map(place))
+    });
+    let facts = Facts { theorem: Some(Arc::new(TurningCorners)), ..Facts::ending() };
+    Description::new(TURNING_CORNERS.name, Native(TurningCorners, magnitude), TurningCorners, facts)
+        .with_controls(TurningCorners)
+        .with_picture(picture)
+        .game()
+}
+
+impl Pack for CoinGrid {
+    fn pack(&self, bytes: &mut Packed) {
+        pack_all(self.heads(), bytes);
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Self {
+        Self::default().turned_at(Vec::unpack(bytes))
+    }
+}
 
 fn place([row, column]: &Pair) -> String {
     format!("({row},{column})")
@@ -76,38 +105,8 @@ impl Notation for TurningCorners {
         Ok(Some(vec![State::new(CoinGrid::default().turned_at([head]))]))
     }
 
-    fn footprint(&self, state: &State) -> usize {
-        64 + grundy_core::Game::footprint(self, state.get())
-    }
-
-    fn magnitude(&self, state: &State) -> u64 {
-        let moves = |[row, column]: &Pair| saturated(row).saturating_mul(saturated(column));
-        state.get::<CoinGrid>().heads().iter().map(moves).max().unwrap_or(0).saturating_pow(2)
-    }
-}
-
-impl Ruleset for TurningCorners {
-    fn name(&self) -> &str {
-        TURNING_CORNERS.name
-    }
-
-    fn notation(&self) -> &dyn Notation {
-        self
-    }
-
-    fn drawing(&self) -> Option<Drawing> {
-        Some(Drawing::Frames(|state| {
-            let place = |head: &Pair| head.each_ref().map(|it| it.to_usize().unwrap_or(usize::MAX));
-            Counters::at(Counter::Head, 0, state.get::<CoinGrid>().heads().iter().map(place))
-        }))
-    }
-
-    fn controls(&self) -> Option<&dyn Controls> {
-        Some(self)
-    }
-
-    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
-        grundy_core::Game::options(self, state.get(), budget, &mut typed(visit))
+    fn values(&self, state: &State) -> Vec<Datum> {
+        state.get::<CoinGrid>().heads().iter().map(pair_datum).collect()
     }
 
     fn label(&self, from: &State, to: &[State]) -> String {
@@ -118,29 +117,37 @@ impl Ruleset for TurningCorners {
             place(&turned.heads()[3])
         )
     }
+}
 
-    fn evaluate(&self, state: &State, _: Effort, budget: &Budget) -> Result<Evaluation, Stop> {
-        Ok(Evaluation::theorem(Value::Nimber(self.value(state.get(), budget)?)))
+impl Theorem for TurningCorners {
+    fn is_closed_form(&self) -> bool {
+        true
     }
 
-    fn moves_to(
-        &self,
-        state: &State,
-        target: &Nimber,
-        effort: Effort,
-        budget: &Budget,
-        visit: Visit,
-    ) -> Flow {
-        let steps = if effort == Effort::Full { u64::MAX } else { SLIGHT_STEPS };
-        TurningCorners::moves_to(self, state.get(), target, steps, budget, &mut typed(visit))
+    fn value(&self, state: &State, convention: Convention, budget: &Budget) -> Result<Value, Stop> {
+        Ok(match convention {
+            Convention::Normal => Value::Nimber(Self::value(self, &state.get(), budget)?),
+            Convention::Misere => Value::Unknown,
+        })
     }
 
-    fn explain(&self, state: &State, convention: Convention, budget: &Budget) -> Option<String> {
+    fn moves_to(&self, state: &State, aim: Aim, budget: &Budget, visit: Visit) -> Option<Flow> {
+        let steps = if aim.wants_all { u64::MAX } else { budget.threshold(SLIGHT_STEPS) };
+        (aim.convention == Convention::Normal).then(|| {
+            Self::moves_to(self, &state.get(), aim.target, steps, budget, &mut typed(visit))
+        })
+    }
+
+    fn reason(&self, state: &State, convention: Convention, budget: &Budget) -> Option<String> {
         let term = |head: &Pair| {
             let alone = CoinGrid::default().turned_at([head.clone()]);
-            Some((format!("head at {}", place(head)), self.value(&alone, budget).ok()?))
+            Some((
+                format!("head at {}", place(head)),
+                TurningCorners::value(self, &alone, budget).ok()?,
+            ))
         };
-        let heads = state.get::<CoinGrid>().heads().iter().take(MOST_TERMS + 1);
+        let grid = state.get::<CoinGrid>();
+        let heads = grid.heads().iter().take(MOST_TERMS + 1);
         let sum = nim_sum(heads.map(term).collect::<Option<_>>()?);
         (convention == Convention::Normal).then(|| {
             format!(
@@ -153,7 +160,8 @@ impl Ruleset for TurningCorners {
 
 impl Controls for TurningCorners {
     fn draw(&self, state: &State) -> Option<String> {
-        let heads = state.get::<CoinGrid>().heads();
+        let grid = state.get::<CoinGrid>();
+        let heads = grid.heads();
         let side = |axis: usize| {
             let last = heads.iter().map(|head| &head[axis]).max()?.to_usize()?;
             (last < LONGEST_SIDE).then(|| last + 1)
@@ -168,7 +176,7 @@ impl Controls for TurningCorners {
     }
 
     fn typed_move(&self, state: &State, numbers: &[BigUint]) -> Result<Vec<State>, String> {
-        let grid = state.get::<CoinGrid>();
+        let grid = &state.get::<CoinGrid>();
         let near = [0, 1].map(|axis| (&numbers[axis]).min(&numbers[axis + 2]).clone());
         let far = [0, 1].map(|axis| (&numbers[axis]).max(&numbers[axis + 2]).clone());
         if near[0] == far[0] || near[1] == far[1] {

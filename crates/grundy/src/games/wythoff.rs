@@ -1,24 +1,18 @@
 //! `wythoff`.
 
-use std::ops::RangeInclusive;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use grundy_core::classics::{Pair, Wythoff, WythoffTable};
-use grundy_core::{Budget, Convention, Flow, Game as _, Nimber, Outcome, Stop, Value};
-use grundy_rules::RuleFile;
-use grundy_rules::integer::Goal;
+use grundy_core::classics::{Pair, Wythoff};
+use grundy_core::{Budget, Convention, Flow, Stop, Value};
 use num_bigint::BigUint;
 
-use super::heaps::saturated;
-use super::pairs::Pairs;
+use super::native::{Native, by_outcome};
+use super::pairs::{Pairs, larger};
 use super::{Build, GameInfo};
-use crate::controls::{Controls, LONGEST_SIDE, board};
-use crate::ruleset::{
-    Effort, Evaluation, Notation, Ruleset, locked, moves_from_table, written_out,
+use crate::game::{
+    Aim, Classic, Controls, Description, Facts, Game, LONGEST_SIDE, Piece, Sketch, State, Surface,
+    Theorem, Visit, board, saturated,
 };
-use crate::sketch::{Piece, Sketch, Surface};
-use crate::state::{State, Visit, typed};
-use crate::{Basis, Game};
 
 pub(super) const WYTHOFF: GameInfo = GameInfo {
     name: "wythoff",
@@ -26,7 +20,7 @@ pub(super) const WYTHOFF: GameInfo = GameInfo {
     position: "a b",
     rule: "Take any number of stones from one of two heaps, or the same number from both.",
     example: "wythoff 5 9",
-    build: Build::Plain(|| Game::new(Rules::default())),
+    build: Build::Plain(game),
 };
 
 const RULES: &str = "
@@ -36,138 +30,45 @@ def moves(a, b):
     yield from ((a - both, b - both) for both in range(1, min(a, b) + 1))
 ";
 
-const SLIGHT_CELLS: u64 = 1 << 23;
-
-#[derive(Default)]
-struct Rules {
-    table: Mutex<Option<WythoffTable>>,
+fn game() -> Game {
+    let facts = Facts {
+        theorem: Some(Arc::new(Wythoff)),
+        classic: Some(Classic::Wythoff),
+        transcript: Some(RULES.to_owned()),
+        ..Facts::ending()
+    };
+    let notation = Pairs { names: ["a", "b"], least: 0, default: None, label };
+    Description::new(WYTHOFF.name, Native(Wythoff, larger), notation, facts)
+        .with_controls(Wythoff)
+        .game()
 }
 
-impl Rules {
-    fn value(&self, a: u64, b: u64, effort: Effort, budget: &Budget) -> Result<Option<u32>, Stop> {
-        let mut table = locked(&self.table);
-        let known = table.as_ref().and_then(|table| table.get(a, b));
-        if known.is_some()
-            || !effort.allows(a.saturating_add(1).saturating_mul(b.saturating_add(1)), SLIGHT_CELLS)
-        {
-            return Ok(known);
-        }
-        // After one miss more will come, so leave room for them.
-        let padded = table.take().map(|_| [a, b].map(|side| side.saturating_add(side / 4 + 8)));
-        let [rows, columns] = padded.unwrap_or([a, b]);
-        let built = WythoffTable::new(rows, columns, budget)
-            .or_else(|_| WythoffTable::new(a, b, budget))?;
-        Ok(table.insert(built).get(a, b))
+fn label([a, b]: &Pair, [new_a, new_b]: &Pair) -> String {
+    match (a == new_a, b == new_b) {
+        (false, true) => format!("take {} from the first heap", a - new_a),
+        (true, _) => format!("take {} from the second heap", b - new_b),
+        (false, false) => format!("take {} from both heaps", a - new_a),
+    }
+}
+
+impl Theorem for Wythoff {
+    fn value(&self, state: &State, convention: Convention, _: &Budget) -> Result<Value, Stop> {
+        Ok(by_outcome(self.outcome(&state.get(), convention), convention))
     }
 
-    fn value_of(
-        &self,
-        state: &State,
-        effort: Effort,
-        budget: &Budget,
-    ) -> Result<Option<u32>, Stop> {
-        let [a, b] = state.get::<Pair>();
-        self.value(saturated(a), saturated(b), effort, budget)
-    }
-
-    /// Each row holds one loss, so the theorem is needed once a row.
-    fn outcome_row(
-        a: i64,
-        columns: &RangeInclusive<i64>,
-        convention: Convention,
-        sink: &mut dyn FnMut(&[u32]) -> Flow,
-    ) -> Flow {
-        const RUN: i64 = 1 << 12;
-        let loss = i64::try_from(Wythoff.partner(&a.unsigned_abs().into(), convention)).ok();
-        columns.clone().step_by(RUN as usize).try_for_each(|first| {
-            let run = first..=first.saturating_add(RUN - 1).min(*columns.end());
-            sink(&run.map(|b| u32::from(Some(b) != loss)).collect::<Vec<_>>())
+    fn moves_to(&self, state: &State, aim: Aim, budget: &Budget, visit: Visit) -> Option<Flow> {
+        aim.target.is_zero().then(|| {
+            // At the largest numbers, the winner alone may have taken all the time.
+            budget.check()?;
+            let moves = self.winning_moves(&state.get(), aim.convention);
+            moves.into_iter().try_for_each(|next| visit(&[State::new(next)]))
         })
     }
 
-    fn winning_moves(state: &State, convention: Convention, visit: Visit) -> Flow {
-        Wythoff
-            .winning_moves(state.get(), convention)
-            .into_iter()
-            .try_for_each(|next| visit(&[State::new(next)]))
-    }
-}
-
-impl Ruleset for Rules {
-    fn name(&self) -> &str {
-        WYTHOFF.name
-    }
-
-    fn notation(&self) -> &dyn Notation {
-        &Pairs { names: ["a", "b"], least: 0, default: None }
-    }
-
-    fn controls(&self) -> Option<&dyn Controls> {
-        Some(self)
-    }
-
-    fn rule_file(&self, budget: &Budget) -> Option<Arc<RuleFile>> {
-        written_out(RULES, budget)
-    }
-
-    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
-        Wythoff.options(state.get(), budget, &mut typed(visit))
-    }
-
-    fn label(&self, from: &State, to: &[State]) -> String {
-        let ([a, b], [new_a, new_b]) = (from.get::<Pair>(), to[0].get::<Pair>());
-        match (a == new_a, b == new_b) {
-            (false, true) => format!("take {} from the first heap", a - new_a),
-            (true, _) => format!("take {} from the second heap", b - new_b),
-            (false, false) => format!("take {} from both heaps", a - new_a),
-        }
-    }
-
-    fn evaluate(&self, state: &State, effort: Effort, budget: &Budget) -> Result<Evaluation, Stop> {
-        if Wythoff.outcome(state.get(), Convention::Normal) == Outcome::Loss {
-            return Ok(Evaluation::theorem(Value::Nimber(Nimber::ZERO)));
-        }
-        let won = Evaluation::theorem(Value::Outcome(Outcome::Win));
-        Ok(self.value_of(state, effort, budget)?.map_or(won, Evaluation::computed))
-    }
-
-    fn moves_to(
-        &self,
-        state: &State,
-        target: &Nimber,
-        effort: Effort,
-        budget: &Budget,
-        visit: Visit,
-    ) -> Flow {
-        if target.is_zero() {
-            return Self::winning_moves(state, Convention::Normal, visit);
-        }
-        moves_from_table(self, state, target, effort, budget, visit)
-    }
-
-    fn outcome_alone(
-        &self,
-        state: &State,
-        convention: Convention,
-        _: &Budget,
-    ) -> Result<Option<(Outcome, Basis)>, Stop> {
-        Ok(Some((Wythoff.outcome(state.get(), convention), Basis::Theorem)))
-    }
-
-    fn winning_moves_alone(
-        &self,
-        state: &State,
-        convention: Convention,
-        _: &Budget,
-        visit: Visit,
-    ) -> Option<Flow> {
-        Some(Self::winning_moves(state, convention, visit))
-    }
-
-    fn explain(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
-        let [a, b] = state.get::<Pair>();
+    fn reason(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
+        let [a, b] = &state.get::<Pair>();
         let k = a.max(b) - a.min(b);
-        let [low, high] = Wythoff.losing_pair(&k, convention);
+        let [low, high] = self.losing_pair(&k, convention);
         let exceptions = match convention {
             Convention::Normal => "",
             Convention::Misere => {
@@ -184,29 +85,9 @@ impl Ruleset for Rules {
              These heaps differ by {k}, and pair k = {k} is ({low}, {high}).\n{conclusion}"
         ))
     }
-
-    fn tabulate(
-        &self,
-        ranges: &[RangeInclusive<i64>],
-        goal: Goal,
-        budget: &Budget,
-        sink: &mut dyn FnMut(&[u32]) -> Flow,
-    ) -> Flow {
-        let [rows, columns] = ranges else { return Ok(()) };
-        if let Goal::Outcome(convention) = goal {
-            return rows.clone().try_for_each(|a| Self::outcome_row(a, columns, convention, sink));
-        }
-        let table = match WythoffTable::new(*rows.end() as u64, *columns.end() as u64, budget) {
-            Err(Stop::Memory) => return Ok(()),
-            built => built?,
-        };
-        rows.clone().try_for_each(|a| {
-            sink(&columns.clone().filter_map(|b| table.get(a as u64, b as u64)).collect::<Vec<_>>())
-        })
-    }
 }
 
-impl Controls for Rules {
+impl Controls for Wythoff {
     /// The queen, and with `x` the squares that she can reach.
     fn draw(&self, state: &State) -> Option<String> {
         let [a, b] = state.get::<Pair>().each_ref().map(|heap| saturated(heap).min(1000) as usize);
@@ -233,7 +114,7 @@ impl Controls for Rules {
     }
 
     fn typed_move(&self, state: &State, numbers: &[BigUint]) -> Result<Vec<State>, String> {
-        let ([a, b], row, column) = (state.get::<Pair>(), &numbers[0], &numbers[1]);
+        let ([a, b], row, column) = (&state.get::<Pair>(), &numbers[0], &numbers[1]);
         let is_nearer = row <= a && column <= b && (row, column) != (a, b);
         if !is_nearer || (row != a && column != b && a - row != b - column) {
             return Err(format!(

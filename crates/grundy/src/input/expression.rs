@@ -1,10 +1,9 @@
-//! Where each game of a sum begins and ends.
+//! The names and paths by which an expression refers to games.
 
 use std::path::Path;
 
 use super::Text;
-use super::fields::is_separator;
-use crate::{InputError, games};
+use crate::error::InputError;
 
 /// Reads a game's name, or its octal code.
 pub(crate) fn name<'a>(text: &mut Text<'a>) -> Text<'a> {
@@ -16,57 +15,6 @@ pub(crate) fn is_code(name: Text) -> bool {
     let mut rest = name;
     rest.eat_while(|character| character.is_ascii_digit());
     rest.eat(".") && !rest.eat(".")
-}
-
-/// Whether `text` starts with a `+` that adds a game.
-fn adds_game(mut text: Text) -> bool {
-    let is_spaced = text.previous().is_some_and(char::is_whitespace);
-    if !text.eat("+") {
-        return false;
-    }
-    text.skip_spaces();
-    if rule_file(text).is_some_and(|(path, _)| !path.contains('+') || is_file(&path)) {
-        return true;
-    }
-    let name = name(&mut text);
-    let is_word = name.peek().is_some_and(char::is_alphabetic);
-    (is_spaced && is_word)
-        || games::is_known(name)
-        || (is_code(name) && !name.chars().any(char::is_alphabetic))
-}
-
-/// Reads up to the next game of the sum, or to where `ends` says outside brackets and quotes.
-fn piece<'a>(text: &mut Text<'a>, mut ends: impl FnMut(Text) -> bool) -> Text<'a> {
-    let start = *text;
-    let mut depth = 0usize;
-    while let Some(next) = text.peek() {
-        if depth == 0 && (adds_game(*text) || ends(*text)) {
-            break;
-        }
-        match next {
-            '(' | '[' | '{' => depth += 1,
-            ')' | ']' | '}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        let starts_field = text.previous().is_none_or(|previous| !previous.is_alphanumeric());
-        if !starts_field || text.eat_quoted().is_none() {
-            text.bump();
-        }
-    }
-    start.until(*text)
-}
-
-/// Reads one game's position.
-pub(crate) fn position<'a>(text: &mut Text<'a>) -> Text<'a> {
-    piece(text, |_| false).trimmed()
-}
-
-/// Reads a game's parameters, which end at a space that follows no comma.
-pub(crate) fn parameters<'a>(text: &mut Text<'a>) -> Text<'a> {
-    text.skip_spaces();
-    piece(text, |rest| {
-        rest.peek().is_some_and(char::is_whitespace) && !rest.previous().is_some_and(is_separator)
-    })
 }
 
 /// Reads a path. One with spaces needs no quotes if the file exists.
@@ -91,7 +39,7 @@ pub(crate) fn path(text: &mut Text) -> Result<String, InputError> {
     Ok(start.until(*text).raw().to_owned())
 }
 
-fn is_file(path: &str) -> bool {
+pub(crate) fn is_file(path: &str) -> bool {
     Path::new(path).metadata().is_ok_and(|file| !file.is_dir())
 }
 

@@ -1,7 +1,7 @@
 //! Where one field ends and the next begins.
 
 use super::Text;
-use crate::InputError;
+use crate::error::InputError;
 
 pub(crate) fn is_separator(character: char) -> bool {
     matches!(character, ',' | ';') || character.is_whitespace()

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::fields::{is_separator, refuse_thousands, two_readings};
 use super::{Text, integer, natural};
-use crate::InputError;
+use crate::error::InputError;
 
 const SPACED_OPERATOR: &str = "a number holds no spaces and starts with no bracket (10^18+7); on the command line, `+` also adds a game (nim 3 + nim 4)";
 

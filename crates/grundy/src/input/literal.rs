@@ -4,7 +4,7 @@ use grundy_rules::Datum;
 
 use super::fields::{is_separator, refuse_thousands};
 use super::{Text, integer};
-use crate::InputError;
+use crate::error::InputError;
 
 const DEEPEST_NESTING: usize = 64;
 
@@ -112,16 +112,30 @@ fn number(text: &mut Text) -> Result<Datum, InputError> {
             base,
         )
     });
-    let float = typed
-        .parse::<f64>()
-        .ok()
-        .filter(|_| typed.contains('.') || typed.contains("e-") || typed.contains("e+"));
-    let Some(value) = prefixed.map(Datum::Int).or(float.map(|float| Datum::Float(float.to_bits())))
-    else {
+    let Some(value) = prefixed.map(Datum::Int).or_else(|| float(word)) else {
         return integer(text).map(Datum::Int);
     };
     *text = rest;
     Ok(value)
+}
+
+/// The word as a float, unless it is to be read exactly, as `1e+18` and `1.5e18` are. A whole number
+/// stays a float only where nothing is lost, and it is written as Python writes it: `2.0`.
+fn float(word: Text) -> Option<Datum> {
+    let (typed, mut rest) = (word.folded(), word);
+    let float = typed.parse::<f64>().ok().filter(|_| typed.contains(['.', 'e', 'E']))?;
+    let datum = Datum::Float(float.to_bits());
+    let is_whole = integer(&mut rest).is_ok() && rest.is_empty();
+    let could_be_thousands = typed.split_once('.').is_some_and(|(whole, fraction)| {
+        let is_group = fraction.len() == 3 && fraction.bytes().all(|digit| digit.is_ascii_digit());
+        is_group && fraction.ends_with('0') && !matches!(whole, "" | "-" | "0" | "-0")
+    });
+    let is_float = if is_whole {
+        !typed.contains(['e', 'E']) && datum.to_string() == typed
+    } else {
+        float.is_finite() && !could_be_thousands
+    };
+    is_float.then_some(datum)
 }
 
 fn string(text: &mut Text) -> Result<String, InputError> {

@@ -6,7 +6,7 @@ use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
 use super::Text;
 use super::fields::refuse_spaced_thousands;
-use crate::InputError;
+use crate::error::InputError;
 
 /// The longest number, in bits: over 315,000 digits.
 const MOST_BITS: u64 = 1 << 20;

@@ -4,7 +4,7 @@ use num_traits::ToPrimitive;
 
 use super::fields::is_separator;
 use super::{Text, natural};
-use crate::InputError;
+use crate::error::InputError;
 
 /// Reads rows and columns, each at least 1. A side too long for the word is saturated.
 pub(crate) fn rectangle(text: &mut Text) -> Result<[usize; 2], InputError> {

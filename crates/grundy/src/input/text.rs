@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::InputError;
+use crate::error::InputError;
 
 /// A piece of a source text. Reading methods see full-width and typographic forms as ASCII.
 #[derive(Clone, Copy, Debug)]

@@ -14,8 +14,10 @@ use serde::Serialize;
 
 pub use self::opponent::Level;
 pub use self::scene::{Choice, Diagram, Scene};
-use crate::position::Step;
-use crate::{Error, Move, Position, Solver, Target};
+use crate::error::Error;
+use crate::game::{Move, Position, Step};
+use crate::solver::Solver;
+use crate::target::Target;
 
 /// One of the two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -83,7 +85,7 @@ impl Match {
     /// What the players are trying to do.
     pub fn goal(&self, solver: &Solver) -> &'static str {
         match solver.convention(&self.position) {
-            _ if self.position.games().any(|game| game.rules().has_verdicts()) => {
+            _ if self.position.games().any(|game| game.facts().has_verdicts) => {
                 "The rules say who has won."
             }
             Convention::Normal => "Whoever cannot move loses.",

@@ -3,8 +3,10 @@
 use grundy_core::{Budget, Convention, Halt, Outcome, Stop, finished};
 
 use super::{Match, remoteness};
-use crate::position::Step;
-use crate::{Detail, Error, InputError, Move, Position, Solver};
+use crate::error::{Error, InputError};
+use crate::game::{Move, Position, Step};
+use crate::solution::Detail;
+use crate::solver::Solver;
 
 /// How many moves an imperfect or losing player chooses among.
 const MOST_CONSIDERED: usize = 300;

@@ -4,8 +4,8 @@ use grundy_core::graph::{Digraph, retrograde};
 use grundy_core::{Halt, Outcome, Stop, finished};
 use hashbrown::HashMap;
 
-use crate::position::Step;
-use crate::{Position, Solver};
+use crate::game::{Position, Step};
+use crate::solver::Solver;
 
 const MOST_MOVES: usize = 100_000;
 const MOST_COMPONENTS: usize = 32;

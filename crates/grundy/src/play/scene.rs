@@ -6,10 +6,9 @@ use serde::Serialize;
 
 use super::screen::{MOST_DRAWN, MOST_LISTED};
 use super::{Match, Player};
-use crate::position::{Component, Step};
-use crate::sketch::{Cell, Gesture, Sketch, Surface};
-use crate::state::State;
-use crate::{Error, Move, Solver};
+use crate::error::Error;
+use crate::game::{Cell, Component, Gesture, Move, Sketch, State, Step, Surface};
+use crate::solver::Solver;
 
 /// A position to draw, from [`Match::scene`].
 #[derive(Clone, Debug, Serialize)]
@@ -76,13 +75,13 @@ impl Past {
 
 impl Component {
     fn sketch(&self, past: &Past) -> Option<Sketch> {
-        self.rules().controls()?.sketch(&self.state, &past.origin)
+        self.game.controls()?.sketch(&self.state, &past.origin)
     }
 
     /// What a gesture leaves, if it is a move.
     fn after(&self, gesture: &Gesture) -> Option<Vec<State>> {
         let numbers: Vec<_> = gesture.numbers.iter().copied().map(BigUint::from).collect();
-        self.rules().controls()?.typed_move(&self.state, &numbers).ok()
+        self.game.controls()?.typed_move(&self.state, &numbers).ok()
     }
 }
 
@@ -151,7 +150,7 @@ impl Match {
                 Some(_) => position.place(index),
                 None => component.game.to_string(),
             },
-            position: component.rules().notation().write(&component.state),
+            position: component.game.notation().write(&component.state),
             surface,
             rows,
             columns,

@@ -1,8 +1,9 @@
 //! The position and its moves, as the person sees them.
 
 use super::Match;
-use crate::position::Component;
-use crate::{Error, Solver};
+use crate::error::Error;
+use crate::game::Component;
+use crate::solver::Solver;
 
 /// How many moves the board lists, and how many `moves` does.
 const MOST_ON_BOARD: usize = 20;
@@ -12,16 +13,16 @@ pub(super) const MOST_DRAWN: usize = 50;
 impl Match {
     /// Whether every component has its own way to type a move. If not, moves go by number.
     pub(super) fn has_controls(&self) -> bool {
-        self.position.components.iter().all(|component| component.rules().controls().is_some())
+        self.position.components.iter().all(|component| component.game.controls().is_some())
     }
 
     /// The position as a picture, with a numbered list of moves if that is how they are chosen.
     pub fn board(&self, solver: &Solver) -> Result<String, Error> {
         let components = &self.position.components;
-        let picture = |component: &Component| component.rules().controls()?.draw(&component.state);
+        let picture = |component: &Component| component.game.controls()?.draw(&component.state);
         let mut lines = vec![self.position.to_string()];
         for (component, number) in components.iter().zip(1..).take(MOST_DRAWN) {
-            let value = component.rules().notation().write(&component.state);
+            let value = component.game.notation().write(&component.state);
             let name = self.position.listed_as().map_or_else(
                 || format!("{number}. {component}"),
                 |noun| format!("{noun} {number}"),
@@ -76,7 +77,7 @@ impl Match {
         let mut lines = Vec::new();
         for component in &self.position.components {
             let Some((words, meaning)) =
-                component.rules().controls().map(|controls| controls.syntax())
+                component.game.controls().map(|controls| controls.syntax())
             else {
                 continue;
             };

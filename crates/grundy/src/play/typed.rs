@@ -5,9 +5,10 @@ use num_traits::ToPrimitive;
 
 use super::Match;
 use super::screen::MOST_LISTED;
+use crate::error::{Error, InputError};
+use crate::game::{Move, Step};
 use crate::input::{Commas, Text, naturals};
-use crate::position::Step;
-use crate::{Error, InputError, Move, Solver};
+use crate::solver::Solver;
 
 impl Match {
     /// Makes the move that `text` means, as [`instructions`](Self::instructions) describes, or the
@@ -36,7 +37,7 @@ impl Match {
         let index = place.to_usize().and_then(|place| place.checked_sub(1));
         index
             .and_then(|index| self.position.components.get(index))
-            .is_some_and(|component| component.rules().controls().is_some())
+            .is_some_and(|component| component.game.controls().is_some())
     }
 
     fn numbered(&self, numbers: &[BigUint], solver: &Solver) -> Result<Step, Error> {
@@ -82,7 +83,7 @@ impl Match {
         };
         let chosen = components
             .get(index)
-            .and_then(|component| Some((component, component.rules().controls()?)));
+            .and_then(|component| Some((component, component.game.controls()?)));
         let (component, controls) = chosen.ok_or_else(|| InputError::new("The game is over."))?;
         let (syntax, _) = controls.syntax();
         let fewest = syntax.split(' ').take_while(|word| !word.starts_with('[')).count();

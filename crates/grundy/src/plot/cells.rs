@@ -3,8 +3,12 @@
 use grundy_core::{Halt, Lease, Outcome, Stop, Value, finished};
 use num_traits::ToPrimitive;
 
-use crate::ruleset::{Effort, SKIPPED};
-use crate::{Error, InputError, Position, Solver, Table, Target};
+use crate::error::{Error, InputError};
+use crate::game::Position;
+use crate::methods::SKIPPED;
+use crate::solver::Solver;
+use crate::table::Table;
+use crate::target::Target;
 
 // Every smaller code is a Grundy value.
 pub const BLANK: u32 = SKIPPED;
@@ -32,10 +36,10 @@ pub struct Cells {
     _lease: Lease,
 }
 
-fn known_at_once(solver: &Solver, position: &Position, target: Target) -> Option<Value> {
+fn known_at_once(solver: &mut Solver, position: &Position, target: Target) -> Option<Value> {
     let only = position.components.first().filter(|only| solver.has_values(&only.game))?;
-    let value =
-        only.rules().evaluate(&only.state, Effort::None, &solver.settings.budget).ok()?.value;
+    let (planner, budget) = solver.working();
+    let value = planner.known_value(only, budget).ok()?;
     let is_known =
         if target == Target::Grundy { value.is_complete() } else { value.outcome().is_some() };
     is_known.then_some(value)
@@ -92,7 +96,7 @@ impl Cells {
             }));
             Ok(())
         });
-        let notation = table.game().rules().notation();
+        let notation = table.game().notation();
         let flow = done.and_then(|done| {
             solver.one_by_one(table, target, done, &mut |point, states, value| {
                 if is_listing {
@@ -140,7 +144,7 @@ impl Cells {
 
     /// What the reader must know about the parts that are missing.
     pub fn caveats(&self) -> Vec<String> {
-        let cut = format!("The first {} positions listed; --first changes that.", self.codes.len());
+        let cut = format!("The first {} positions that the game lists.", self.codes.len());
         let overflow = "Values of about 2^32 or more are drawn only as wins.".to_owned();
         let caveats = [
             self.is_cut.then_some(cut),

@@ -4,65 +4,13 @@ use super::Picture;
 use super::canvas::{Area, Canvas, text_width};
 use super::cells::{LOSS, WIN};
 use super::palette::{self, Rgb};
-use crate::controls::LONGEST_SIDE;
+use crate::game::{Counter, Counters};
 use crate::markup::clipped;
 
 const UNIT: f64 = 24.0;
 const MARGIN: f64 = 20.0;
 const PAGE_WIDTH: f64 = 900.0;
 const LONGEST_CAPTION: usize = 72;
-
-/// What lies on the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Counter {
-    /// A coin that shows heads. Every other place has one that shows tails.
-    Head,
-    Stone,
-    /// A cell of a bar, whose first is poison.
-    Chocolate,
-}
-
-/// Places in rows from the bottom up, some of which hold a counter.
-#[derive(Debug)]
-pub(crate) struct Counters {
-    counter: Counter,
-    /// The number of the first row and the first column.
-    first: usize,
-    /// The row and the column of each counter, from 0 and in order.
-    places: Vec<[usize; 2]>,
-    size: [usize; 2],
-}
-
-impl Counters {
-    /// `None` if a place is too far out to draw. They may be endless then.
-    pub fn at(
-        counter: Counter,
-        first: usize,
-        places: impl IntoIterator<Item = [usize; 2]>,
-    ) -> Option<Self> {
-        let near = |place: [usize; 2]| (place[0].max(place[1]) < LONGEST_SIDE).then_some(place);
-        let mut places: Vec<_> = places.into_iter().map(near).collect::<Option<_>>()?;
-        places.sort_unstable();
-        let size = [0, 1].map(|axis| places.iter().map(|place| place[axis] + 1).max().unwrap_or(1));
-        Some(Self { counter, first, places, size })
-    }
-
-    /// Rows of these lengths, numbered from 1.
-    pub fn in_rows(counter: Counter, lengths: &[usize]) -> Option<Self> {
-        let cells = |(row, &length)| (0..length).map(move |column| [row, column]);
-        let mut counters = Self::at(counter, 1, lengths.iter().enumerate().flat_map(cells))?;
-        counters.size[0] = lengths.len();
-        (lengths.len() <= LONGEST_SIDE).then_some(counters)
-    }
-
-    fn holds(&self, place: [usize; 2]) -> bool {
-        self.places.binary_search(&place).is_ok()
-    }
-
-    fn is_poison(&self, place: [usize; 2]) -> bool {
-        self.counter == Counter::Chocolate && place == [0, 0]
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct Frames {

@@ -4,31 +4,12 @@ use super::Picture;
 use super::canvas::{Area, Canvas};
 use super::cells::{BLANK, LOSS, WIN};
 use super::palette::{self, Rgb, hex};
+use crate::game::{Layout, Spot};
 use crate::markup::clipped;
-use crate::state::State;
 
 const UNIT: f64 = 56.0;
 const MARGIN: f64 = 20.0;
 const GONE: Rgb = [0x55; 3];
-
-/// Cells or vertices, and the moves on them.
-pub(crate) struct Layout {
-    /// How many spots make a row, if they form a grid.
-    pub columns: Option<usize>,
-    pub spots: Vec<Spot>,
-    pub links: Vec<[usize; 2]>,
-    /// Each move is marked midway between two spots, which may be the same, and leaves a position.
-    pub moves: Vec<([usize; 2], State)>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Spot {
-    /// Neighbouring cells are 1 apart.
-    pub place: [f64; 2],
-    /// A vertex has a name, and a cell has none.
-    pub name: Option<String>,
-    pub is_free: bool,
-}
 
 /// A layout whose moves have been solved.
 #[derive(Debug)]

@@ -24,15 +24,17 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use crate::{Error, Game, InputError, Solver, Table, Target};
+use crate::error::Error;
+use crate::error::InputError;
+use crate::game::Game;
+use crate::solver::Solver;
+use crate::table::Table;
+use crate::target::Target;
 use axis::Axis;
 use board::Board;
 use cells::Cells;
 use frames::Frames;
-pub(crate) use frames::{Counter, Counters};
 use layout::Marked;
-pub(crate) use layout::{Layout, Spot};
-pub(crate) use position::Drawing;
 #[cfg(feature = "png")]
 pub(crate) use raster::svg_to_png;
 
@@ -169,7 +171,7 @@ impl Solver {
     fn check_target(&self, game: &Game, options: PlotOptions) -> Result<(), InputError> {
         if options.target == Some(Target::Grundy) && !self.has_values(game) {
             let message = "there are no Grundy values under misère play or with `terminal`";
-            return Err(InputError::new(message).help("leave out --values"));
+            return Err(InputError::new(message).help("draw outcomes instead of values"));
         }
         Ok(())
     }
@@ -206,7 +208,7 @@ fn check_shape(sizes: &[u64], options: PlotOptions) -> Result<(), InputError> {
     let (message, help) = match sizes {
         [_, _, _, _, ..] => ("a plot has at most three ranges".into(), "`table` takes any number"),
         [_, _, ..] if options.fold.is_some() => {
-            ("only a sequence can be folded".into(), "give one range, or leave out --fold")
+            ("only a sequence can be folded".into(), "give one range, or leave out the fold")
         }
         [_, _, panels] if *panels > MOST_PANELS => (
             format!(

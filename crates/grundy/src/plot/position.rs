@@ -1,27 +1,20 @@
 //! Pictures of one position and its winning moves.
 
-use grundy_core::Convention;
+use grundy_core::{Convention, Outcome};
 
 use super::cells::Cells;
-use super::frames::{Counters, Frames};
-use super::layout::{Layout, Marked};
+use super::frames::Frames;
+use super::layout::Marked;
 use super::{Figure, Picture, PlotOptions};
-use crate::controls::LONGEST_SIDE;
+use crate::error::{Error, InputError};
+use crate::game::{BoardPicture, Counters, LONGEST_SIDE, Layout, Position, State};
 use crate::input::Text;
-use crate::state::State;
-use crate::{Detail, Error, InputError, Outcome, Position, Solver, Target};
+use crate::solution::Detail;
+use crate::solver::Solver;
+use crate::target::Target;
 
 const MOST_FRAMES: usize = 8;
 const CUT_SHORT: &str = "A limit left some moves unsolved.";
-
-/// How a game's board is drawn.
-#[derive(Clone, Copy)]
-pub(crate) enum Drawing {
-    /// Once, with each move marked in its place.
-    Marked(fn(&State) -> Layout),
-    /// As it is, and after each winning move. `None` if a side is over [`LONGEST_SIDE`].
-    Frames(fn(&State) -> Option<Counters>),
-}
 
 impl Solver {
     /// Draws what `text` describes: a table, or one position of a game that has a board, with its
@@ -37,24 +30,24 @@ impl Solver {
         let game = self.read_game(&mut rest)?;
         let words = rest.folded();
         let has_range = words.contains("..") && words.contains(|sign: char| sign.is_ascii_digit());
-        let Some(drawing) = game.rules().drawing().filter(|_| !has_range) else {
+        let Some(drawing) = game.picture().filter(|_| !has_range) else {
             let table = self.table(text)?;
             return self.plot(&table, options);
         };
         self.check_target(&game, options)?;
         let position = self.position(text)?;
         if position.components.len() != 1 || options.fold.is_some() {
-            let error = InputError::new("a picture of moves takes one board, and no --fold");
-            return Err(error.help("--graph draws a sum").into());
+            let error = InputError::new("a picture of moves takes one board, and no fold");
+            return Err(error.help("a graph of positions can show a sum").into());
         }
         let target = options.target.unwrap_or(Target::Outcome);
         let (figure, cells, captions) = match drawing {
-            Drawing::Marked(draw) => self.marked(&position, draw, target),
-            Drawing::Frames(_) if target == Target::Grundy => {
+            BoardPicture::Marked(draw) => self.marked(&position, draw, target),
+            BoardPicture::Frames(_) if target == Target::Grundy => {
                 let error = InputError::new("this board has no place for the value of each move");
-                return Err(error.help("give ranges, or leave out --values").into());
+                return Err(error.help("give ranges, or draw outcomes instead of values").into());
             }
-            Drawing::Frames(draw) => self.frames(&position, draw)?,
+            BoardPicture::Frames(draw) => self.frames(&position, *draw)?,
         };
         let subject =
             if target == Target::Grundy { "Values after each move" } else { "Winning moves" };
@@ -67,7 +60,7 @@ impl Solver {
     fn marked(
         &mut self,
         position: &Position,
-        draw: fn(&State) -> Layout,
+        draw: &dyn Fn(&State) -> Layout,
         target: Target,
     ) -> (Figure, Cells, Vec<String>) {
         let (game, layout) = (&position.components[0].game, draw(&position.components[0].state));
@@ -103,7 +96,7 @@ impl Solver {
             _ if solution.stop.is_some() => Some(CUT_SHORT),
             Some(Outcome::Loss) => Some("There is none: the player to move loses."),
             _ if solution.moves_complete && later.len() == solution.moves.len() => None,
-            _ => Some("`solve --all-moves` lists those that are not drawn."),
+            _ => Some("`solve` can list those that are not drawn."),
         };
         let mut cells = Cells::of_positions(self, std::iter::empty(), Target::Outcome);
         cells.stop = solution.stop;

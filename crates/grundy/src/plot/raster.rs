@@ -3,7 +3,7 @@
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
-use crate::{Error, InputError};
+use crate::error::{Error, InputError};
 
 /// Pixels for each unit of the SVG: sharp in print and on dense screens.
 const SCALE: f32 = 2.0;

@@ -1,7 +1,7 @@
 use super::cells::{BLANK, LOSS, WIN};
 use super::sequence::Levels;
 use super::*;
-use crate::Settings;
+use crate::settings::Settings;
 
 fn plot(text: &str, options: PlotOptions) -> Picture {
     let mut solver = Solver::default();

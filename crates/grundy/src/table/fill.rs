@@ -3,14 +3,14 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
 use grundy_core::{Flow, Halt, Stop, Value, finished};
-use grundy_rules::integer::Goal;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::{Row, Table, Target};
-use crate::ruleset::SKIPPED;
-use crate::state::State;
-use crate::{Error, InputError, Position, Solver};
+use crate::error::{Error, InputError};
+use crate::game::{Position, State};
+use crate::methods::{Filling, Goal, SKIPPED};
+use crate::solver::Solver;
 
 /// Some consecutive positions of a table, from [`Solver::stretches`].
 pub enum Stretch<'a> {
@@ -83,8 +83,8 @@ impl Solver {
         table: &Table,
         mut visit: impl FnMut(&Row) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let (game, budget) = (&table.game, &self.settings.budget);
-        if game.rules().has_verdicts() {
+        let (game, (planner, budget)) = (&table.game, self.working());
+        if game.facts().has_verdicts {
             let reason =
                 format!("{game} has a `terminal` function, so it joins no sum and has no genus");
             return Err(InputError::new(reason).into());
@@ -93,7 +93,7 @@ impl Solver {
         finished(table.positions(0, budget, &mut |point, states| {
             budget.check()?;
             let position = Position::of(game, states.to_vec());
-            let Some(genus) = self.misere.genus(&position, budget)? else {
+            let Some(genus) = planner.genus(&position, budget)? else {
                 cyclic = Some(position);
                 return Err(Halt::Enough);
             };
@@ -145,7 +145,7 @@ impl Solver {
 
     /// Lets the game fill the start of the table its own way, and says how many points that was.
     pub(crate) fn runs(
-        &self,
+        &mut self,
         table: &Table,
         target: Target,
         sink: &mut dyn FnMut(&[u32]) -> Flow,
@@ -160,12 +160,14 @@ impl Solver {
         } else {
             Goal::Outcome(self.convention_of(&table.game))
         };
-        let (mut meter, mut done) = (self.settings.budget.meter("positions"), 0);
-        table.game.rules().tabulate(&ranges, goal, &self.settings.budget, &mut |values| {
+        let (planner, budget) = self.working();
+        let (mut meter, mut done) = (budget.meter("positions"), 0);
+        let sink = &mut |values: &[u32]| {
             sink(values)?;
             done += values.len() as u64;
             Ok(meter.advance(values.len() as u64)?)
-        })?;
+        };
+        planner.methods(&table.game).fill(Filling { ranges: &ranges, goal, budget, sink })?;
         Ok(done)
     }
 

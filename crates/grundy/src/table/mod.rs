@@ -10,24 +10,15 @@ use grundy_core::{Budget, Flow};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
-use serde::Serialize;
 
 pub use self::fill::Stretch;
 pub use self::row::Row;
 pub use self::summary::Summary;
+use crate::error::Error;
+use crate::game::{Game, State};
 use crate::input::{Text, ranges};
-use crate::state::State;
-use crate::{Error, Game, Solver};
-
-/// What a table holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Target {
-    /// Grundy values where the game has them, and outcomes.
-    Grundy,
-    /// Outcomes alone, which can cost far less.
-    Outcome,
-}
+use crate::solver::Solver;
+use crate::target::Target;
 
 /// A game and the positions to tabulate, from [`Solver::table`].
 #[derive(Clone, Debug)]
@@ -72,7 +63,7 @@ impl Table {
         budget: &Budget,
         visit: &mut dyn FnMut(&[BigInt], &[State]) -> Flow,
     ) -> Flow {
-        let (notation, mut meter) = (self.game.rules().notation(), budget.meter("positions"));
+        let (notation, mut meter) = (self.game.notation(), budget.meter("positions"));
         if self.ranges.is_empty() {
             return notation.listing(&mut |states| {
                 meter.advance(1)?;
@@ -130,14 +121,14 @@ impl Solver {
         let mut text = Text::new(text);
         let game = self.read_game(&mut text)?;
         let ranges = ranges(text)?;
-        let axes = game.rules().notation().axes(ranges.len()).map_err(|expected| {
+        let axes = game.notation().axes(ranges.len()).map_err(|expected| {
             text.trimmed()
                 .error(format!("a table of {game} needs {expected}"))
                 .help("a range is written 0..20")
         })?;
         if let Some((_, place)) = ranges
             .iter()
-            .find(|(range, _)| range.start().is_negative() && !game.rules().notation().is_signed())
+            .find(|(range, _)| range.start().is_negative() && !game.notation().is_signed())
         {
             return Err(place
                 .error(format!("{game} has no negative positions"))

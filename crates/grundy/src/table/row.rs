@@ -6,9 +6,8 @@ use num_bigint::BigInt;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
+use crate::game::{Game, Position, State};
 use crate::json::AsText;
-use crate::state::State;
-use crate::{Game, Position};
 
 /// One position of a table.
 pub struct Row<'a> {
@@ -33,7 +32,7 @@ impl Row<'_> {
 
     /// The position without the game's name.
     pub fn arguments(&self) -> String {
-        let notation = self.game.rules().notation();
+        let notation = self.game.notation();
         self.states().iter().map(|state| notation.write(state)).collect::<Vec<_>>().join(" ")
     }
 
@@ -53,8 +52,7 @@ impl Row<'_> {
     }
 
     fn states(&self) -> Vec<State> {
-        let made_now =
-            || self.game.rules().notation().at(self.point).ok().flatten().unwrap_or_default();
+        let made_now = || self.game.notation().at(self.point).ok().flatten().unwrap_or_default();
         self.states.map_or_else(made_now, <[State]>::to_vec)
     }
 }

@@ -6,8 +6,10 @@ use grundy_core::{Nimber, Outcome, Stop, finished};
 use serde::Serialize;
 
 use super::{Table, Target};
-use crate::ruleset::SKIPPED;
-use crate::{Error, Solver, json};
+use crate::error::Error;
+use crate::json;
+use crate::methods::SKIPPED;
+use crate::solver::Solver;
 
 /// A table in one line.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -1,5 +1,7 @@
 //! What the library's tests share.
 
+#![allow(dead_code, reason = "each test uses only some of it")]
+
 use grundy::{Convention, Detail, Settings, Solution, Solver};
 use proptest::test_runner::{Config, RngSeed};
 
@@ -8,8 +10,15 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 pub fn solver(is_misere: bool) -> Solver {
+    hasty_solver(is_misere, 0)
+}
+
+/// A solver that switches methods after `2^bits` times less work than usual.
+pub fn hasty_solver(is_misere: bool, bits: u32) -> Solver {
     let mut settings = Settings::default();
     settings.convention = if is_misere { Convention::Misere } else { Convention::Normal };
+    settings.budget =
+        settings.budget.with_lowered_thresholds(bits).with_threads(1 + bits as usize % 2);
     Solver::new(settings)
 }
 

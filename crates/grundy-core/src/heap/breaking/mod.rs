@@ -23,7 +23,7 @@ use self::sparse_space::SparseSpace;
 use super::OctalCode;
 use super::colouring::Tally;
 use super::kernel::Kernel;
-use super::table::{Table, with_cells};
+use super::table::{ValueTable, with_cells};
 use crate::{Budget, Stop};
 
 /// Options that the plain mex tries in one step.
@@ -56,7 +56,7 @@ impl Breaking {
     /// steers the work, and need not be up to date.
     pub fn advance(
         &mut self,
-        table: &mut Table,
+        table: &mut ValueTable,
         len: usize,
         tally: &Tally,
         budget: &Budget,
@@ -77,7 +77,12 @@ impl Breaking {
         is_fit.map(drop)
     }
 
-    fn fit(&mut self, table: &Table, tally: &Tally, budget: &Budget) -> Result<Pipeline, Stop> {
+    fn fit(
+        &mut self,
+        table: &ValueTable,
+        tally: &Tally,
+        budget: &Budget,
+    ) -> Result<Pipeline, Stop> {
         self.next_fit = table.len().saturating_add(table.len() / 3);
         with_cells!(table.cells(), values => {
             let take = self.moves.splitting[0];
@@ -86,7 +91,12 @@ impl Breaking {
         })
     }
 
-    fn advance_plainly(&self, table: &mut Table, len: usize, budget: &Budget) -> Result<(), Stop> {
+    fn advance_plainly(
+        &self,
+        table: &mut ValueTable,
+        len: usize,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         let (mut reached, mut work) = (Vec::new(), 0);
         while table.len() < len && work < PLAIN_STEP {
             work = self.moves.count(table.len()).saturating_add(work + 8);

@@ -23,7 +23,7 @@ use super::sparse_space::SparseSpace;
 use super::sums::{HEAD, Sums};
 use super::transpose::transpose;
 use crate::heap::kernel::Kernel;
-use crate::heap::table::{Cell, Table, with_cells};
+use crate::heap::table::{Cell, ValueTable, with_cells};
 use crate::{Budget, Lease, Stop};
 
 const NEAR_WORDS: usize = HEAD / 64;
@@ -101,7 +101,7 @@ impl Pipeline {
 
     /// Adds a span to the table, and returns whether the pipeline is fit for another. It is not
     /// after a stop, or after a value that reaches the bound, which ends the span.
-    pub fn advance(&mut self, table: &mut Table, budget: &Budget) -> Result<bool, Stop> {
+    pub fn advance(&mut self, table: &mut ValueTable, budget: &Budget) -> Result<bool, Stop> {
         let first = table.len();
         let count = self.near.search.sieved_values;
         let mut last_span = Vec::new();

@@ -5,8 +5,8 @@
 //! is as good as trying every split. That holds for any colouring and however many heaps turn out
 //! rare: a poor choice costs time, never correctness.
 
-use crate::heap::claim::Claim;
 use crate::heap::colouring::{Colouring, Tally};
+use crate::heap::held_memory::HeldMemory;
 use crate::heap::table::Cell;
 use crate::{Budget, Stop};
 
@@ -20,7 +20,7 @@ pub(super) struct SparseSpace {
     rare: Vec<usize>,
     /// The first heap not yet recorded.
     end: usize,
-    claim: Claim,
+    memory: HeldMemory,
 }
 
 impl SparseSpace {
@@ -40,7 +40,7 @@ impl SparseSpace {
             colouring,
             rare: Vec::new(),
             end: 1,
-            claim: Claim::default(),
+            memory: HeldMemory::default(),
         });
         for value in &values[space.end..] {
             space.record(value.index(), budget)?;
@@ -53,7 +53,7 @@ impl SparseSpace {
     pub fn record(&mut self, value: usize, budget: &Budget) -> Result<(), Stop> {
         if self.colouring.is_rare(self.end, value) {
             let count = self.rare.len() + 1;
-            self.claim.reserve(&mut self.rare, count, budget)?;
+            self.memory.reserve(&mut self.rare, count, budget)?;
             self.rare.push(self.end);
         }
         self.end += 1;

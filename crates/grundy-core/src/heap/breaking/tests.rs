@@ -27,7 +27,7 @@ fn assert_pipeline_is_plain(moves: &Moves) {
     let expected = plain_values(moves, HEAPS);
     for (kernel, threads) in kernels().into_iter().flat_map(|kernel| [(kernel, 1), (kernel, 3)]) {
         let mut engine = Breaking { kernel, ..Breaking::new(moves.clone()) };
-        let (mut table, budget) = (Table::new(), Budget::default().with_threads(threads));
+        let (mut table, budget) = (ValueTable::new(), Budget::default().with_threads(threads));
         let mut tally = Tally::default();
         while table.len() < HEAPS {
             // A stop inside a span leaves the work to resume from the table alone.

@@ -10,8 +10,8 @@ use std::collections::VecDeque;
 
 pub use self::code::HexCode;
 pub(super) use self::saltus::prove_saltus;
-use super::claim::Claim;
-use super::table::{Cell, Table, with_cells};
+use super::held_memory::HeldMemory;
+use super::table::{Cell, ValueTable, with_cells};
 use crate::{Budget, Stop};
 
 /// Words combined in one step.
@@ -30,17 +30,22 @@ pub(super) struct Hex {
     /// The same for splits in three, from the latest total back as far as a take reaches.
     triples: VecDeque<ValueSet>,
     bytes: usize,
-    claim: Claim,
+    memory: HeldMemory,
 }
 
 impl Hex {
     pub fn new(code: &HexCode) -> Self {
         let (pairs, triples) = Default::default();
-        Self { code: code.clone(), pairs, triples, bytes: 0, claim: Claim::default() }
+        Self { code: code.clone(), pairs, triples, bytes: 0, memory: HeldMemory::default() }
     }
 
     /// Does some work towards a table of `len`.
-    pub fn advance(&mut self, table: &mut Table, len: usize, budget: &Budget) -> Result<(), Stop> {
+    pub fn advance(
+        &mut self,
+        table: &mut ValueTable,
+        len: usize,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         let mut work = 0;
         while table.len() < len && work < STEP {
             let (total, words) = (self.pairs.len(), table.bound().div_ceil(64));
@@ -51,7 +56,7 @@ impl Hex {
                 continue;
             }
             let bytes = self.bytes + 8 * words + 2 * size_of::<ValueSet>();
-            self.claim.resize(bytes + 8 * words * (self.code.largest_take() + 65), budget)?;
+            self.memory.resize(bytes + 8 * words * (self.code.largest_take() + 65), budget)?;
             self.bytes = bytes;
             // After a restored table, only the last totals are ever split in three.
             let is_in_reach = total + self.code.largest_take() >= table.len();

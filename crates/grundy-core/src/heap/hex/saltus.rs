@@ -25,7 +25,7 @@
 
 use super::HexCode;
 use crate::heap::Period;
-use crate::heap::table::Table;
+use crate::heap::table::ValueTable;
 use crate::{Budget, Stop};
 
 const RISES: u8 = 1;
@@ -35,7 +35,7 @@ const DOES_BOTH: u8 = 4;
 /// The least period with a saltus that `table` proves, and the multiple of it that passed the test.
 pub(in crate::heap) fn prove_saltus(
     code: &HexCode,
-    table: &Table,
+    table: &ValueTable,
     budget: &Budget,
 ) -> Result<Option<(Period, u64)>, Stop> {
     let values: Vec<usize> = (0..table.len()).map(|heap| table.get(heap) as usize).collect();

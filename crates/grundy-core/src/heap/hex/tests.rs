@@ -10,7 +10,7 @@ use crate::heap::tests::{first_moves, plain_values, seeded};
 use crate::heap::{HeapRule, HeapValues, Period};
 
 fn computed(code: &HexCode, len: usize) -> Vec<u32> {
-    let (mut engine, mut table) = (Hex::new(code), Table::new());
+    let (mut engine, mut table) = (Hex::new(code), ValueTable::new());
     while table.len() < len {
         engine.advance(&mut table, len, &Budget::default()).unwrap();
     }

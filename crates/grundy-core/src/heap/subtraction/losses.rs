@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::amounts::AmountList;
 use super::layers::set_bits;
-use crate::heap::claim::Claim;
+use crate::heap::held_memory::HeldMemory;
 use crate::heap::{HeapValues, SubtractionSet};
 use crate::{Budget, Stop};
 
@@ -14,7 +14,7 @@ const LONGEST_BLOCK: usize = 1 << 20;
 pub(in crate::heap) struct Losses {
     amounts: AmountList,
     words: Vec<u64>,
-    claim: Claim,
+    memory: HeldMemory,
 }
 
 impl HeapValues {
@@ -64,7 +64,7 @@ impl Losses {
         (set.largest().is_none() && !set.is_powers_of_two() && !has_ranges).then(|| Self {
             amounts: AmountList::new(set),
             words: Vec::new(),
-            claim: Claim::default(),
+            memory: HeldMemory::default(),
         })
     }
 
@@ -75,7 +75,7 @@ impl Losses {
 
     pub fn append(&mut self, words: &[u64], budget: &Budget) -> Result<(), Stop> {
         let len = self.words.len() + words.len();
-        self.claim.reserve(&mut self.words, len, budget)?;
+        self.memory.reserve(&mut self.words, len, budget)?;
         self.words.extend(words);
         Ok(())
     }

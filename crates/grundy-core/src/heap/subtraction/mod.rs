@@ -19,9 +19,9 @@ use self::layers::set_bits;
 pub(super) use self::losses::Losses;
 use self::multiset::Multiset;
 use super::SubtractionSet;
-use super::claim::Claim;
+use super::held_memory::HeldMemory;
 use super::kernel::Kernel;
-use super::table::{Cell, Table, with_cells};
+use super::table::{Cell, ValueTable, with_cells};
 use crate::{Budget, Stop};
 
 /// Shorter ranges are cheaper to try in full than to slide.
@@ -44,7 +44,7 @@ pub(super) struct Subtraction {
     /// By value, whether one of `amounts` leads to it. All false between heaps.
     reached: Vec<bool>,
     block: Block,
-    claim: Claim,
+    memory: HeldMemory,
 }
 
 impl Subtraction {
@@ -57,12 +57,17 @@ impl Subtraction {
             amounts: AmountList::new(&rest),
             reached: Vec::new(),
             block: Block::default(),
-            claim: Claim::default(),
+            memory: HeldMemory::default(),
         }
     }
 
     /// Adds some values towards a table of `len`, and perhaps a few past it.
-    pub fn advance(&mut self, table: &mut Table, len: usize, budget: &Budget) -> Result<(), Stop> {
+    pub fn advance(
+        &mut self,
+        table: &mut ValueTable,
+        len: usize,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         let mut work = 0;
         while table.len() < len && work < STEP {
             let heap = table.len();
@@ -97,7 +102,7 @@ impl Subtraction {
     /// Adds 64 heaps for each of `words`.
     fn add_layered(
         &mut self,
-        table: &mut Table,
+        table: &mut ValueTable,
         words: usize,
         budget: &Budget,
     ) -> Result<(), Stop> {
@@ -154,7 +159,7 @@ impl Subtraction {
 
     fn make_room_for(&mut self, bound: usize, budget: &Budget) -> Result<(), Stop> {
         if bound > self.reached.len() {
-            self.claim.resize(bound.saturating_mul(size_of::<usize>() + 2), budget)?;
+            self.memory.resize(bound.saturating_mul(size_of::<usize>() + 2), budget)?;
             self.reached.resize(bound, false);
             self.windows.grow(bound);
         }
@@ -162,7 +167,7 @@ impl Subtraction {
     }
 
     /// Moves each window to the options of the next heap.
-    fn slide_windows(&mut self, table: &Table) {
+    fn slide_windows(&mut self, table: &ValueTable) {
         self.windows_heap += 1;
         let heap = self.windows_heap as u64;
         for range in self.ranges.iter().take_while(|range| *range.start() <= heap) {

@@ -19,12 +19,19 @@ pub struct Fuel {
     pub progress: Progress,
     burnt_before_refill: u64,
     burnt_before_position: u64,
+    positions_since_refill: u64,
 }
 
 impl Fuel {
     pub fn new() -> Self {
         let progress = Progress { unit: "positions", done: 0, total: None };
-        Self { left: TANK, progress, burnt_before_refill: 0, burnt_before_position: 0 }
+        Self {
+            left: TANK,
+            progress,
+            burnt_before_refill: 0,
+            burnt_before_position: 0,
+            positions_since_refill: 0,
+        }
     }
 
     pub fn burnt(&self) -> u64 {
@@ -34,6 +41,7 @@ impl Fuel {
     #[inline]
     pub fn begin_position(&mut self, budget: &Budget) -> Result<(), Break> {
         self.burnt_before_position = self.burnt();
+        self.positions_since_refill += 1;
         self.burn(POSITION_COST, budget)
     }
 
@@ -47,6 +55,9 @@ impl Fuel {
     pub fn refill(&mut self, budget: &Budget) -> Result<(), Break> {
         self.burnt_before_refill = self.burnt();
         self.left = TANK;
+        // A table's reader counts its positions. A search for one position must count its own.
+        let positions = std::mem::take(&mut self.positions_since_refill);
+        budget.spend(if self.progress.total.is_none() { positions } else { 0 })?;
         budget.report(self.progress)?;
         if self.burnt() - self.burnt_before_position > ITERATION_LIMIT && !budget.has_deadline() {
             return Err(Break::Bail);

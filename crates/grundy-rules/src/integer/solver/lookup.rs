@@ -6,11 +6,11 @@ use super::cell::Cell;
 use super::fuel::Fuel;
 use super::host::{Break, Point, Run};
 use super::program::Program;
-use super::table::Table;
+use super::table::MemoTable;
 
 pub struct Lookup<'a> {
     pub program: &'a Program,
-    pub table: &'a mut Table,
+    pub table: &'a mut MemoTable,
     pub fuel: &'a mut Fuel,
     pub budget: &'a Budget,
 }

@@ -40,7 +40,7 @@ use self::plan::{Function, Plan};
 use self::program::Program;
 use self::seen::Seen;
 use self::stack::Stack;
-use self::table::Table;
+use self::table::MemoTable;
 pub(super) use self::trial::Trial;
 use super::IntegerRules;
 
@@ -121,7 +121,7 @@ pub struct IntegerSolver {
     goal: Goal,
     depth_limit: usize,
     program: Program,
-    table: Table,
+    table: MemoTable,
     seen: Seen,
     lines: Lines,
     stack: Stack,
@@ -147,7 +147,7 @@ impl IntegerSolver {
             #[cfg(feature = "native")]
             compile_after: native::delay(&plan).filter(|_| tuning.native),
             program: Program::new(plan),
-            table: Table::new(rules.arity),
+            table: MemoTable::new(rules.arity),
             seen: Seen::new(),
             lines: Lines::new(rules.arity),
             stack: Stack::new(rules.arity),
@@ -230,7 +230,7 @@ impl IntegerSolver {
         budget: &Budget,
     ) -> Result<Vec<Vec<Vec<i64>>>, Unfinished> {
         assert_eq!(position.len(), self.program.plan.arity);
-        self.compile_if_due(u64::MAX);
+        self.compile_if_due(u64::MAX, budget);
         self.fuel.begin_position(budget).map_err(unfinished)?;
         let mut listing = Listing::new(&self.program, &mut self.fuel, budget);
         self.program.call(Function::Moves, position, &mut listing).map_err(unfinished)?;
@@ -300,7 +300,7 @@ impl IntegerSolver {
             self.fuel.begin_position(budget)?;
             return Ok(Finding::Solved(value));
         }
-        self.compile_if_due(self.fuel.burnt());
+        self.compile_if_due(self.fuel.burnt(), budget);
         let Self { program, table, fuel, seen, lines, stack, .. } = self;
         if fuel.progress.total.is_none() {
             fuel.progress.done = table.solved();
@@ -344,12 +344,16 @@ impl IntegerSolver {
 
     #[cfg(feature = "native")]
     #[inline]
-    fn compile_if_due(&mut self, burnt: u64) {
-        if self.compile_after.take_if(|delay| burnt >= *delay).is_some() {
+    fn compile_if_due(&mut self, burnt: u64, budget: &Budget) {
+        if self
+            .compile_after
+            .take_if(|delay| *delay == 0 || burnt >= budget.threshold(*delay))
+            .is_some()
+        {
             self.program.native = native::Native::compile(&self.program.plan, self.goal);
         }
     }
 
     #[cfg(not(feature = "native"))]
-    fn compile_if_due(&mut self, _burnt: u64) {}
+    fn compile_if_due(&mut self, _burnt: u64, _budget: &Budget) {}
 }

@@ -13,7 +13,7 @@ use super::point_map::PointMap;
 const FREE_CELLS: u64 = 1 << 16;
 const CELLS_PER_POSITION: u64 = 48;
 
-pub struct Table {
+pub struct MemoTable {
     pub dense: Dense,
     /// Bounds that are about to be filled. The box takes no slack across them.
     expected: Bounds,
@@ -25,7 +25,7 @@ pub struct Table {
     next_attempt: u64,
 }
 
-impl Table {
+impl MemoTable {
     pub fn new(arity: usize) -> Self {
         let (dense, outside) = (Dense::empty(arity), PointMap::new(arity));
         Self {

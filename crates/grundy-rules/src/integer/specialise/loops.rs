@@ -195,10 +195,12 @@ impl<'a> Specialiser<'a> {
             Partial::Range(start, end, stride) => {
                 self.count(start, end, stride, |this, number| consume(this, Partial::Int(number)))
             }
-            Partial::Table(table) => self.count(Constant(0), table.length, 1, |this, index| {
-                let element = this.element(table, index);
-                consume(this, element)
-            }),
+            Partial::ConstantArray(table) => {
+                self.count(Constant(0), table.length, 1, |this, index| {
+                    let element = this.element(table, index);
+                    consume(this, element)
+                })
+            }
             Partial::Iterator(lazy)
                 if lazy.made_in == self.open_loop && !lazy.is_used.replace(true) =>
             {

@@ -24,7 +24,7 @@ pub(super) enum Partial<'a> {
     List(Vec<Self>, Origin),
     /// A constant set, in the order of iteration.
     Set(Vec<Self>),
-    Table(Table),
+    ConstantArray(ConstantArray),
     Range(Operand, Operand, i64),
     /// The float `x ** 0.5`, good only for rounding down.
     Root(Operand),
@@ -54,7 +54,7 @@ pub(super) enum Origin {
 
 /// A stretch of the constant data.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Table {
+pub(super) struct ConstantArray {
     pub start: Operand,
     pub length: Operand,
     pub holds_bools: bool,
@@ -136,7 +136,7 @@ impl<'a> Partial<'a> {
                 items.iter_mut().for_each(|item| item.for_each_operand(visit));
             }
             Self::Range(first, second, _)
-            | Self::Table(Table { start: first, length: second, .. }) => {
+            | Self::ConstantArray(ConstantArray { start: first, length: second, .. }) => {
                 visit(first);
                 visit(second);
             }
@@ -207,7 +207,7 @@ impl<'a> Specialiser<'a> {
                 Partial::Range(Operand::Constant(*start), Operand::Constant(*end), *stride)
             }
             Constant::Tuple(items) | Constant::List(items) if needs_table(items) => {
-                Partial::Table(self.table(items)?)
+                Partial::ConstantArray(self.table(items)?)
             }
             Constant::Tuple(items) => Partial::Tuple(self.adopt_all(items)?),
             Constant::List(items) => Partial::List(self.adopt_all(items)?, Origin::Common),
@@ -232,7 +232,7 @@ impl<'a> Specialiser<'a> {
         Partial::elements(items.iter().map(|item| self.adopt(item)).collect::<Result<_>>()?)
     }
 
-    fn table(&mut self, items: &[Constant]) -> Result<Table> {
+    fn table(&mut self, items: &[Constant]) -> Result<ConstantArray> {
         let holds_rows = items.first().is_some_and(|item| row(item).is_some());
         let mut cells =
             items.iter().flat_map(|item| row(item).unwrap_or(std::slice::from_ref(item)));
@@ -255,7 +255,12 @@ impl<'a> Specialiser<'a> {
         }
         let start = Operand::Constant(self.data.len() as i64);
         self.data.extend(own);
-        Ok(Table { start, length: Operand::Constant(items.len() as i64), holds_bools, holds_rows })
+        Ok(ConstantArray {
+            start,
+            length: Operand::Constant(items.len() as i64),
+            holds_bools,
+            holds_rows,
+        })
     }
 }
 

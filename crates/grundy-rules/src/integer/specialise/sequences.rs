@@ -1,6 +1,6 @@
 //! Indexing, slicing, searching and sorting.
 
-use super::partial::{Origin, Partial, Table, int};
+use super::partial::{ConstantArray, Origin, Partial, int};
 use super::statements::Keywords;
 use super::{Result, Specialiser, refuse};
 use crate::integer::Operand::{self, Constant};
@@ -45,14 +45,14 @@ impl<'a> Specialiser<'a> {
             Partial::Tuple(items) | Partial::List(items, _) | Partial::Set(items) => {
                 Ok(Constant(items.len() as i64))
             }
-            Partial::Table(table) => Ok(table.length),
+            Partial::ConstantArray(table) => Ok(table.length),
             _ => refuse(),
         }
     }
 
     /// The elements for an unpacking that expects `count`.
     pub(super) fn unpack(&mut self, value: Partial<'a>, count: usize) -> Result<Vec<Partial<'a>>> {
-        let Partial::Table(table) = value else { return self.collect(value) };
+        let Partial::ConstantArray(table) = value else { return self.collect(value) };
         let fits = self.binary(Binary::Equal, table.length, Constant(count as i64));
         self.require(fits);
         Ok((0..count).map(|index| self.element(table, Constant(index as i64))).collect())
@@ -73,14 +73,14 @@ impl<'a> Specialiser<'a> {
         Ok(place)
     }
 
-    pub(super) fn element(&mut self, table: Table, place: Operand) -> Partial<'a> {
+    pub(super) fn element(&mut self, table: ConstantArray, place: Operand) -> Partial<'a> {
         let width = 1 + i64::from(table.holds_rows);
         let offset = self.binary(Binary::Multiply, place, Constant(width));
         let address = self.binary(Binary::Add, table.start, offset);
         let first = self.define(|cell| Step::Load(cell, address));
         if table.holds_rows {
             let address = self.binary(Binary::Add, address, Constant(1));
-            return Partial::Table(Table {
+            return Partial::ConstantArray(ConstantArray {
                 start: first,
                 length: self.define(|cell| Step::Load(cell, address)),
                 holds_rows: false,
@@ -104,7 +104,7 @@ impl<'a> Specialiser<'a> {
         }
         let place = self.place(index, self.length(sequence)?)?;
         match sequence {
-            Partial::Table(table) => Ok(self.element(*table, place)),
+            Partial::ConstantArray(table) => Ok(self.element(*table, place)),
             Partial::Tuple(items) | Partial::List(items, _) => self.select(items, 0, place),
             _ => refuse(),
         }

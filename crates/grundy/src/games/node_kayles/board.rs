@@ -4,11 +4,9 @@ use grundy_core::boards::{Bits, ones};
 use num_bigint::BigUint;
 
 use super::graph::Graph;
-use super::{Remains, Rules};
-use crate::controls::{Controls, LONGEST_SIDE};
+use super::{NodeKayles, Remains};
+use crate::game::{Controls, LONGEST_SIDE, Layout, Spot, State};
 use crate::markup::clipped;
-use crate::plot::{Layout, Spot};
-use crate::state::State;
 
 const LONGEST_NAME: usize = 24;
 
@@ -21,9 +19,9 @@ fn numbers(graph: &Graph) -> Vec<String> {
     (1..=graph.names.len()).map(|number| number.to_string()).collect()
 }
 
-impl Controls for Rules {
+impl Controls for NodeKayles {
     fn draw(&self, state: &State) -> Option<String> {
-        let Remains { graph, vertices } = state.get();
+        let Remains { graph, vertices } = &self.remains(state);
         let numbers = numbers(graph);
         let width = numbers.iter().map(String::len).max()?;
         let lines: Vec<String> = match graph.size() {
@@ -62,13 +60,13 @@ impl Controls for Rules {
     }
 
     fn typed_move(&self, state: &State, typed: &[BigUint]) -> Result<Vec<State>, String> {
-        let (remains, number) = (state.get::<Remains>(), typed[0].to_string());
+        let (remains, number) = (self.remains(state), typed[0].to_string());
         match numbers(&remains.graph).iter().position(|known| *known == number) {
             None => Err(format!("There is no vertex {number}.")),
             Some(vertex) if remains.vertices >> vertex & 1 == 0 => {
                 Err(format!("Vertex {number} is gone."))
             }
-            Some(vertex) => Ok(vec![State::new(remains.after(vertex))]),
+            Some(vertex) => Ok(vec![remains.after(vertex).state()]),
         }
     }
 }
@@ -90,8 +88,6 @@ pub(super) fn layout(remains: &Remains) -> Layout {
         columns: graph.size().map(|[_, columns]| columns),
         spots: (0..graph.network.count()).map(spot).collect(),
         links: ones(*vertices).filter(|_| has_links).flat_map(later).collect(),
-        moves: ones(*vertices)
-            .map(|vertex| ([vertex; 2], State::new(remains.after(vertex))))
-            .collect(),
+        moves: ones(*vertices).map(|vertex| ([vertex; 2], remains.after(vertex).state())).collect(),
     }
 }

@@ -4,17 +4,17 @@ use std::f64::consts::TAU;
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::Stop;
-use grundy_core::boards::{MOST_CELLS, Network, Prover};
+use grundy_core::boards::{BoardSolver, MOST_CELLS, Network};
 use num_traits::ToPrimitive;
 
-use crate::InputError;
+use crate::error::InputError;
 use crate::input::edge_list::EdgeList;
 use crate::input::fields::is_separator;
 use crate::input::{Text, natural, rectangle};
 
 pub(super) const TOO_LARGE: &str = "a graph for Node Kayles has at most 128 vertices";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Family {
     Grid,
     Path,
@@ -28,11 +28,11 @@ pub(super) struct Graph {
     pub member: Option<(Family, [usize; 2])>,
     pub network: Network,
     pub names: Vec<String>,
-    prover: OnceLock<Arc<Prover>>,
+    solver: OnceLock<Arc<BoardSolver>>,
 }
 
 impl Family {
-    const ALL: [Self; 5] = [Self::Grid, Self::Path, Self::Cycle, Self::Queens, Self::Petersen];
+    pub const ALL: [Self; 5] = [Self::Grid, Self::Path, Self::Cycle, Self::Queens, Self::Petersen];
 
     pub fn name(self) -> &'static str {
         ["grid", "path", "cycle", "queens", "petersen"][self as usize]
@@ -104,7 +104,7 @@ impl Family {
         };
         let network = Network::new(count, is_edge).ok_or(Stop::TooLarge(TOO_LARGE))?;
         let names = (1..=count).map(|number| number.to_string()).collect();
-        Ok(Some(Graph { member: Some((self, numbers)), network, names, prover: OnceLock::new() }))
+        Ok(Some(Graph { member: Some((self, numbers)), network, names, solver: OnceLock::new() }))
     }
 }
 
@@ -120,7 +120,7 @@ impl Graph {
         let is_edge =
             |a: usize, b: usize| edges.graph.successors(vertices[a]).contains(&vertices[b]);
         let network = Network::new(vertices.len(), is_edge)?;
-        Some(Self { member: None, network, names, prover: OnceLock::new() })
+        Some(Self { member: None, network, names, solver: OnceLock::new() })
     }
 
     /// The numbers after the family's name.
@@ -147,10 +147,12 @@ impl Graph {
         self.size().filter(|_| !matches!(self.member, Some((Family::Queens, _))))
     }
 
-    pub fn prover(&self) -> Arc<Prover> {
-        let prover =
-            || self.grid().map_or_else(|| Prover::node_kayles(&self.network), Prover::grid_kayles);
-        self.prover.get_or_init(|| Arc::new(prover())).clone()
+    pub fn solver(&self) -> Arc<BoardSolver> {
+        let solver = || {
+            self.grid()
+                .map_or_else(|| BoardSolver::node_kayles(&self.network), BoardSolver::grid_kayles)
+        };
+        self.solver.get_or_init(|| Arc::new(solver())).clone()
     }
 
     /// Where a vertex is drawn, in units of the distance between neighbouring cells.

@@ -4,20 +4,21 @@ mod board;
 mod graph;
 mod notation;
 
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use grundy_core::boards::{Bits, ones};
-use grundy_core::{Budget, Flow, Nimber, Outcome, Stop, Value};
+use grundy_core::{Budget, Convention, Flow, Nimber, Outcome, Stop, Value};
+use hashbrown::HashMap;
 
 use self::graph::{Family, Graph, TOO_LARGE};
-use super::searched::{Board, BySearch, Searched, copying, grid_table};
-use super::{Build, GameInfo};
-use crate::controls::Controls;
+use super::grids::{copying, grid_table};
+use super::{Build, GameInfo, locked};
+use crate::error::{Error, InputError};
+use crate::game::{
+    Board, BoardPicture, Description, Facts, Game, Placement, Rules, State, Theorem, Visit,
+};
 use crate::input::{Text, quoted};
-use crate::plot::Drawing;
-use crate::state::{State, Visit};
-use crate::{Error, Game, InputError, Settings};
+use crate::settings::Settings;
 
 pub(super) const NODE_KAYLES: GameInfo = GameInfo {
     name: "node-kayles",
@@ -28,13 +29,30 @@ pub(super) const NODE_KAYLES: GameInfo = GameInfo {
     build: Build::FileOrWords(load, named),
 };
 
-struct Rules {
-    name: String,
+#[derive(Clone)]
+struct NodeKayles {
     source: Source,
-    notes: Vec<String>,
+    /// The members of families that have been met. A state holds only which one it is.
+    graphs: Arc<Mutex<HashMap<(Family, [usize; 2]), Arc<Graph>>>>,
+}
+
+impl NodeKayles {
+    fn remains(&self, state: &State) -> Remains {
+        let [vertices, family, n, k] = state.get::<[u128; 4]>();
+        let graph = if let Source::File(graph) = &self.source {
+            graph.clone()
+        } else {
+            let (family, numbers) = (Family::ALL[family as usize], [n as usize, k as usize]);
+            let new =
+                || family.graph(numbers).ok().flatten().expect("a state names a graph").into();
+            locked(&self.graphs).entry((family, numbers)).or_insert_with(new).clone()
+        };
+        Remains { graph, vertices }
+    }
 }
 
 /// Where a position's graph comes from.
+#[derive(Clone)]
 enum Source {
     File(Arc<Graph>),
     Family(Family),
@@ -63,6 +81,22 @@ impl Remains {
             && ones(self.vertices).all(is_apart)
     }
 
+    /// What the strategy of copying each move shows under normal play.
+    fn known_value(&self) -> Value {
+        if self.can_be_copied() {
+            Value::Nimber(Nimber::ZERO)
+        } else if ones(self.vertices).any(|vertex| self.after(vertex).can_be_copied()) {
+            Value::Outcome(Outcome::Win)
+        } else {
+            Value::Unknown
+        }
+    }
+
+    fn state(&self) -> State {
+        let (family, [n, k]) = self.graph.member.unwrap_or((Family::Grid, [0; 2]));
+        State::new([self.vertices, family as u128, n as u128, k as u128])
+    }
+
     fn after(&self, taken: usize) -> Self {
         Self {
             graph: self.graph.clone(),
@@ -71,22 +105,16 @@ impl Remains {
     }
 }
 
-impl PartialEq for Remains {
-    fn eq(&self, other: &Self) -> bool {
-        (self.graph.member, self.vertices) == (other.graph.member, other.vertices)
-    }
-}
-
-impl Eq for Remains {}
-
-impl Hash for Remains {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.vertices.hash(hasher);
-    }
-}
-
 fn game(name: String, source: Source, notes: Vec<String>) -> Game {
-    BySearch::game(Rules { name, source, notes })
+    let game = NodeKayles { source, graphs: Arc::default() };
+    let (shared, drawn) = (Arc::new(game.clone()), game.clone());
+    let facts = Facts { theorem: Some(shared.clone()), placement: Some(shared), ..Facts::ending() };
+    let layout = move |state: &State| board::layout(&drawn.remains(state));
+    Description::new(name, game.clone(), game.clone(), facts)
+        .with_controls(game)
+        .with_picture(BoardPicture::Marked(Box::new(layout)))
+        .with_notes(notes)
+        .game()
 }
 
 fn load(path: &str, settings: &Settings) -> Result<Game, Error> {
@@ -107,55 +135,75 @@ fn named(text: &mut Text) -> Game {
     }
 }
 
-impl Searched for Rules {
-    const IS_VALUE_ALWAYS_SOUGHT: bool = true;
+impl Rules for NodeKayles {
+    /// Vertices with the same neighbours are one move.
+    fn options(&self, state: &State, _: &Budget, visit: Visit) -> Flow {
+        let remains = self.remains(state);
+        let mut seen = Vec::new();
+        for next in ones(remains.vertices).map(|vertex| remains.after(vertex)) {
+            if !seen.contains(&next.vertices) {
+                seen.push(next.vertices);
+                visit(&[next.state()])?;
+            }
+        }
+        Ok(())
+    }
 
+    fn magnitude(&self, state: &State) -> u64 {
+        self.remains(state).vertices.count_ones().into()
+    }
+
+    fn pieces(&self, state: &State, visit: &mut dyn FnMut(State)) {
+        let Remains { graph, vertices } = &self.remains(state);
+        let piece = |vertices| visit(Remains { graph: graph.clone(), vertices }.state());
+        graph.network.each_piece(*vertices, piece);
+    }
+
+    fn fingerprint(&self) -> Vec<u8> {
+        let Source::File(graph) = &self.source else { return Vec::new() };
+        format!("{} {:?}", self.identity(), graph.names).into_bytes()
+    }
+}
+
+impl Theorem for NodeKayles {
+    fn value(&self, state: &State, convention: Convention, _: &Budget) -> Result<Value, Stop> {
+        Ok(match convention {
+            Convention::Normal => self.remains(state).known_value(),
+            Convention::Misere => Value::Unknown,
+        })
+    }
+
+    fn reason(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
+        let remains = self.remains(state);
+        let applies = remains.vertices != 0 && convention == Convention::Normal;
+        copying(&remains.known_value()).filter(|_| applies)
+    }
+}
+
+impl Placement for NodeKayles {
     fn board(&self, state: &State) -> Result<Board, Stop> {
-        let Remains { graph, vertices } = state.get();
+        let Remains { graph, vertices } = &self.remains(state);
         let table = match (graph.grid(), graph.member) {
             (Some(size), _) => grid_table(size),
             (None, Some((family, [n, k]))) => format!("{} {n} {k}", family.name()),
             (None, None) => "file".to_owned(),
         };
-        Ok(Board { table, prover: graph.prover(), cells: *vertices })
-    }
-
-    fn theorem(&self, state: &State) -> Value {
-        let remains = state.get::<Remains>();
-        if remains.can_be_copied() {
-            Value::Nimber(Nimber::ZERO)
-        } else if ones(remains.vertices).any(|vertex| remains.after(vertex).can_be_copied()) {
-            Value::Outcome(Outcome::Win)
-        } else {
-            Value::Unknown
-        }
+        Ok(Board { table, solver: graph.solver(), cells: *vertices })
     }
 
     fn is_small(&self, state: &State) -> bool {
-        let Remains { graph, vertices } = state.get();
+        let Remains { graph, vertices } = &self.remains(state);
         let most = match (graph.member, graph.grid().map(|[rows, columns]| rows.min(columns))) {
             (Some((Family::Cycle, _)), _) | (_, Some(..=2)) => 128,
             (Some((Family::Queens, _)), _) => 81,
             (_, Some(3)) => 60,
             _ => 40,
         };
-        graph.prover().difficulty(*vertices) <= most
+        graph.solver().difficulty(*vertices) <= most
     }
 
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn controls(&self) -> Option<&dyn Controls> {
-        Some(self)
-    }
-
-    fn drawing(&self) -> Option<Drawing> {
-        Some(Drawing::Marked(|state| board::layout(state.get())))
-    }
-
-    fn notes(&self) -> &[String] {
-        &self.notes
+    fn is_value_always_sought(&self) -> bool {
+        true
     }
 
     /// A file is known by its edges, since it may have changed under the same name.
@@ -163,35 +211,5 @@ impl Searched for Rules {
         let Source::File(graph) = &self.source else { return NODE_KAYLES.name.to_owned() };
         let rows = (0..graph.network.count()).map(|one| format!(" {:x}", graph.network.reach(one)));
         format!("{} on the graph{}", NODE_KAYLES.name, rows.collect::<String>())
-    }
-
-    fn pieces(&self, state: &State, visit: &mut dyn FnMut(State)) {
-        let Remains { graph, vertices } = state.get();
-        let piece = |vertices| visit(State::new(Remains { graph: graph.clone(), vertices }));
-        graph.network.each_piece(*vertices, piece);
-    }
-
-    /// Vertices with the same neighbours are one move.
-    fn options(&self, state: &State, _: &Budget, visit: Visit) -> Flow {
-        let remains = state.get::<Remains>();
-        let mut seen = Vec::new();
-        for next in ones(remains.vertices).map(|vertex| remains.after(vertex)) {
-            if !seen.contains(&next.vertices) {
-                seen.push(next.vertices);
-                visit(&[State::new(next)])?;
-            }
-        }
-        Ok(())
-    }
-
-    fn label(&self, from: &State, to: &[State]) -> String {
-        let before = from.get::<Remains>();
-        let taken = ones(before.vertices).find(|&vertex| before.after(vertex) == *to[0].get());
-        format!("take {}", quoted(&before.graph.names[taken.unwrap_or(0)]))
-    }
-
-    fn reason(&self, state: &State) -> Option<String> {
-        let has_move = state.get::<Remains>().vertices != 0;
-        copying(&self.theorem(state)).filter(|_| has_move)
     }
 }

@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use grundy_core::Stop;
 use grundy_core::boards::{Bits, ones};
+use grundy_rules::Datum;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::graph::{Family, Graph};
-use super::{Remains, Rules, Source};
+use super::{NodeKayles, Remains, Source};
+use crate::error::{Error, InputError};
+use crate::game::{Notation, State};
+use crate::games::graph::name_datum;
 use crate::input::fields::is_separator;
 use crate::input::{Commas, Text, items, quoted};
-use crate::ruleset::Notation;
-use crate::state::State;
-use crate::{Error, InputError};
 
 const GRAPHS: &str = "a graph: grid RxC, path N, cycle N, queens N or petersen N,K";
 
@@ -30,7 +31,7 @@ fn vertex(graph: &Graph, text: &mut Text) -> Result<usize, InputError> {
     found.ok_or_else(|| start.until(*text).error("the graph has no vertex of this name"))
 }
 
-impl Notation for Rules {
+impl Notation for NodeKayles {
     fn read(&self, mut text: Text) -> Result<Vec<State>, Error> {
         let graph = match &self.source {
             Source::File(graph) => graph.clone(),
@@ -57,11 +58,11 @@ impl Notation for Rules {
                 remains.vertices &= !u128::only(gone);
             }
         }
-        Ok(vec![State::new(remains)])
+        Ok(vec![remains.state()])
     }
 
     fn write(&self, state: &State) -> String {
-        let Remains { graph, vertices } = state.get();
+        let Remains { graph, vertices } = self.remains(state);
         let family = graph.member.filter(|_| matches!(self.source, Source::AnyFamily));
         let mut words: Vec<_> =
             family.map(|(family, _)| family.name().to_owned()).into_iter().collect();
@@ -89,10 +90,17 @@ impl Notation for Rules {
         let number =
             |axis| point.get(axis).map_or(0, |n: &BigInt| n.to_usize().unwrap_or(usize::MAX));
         let graph = family.graph([number(0), number(1)])?;
-        Ok(graph.map(|graph| vec![State::new(Remains::all(Arc::new(graph)))]))
+        Ok(graph.map(|graph| vec![Remains::all(Arc::new(graph)).state()]))
     }
 
-    fn magnitude(&self, state: &State) -> u64 {
-        state.get::<Remains>().vertices.count_ones().into()
+    fn values(&self, state: &State) -> Vec<Datum> {
+        let Remains { graph, vertices } = self.remains(state);
+        ones(vertices).map(|vertex| name_datum(&graph.names[vertex])).collect()
+    }
+
+    fn label(&self, from: &State, to: &[State]) -> String {
+        let before = self.remains(from);
+        let taken = ones(before.vertices).find(|&vertex| before.after(vertex).state() == to[0]);
+        format!("take {}", quoted(&before.graph.names[taken.unwrap_or(0)]))
     }
 }

@@ -2,22 +2,24 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::sync::Mutex;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use grundy_core::Stop;
 use grundy_core::heap::HeapRule;
+use grundy_core::{Budget, Stop};
 use grundy_rules::RuleFile;
 use grundy_rules::integer::{HeapGame, Shape, recognise, specialise};
 use num_bigint::BigInt;
 
-use super::Rules;
-use super::engines::Engines;
+use super::UsersRules;
 use super::source::Source;
-use crate::games::tabulated_heaps::TabulatedHeaps;
-use crate::games::{nim, subtract};
-use crate::input::{Commas, Text, expression, integer, items, quoted};
-use crate::{Engine, Error, Game, InputError, RuleText, Settings};
+use crate::callbacks::{Callbacks, RuleText};
+use crate::error::{Error, InputError};
+use crate::game::Game;
+use crate::games::{heap_rules, nim, subtract, sums};
+use crate::input::{Commas, Text, integer, items, quoted};
+use crate::settings::{Engine, Settings};
 
 /// More than the parser takes, so that it is the one to state the limit.
 const MOST_BYTES_READ: u64 = 64 << 20;
@@ -32,7 +34,7 @@ pub(in crate::games) fn read(
     let mut parameters: Vec<(String, BigInt)> = Vec::new();
     if text.eat(":") {
         for ((name, value), place) in
-            items(expression::parameters(text), Commas::AlwaysSeparate, parameter)?
+            items(sums::parameters(text), Commas::AlwaysSeparate, parameter)?
         {
             if parameters.iter().any(|(earlier, _)| *earlier == name) {
                 return Err(place.error(format!("{name} is given twice")).into());
@@ -40,36 +42,65 @@ pub(in crate::games) fn read(
             parameters.push((name, value));
         }
     }
-    let given: Vec<_> = parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    let name =
-        format!("{}{}{}", quoted(path), if given.is_empty() { "" } else { ":" }, given.join(","));
-    if let Some(game) = known(&name) {
+    if let Some(game) = known(&name(path, &parameters)) {
         return Ok(game);
     }
     let source = python_source(path, settings)?;
-    let file = run(&RuleText { path, source: &source, parameters: &parameters }, settings)?;
-    let readable = file.readable().filter(|_| settings.engine == Engine::Auto);
-    let heap_game = readable.and_then(|file| heap_game(file, settings));
-    Ok(Game::new(Rules {
-        name,
-        path: path.to_owned(),
-        file,
-        proved: Mutex::default(),
-        budget: settings.budget.clone(),
-        heap_game,
-        engines: Mutex::new(Engines::new(settings.engine)),
-    }))
+    Ok(load(&RuleText { path, source: &source, parameters: &parameters }, settings)?)
 }
 
-fn run(text: &RuleText, settings: &Settings) -> Result<Source, Stop> {
-    if let Some(loader) = &settings.loader
-        && let Some(callbacks) = loader(text, &settings.budget)?
+fn name(path: &str, parameters: &[(String, BigInt)]) -> String {
+    let given: Vec<_> = parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    format!("{}{}{}", quoted(path), if given.is_empty() { "" } else { ":" }, given.join(","))
+}
+
+fn load(text: &RuleText, settings: &Settings) -> Result<Game, Stop> {
+    let budget = &settings.budget;
+    let hosted = settings.loader.as_ref().map(|loader| loader(text, budget)).transpose()?;
+    let rules = if let Some(callbacks) = hosted.flatten() {
+        hosted_rules(callbacks).map_err(|error| Stop::Fault(Arc::new(error)))?
+    } else {
+        let file = RuleFile::load(text.path, text.source, text.parameters, budget)?;
+        let heap_game = (settings.engine == Engine::Auto).then(|| heap_game(&file, settings));
+        let (source, fingerprint) = (Source::File(file.into()).into(), text.source.into());
+        UsersRules { source, fingerprint, heap_game: heap_game.flatten() }
+    };
+    let small = |(name, value): &(String, BigInt)| Some((name.clone(), value.try_into().ok()?));
+    let parameters: Vec<(_, i64)> = rules.source.parameters().iter().filter_map(small).collect();
+    let description = rules.describe(name(text.path, text.parameters), budget);
+    let (path, source) = (text.path.to_owned(), text.source.to_owned());
+    let (varied, given, settings) =
+        (parameters.clone(), text.parameters.to_vec(), settings.clone());
+    let variant = move |values: &[i64]| {
+        let new = varied.iter().zip(values).map(|((name, _), &value)| (name.clone(), value.into()));
+        let kept = given.iter().filter(|(name, _)| varied.iter().all(|(other, _)| other != name));
+        let parameters: Vec<_> = new.chain(kept.cloned()).collect();
+        load(&RuleText { path: &path, source: &source, parameters: &parameters }, &settings).ok()
+    };
+    Ok(description.with_parameters(parameters, variant).game())
+}
+
+/// The game that a host program's functions define.
+pub(crate) fn from_callbacks(
+    name: &str,
+    callbacks: Box<dyn Callbacks>,
+    budget: &Budget,
+) -> Result<Game, InputError> {
+    Ok(hosted_rules(callbacks)?.describe(name.to_owned(), budget).game())
+}
+
+/// A host's functions cannot be read, so each set of them is a game of its own.
+fn hosted_rules(callbacks: Box<dyn Callbacks>) -> Result<UsersRules, InputError> {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    // No text of a rule file holds this byte, which is not UTF-8.
+    let fingerprint = [&[0xff][..], &COUNT.fetch_add(1, Ordering::Relaxed).to_le_bytes()].concat();
+    let outline = callbacks.outline();
+    if outline.start_arguments.as_ref().is_some_and(|start| start.len() == outline.arguments.len())
     {
-        let outline = callbacks.outline();
-        return Ok(Source::Host(callbacks, outline));
+        let fault = "`start` takes as many arguments as `moves`, so what is typed could be meant for either";
+        return Err(InputError::new(fault).help("give it another number of them, or leave it out"));
     }
-    let file = RuleFile::load(text.path, text.source, text.parameters, &settings.budget)?;
-    Ok(Source::File(file.into()))
+    Ok(UsersRules { source: Source::Host(callbacks, outline).into(), fingerprint, heap_game: None })
 }
 
 fn parameter(text: &mut Text) -> Result<(String, BigInt), InputError> {
@@ -122,6 +153,6 @@ fn heap_game(file: &RuleFile, settings: &Settings) -> Option<Game> {
         HeapGame::Rule(HeapRule::Subtraction(set)) => {
             subtract::game("a subtraction game".to_owned(), set)
         }
-        HeapGame::Rule(rule) => Game::new(TabulatedHeaps::new(rule.to_string(), rule)),
+        HeapGame::Rule(rule) => heap_rules::game(rule.to_string(), rule),
     })
 }

@@ -1,22 +1,28 @@
 //! A rule file's positions: the arguments of `moves`, as Python literals.
 
-use grundy_core::{Flow, Game as _, Stop};
+use std::sync::Arc;
+
+use grundy_core::{Budget, Flow, Stop};
 use grundy_rules::{Datum, Position};
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 
-use super::Rules;
+use super::source::Source;
+use crate::error::{Error, InputError};
+use crate::game::{Notation, State, Visit};
 use crate::input::{Text, literals};
-use crate::ruleset::Notation;
-use crate::state::{State, Visit};
-use crate::{Error, InputError};
 
-pub(super) fn written(position: &Position) -> String {
+pub(super) struct Literals {
+    pub file: Arc<Source>,
+    pub budget: Budget,
+}
+
+fn written(position: &Position) -> String {
     position.arguments().iter().map(Datum::to_string).collect::<Vec<_>>().join(" ")
 }
 
-impl Rules {
+impl Literals {
     /// The position as one Python value.
-    pub(super) fn bracketed(&self, state: &State) -> String {
+    fn bracketed(&self, state: &State) -> String {
         match &state.get::<Position>().arguments()[..] {
             [only] => only.to_string(),
             arguments => Datum::Tuple(arguments.to_vec()).to_string(),
@@ -65,7 +71,7 @@ impl Rules {
     }
 }
 
-impl Notation for Rules {
+impl Notation for Literals {
     fn read(&self, text: Text) -> Result<Vec<State>, Error> {
         let groups = self
             .grouped(literals(text)?)
@@ -80,20 +86,11 @@ impl Notation for Rules {
     }
 
     fn write(&self, state: &State) -> String {
-        written(state.get())
+        written(&state.get())
     }
 
     fn listed_as(&self) -> Option<&'static str> {
-        (self.file.arguments().len() == 1 && !self.file.has_terminal()).then_some("part")
-    }
-
-    fn has_heaps(&self) -> bool {
-        self.listed_as().is_some()
-    }
-
-    fn heap_size(&self, state: &State) -> Option<BigUint> {
-        let [Datum::Int(heap)] = &state.get::<Position>().arguments()[..] else { return None };
-        heap.to_biguint()
+        self.file.has_sums_of_one_value().then_some("part")
     }
 
     fn is_signed(&self) -> bool {
@@ -132,11 +129,16 @@ impl Notation for Rules {
         })
     }
 
-    fn footprint(&self, state: &State) -> usize {
-        64 + self.file.footprint(state.get())
+    fn values(&self, state: &State) -> Vec<Datum> {
+        state.get::<Position>().arguments()
     }
 
-    fn magnitude(&self, state: &State) -> u64 {
-        self.as_heap(state).map_or(1, |(game, heap)| game.notation().magnitude(&heap))
+    fn label(&self, from: &State, to: &[State]) -> String {
+        let parts: Vec<_> = to.iter().map(|part| self.bracketed(part)).collect();
+        match &parts[..] {
+            [] => format!("remove {}", self.bracketed(from)),
+            [only] => format!("move to {only}"),
+            _ => format!("split into {}", parts.join(" and ")),
+        }
     }
 }

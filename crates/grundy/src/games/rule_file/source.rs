@@ -6,7 +6,8 @@ use grundy_core::{Budget, Flow, Game, Outcome, Stop};
 use grundy_rules::{Datum, Position, RuleFile};
 use num_bigint::BigInt;
 
-use crate::{Callbacks, InputError, Outline};
+use crate::callbacks::{Callbacks, Outline};
+use crate::error::InputError;
 
 pub(super) enum Source {
     File(Arc<RuleFile>),
@@ -55,6 +56,11 @@ impl Source {
             Self::File(file) => file.has_terminal(),
             Self::Host(_, outline) => outline.has_terminal,
         }
+    }
+
+    /// Whether a position is one value, and several make a sum, as heaps do.
+    pub fn has_sums_of_one_value(&self) -> bool {
+        self.arguments().len() == 1 && !self.has_terminal()
     }
 
     pub fn has_positions(&self) -> bool {
@@ -145,13 +151,6 @@ impl Game for Source {
             Self::File(file) => file.verdict(position, budget),
             Self::Host(_, outline) if !outline.has_terminal => Ok(None),
             Self::Host(host, _) => host.terminal(&position.arguments()),
-        }
-    }
-
-    fn footprint(&self, position: &Position) -> usize {
-        match self {
-            Self::File(file) => file.footprint(position),
-            Self::Host(..) => position.bytes(),
         }
     }
 }

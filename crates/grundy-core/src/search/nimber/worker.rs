@@ -1,0 +1,226 @@
+//! One thread's part of the nimber search, depth first.
+
+use std::ops::Range;
+
+use super::hashing::hash;
+use super::options::Options;
+use super::shared_search::{Ended, Ending, SharedSearch};
+use super::{Fact, Known, TranspositionTable, Watcher};
+use crate::Game;
+use crate::search::Unsolved;
+
+/// The longest game that is followed. The search recurses, and this fits any thread's stack.
+const MOST_DEPTH: usize = 400;
+/// Other threads learn this late what a thread is working on.
+const STEPS_PER_MARKING: u64 = if cfg!(test) { 8 } else { 64 };
+const STEPS_PER_REPORT: u64 = if cfg!(test) { 32 } else { 1024 };
+const STEPS_PER_LOOK_BACK: u64 = if cfg!(test) { 32 } else { 2048 };
+/// How many of its latest results a thread keeps. More would leave the processor's cache.
+const RECENT: usize = 1 << 12;
+const MOST_RECENT_FOOTPRINT: usize = 256;
+
+pub(super) struct Worker<'a, G: Game, T> {
+    game: &'a G,
+    table: &'a T,
+    shared: &'a SharedSearch<'a>,
+    watcher: Watcher<'a, T>,
+    options: Options<G::Position>,
+    recent: Vec<Option<(G::Position, Known)>>,
+    /// A hash of each open question, of which the first `marked` are shown to the shared search.
+    path: Vec<u64>,
+    marked: usize,
+    /// The steps at the last marking, and at the last report.
+    marked_at: u64,
+    reported: u64,
+}
+
+fn question(position_hash: u64, target: Option<u32>) -> u64 {
+    position_hash ^ target.map_or(0, |target| u64::from(target) + 1)
+}
+
+impl<'a, G: Game, T: TranspositionTable<G::Position>> Worker<'a, G, T> {
+    pub fn new(
+        game: &'a G,
+        table: &'a T,
+        shared: &'a SharedSearch<'a>,
+        watcher: Watcher<'a, T>,
+    ) -> Self {
+        Self {
+            game,
+            table,
+            shared,
+            watcher,
+            options: Options::new(shared.budget.memory() / 8 / shared.threads),
+            recent: vec![None; RECENT],
+            path: Vec::new(),
+            marked: 0,
+            marked_at: 0,
+            reported: 0,
+        }
+    }
+
+    /// Works on whether `root` has the value `target`, until the shared search has an ending.
+    pub fn answer(mut self, root: &G::Position, target: u32, known: Known) -> Ended {
+        let known = self.table.get(root).map_or(known, Known::exactly);
+        let answer = self.decide(root, Some(target), known);
+        self.shared.count(self.options.steps - self.reported);
+        answer.map_or_else(|ended| ended, |known| self.shared.end(Ending::Answer(known)))
+    }
+
+    /// Adds to `known` until it tells if the value is `target`, or with none, what the value is.
+    fn decide(
+        &mut self,
+        position: &G::Position,
+        target: Option<u32>,
+        mut known: Known,
+    ) -> Result<Known, Ended> {
+        let most = self.game.largest_target();
+        let target = target.filter(|&target| Known::tracks(target) && target <= most);
+        let hash = hash(position);
+        let slot = hash as usize % RECENT;
+        if let Some((_, earlier)) = self.recent[slot].as_ref().filter(|(seen, _)| seen == position)
+        {
+            known = known.and(*earlier);
+        }
+        if known.decides(target) {
+            return Ok(known);
+        }
+        let (start, steps) = (self.options.top(), self.options.steps);
+        let listed = self.options.list(self.game, self.table, position, target, self.shared.budget);
+        known = known.and(listed.map_err(|reason| self.shared.fail(reason))?);
+        self.options.steps += 1;
+        if self.options.steps - self.reported >= STEPS_PER_REPORT {
+            self.report()?;
+        }
+        if !known.decides(target) {
+            self.enter(question(hash, target))?;
+            known = self.descend(start.unknown..self.options.unknown.len(), target, known)?;
+            self.leave();
+        }
+        self.options.forget(start);
+        let footprint = self.game.footprint(position);
+        if let Some(value) = known.value() {
+            self.table.add(position, footprint, Fact::new(value, self.options.steps - steps));
+        }
+        if footprint <= MOST_RECENT_FOOTPRINT {
+            self.recent[slot] = Some((position.clone(), known));
+        }
+        Ok(known)
+    }
+
+    /// One option with the target refutes it, so that is sought first. But high values are rare and
+    /// slow to prove, so the higher the target, the fewer options are tried before the values below
+    /// it are: the first of those that no option has refutes it too.
+    fn descend(
+        &mut self,
+        options: Range<usize>,
+        target: Option<u32>,
+        mut known: Known,
+    ) -> Result<Known, Ended> {
+        if let Some(target) = target {
+            let count = match target {
+                _ if (0..target).all(|lower| known.is(lower).is_some()) => options.len(),
+                1 => options.len(),
+                2 | 3 => options.len() / 2,
+                _ => options.len() / 8,
+            };
+            if self.reaches(options.start..options.start + count, target, &mut known)? {
+                return Ok(known);
+            }
+        }
+        let mut value = 0;
+        while !known.decides(target) {
+            if known.is(value).is_none() && !self.reaches(options.clone(), value, &mut known)? {
+                return Ok(Known::exactly(value));
+            }
+            value += 1;
+        }
+        Ok(known)
+    }
+
+    /// Whether one of the options has `value`. Each value met is ruled out for their parent.
+    fn reaches(
+        &mut self,
+        options: Range<usize>,
+        value: u32,
+        parent: &mut Known,
+    ) -> Result<bool, Ended> {
+        let mut may_put_off = self.shared.threads > 1;
+        loop {
+            let (steps, mut has_put_off, mut looks_back) = (self.options.steps, false, false);
+            for index in options.clone() {
+                // An easier option that another thread has finished may spare the harder ones.
+                looks_back = has_put_off && self.options.steps - steps > STEPS_PER_LOOK_BACK;
+                if looks_back {
+                    break;
+                }
+                self.solve_smaller_parts(index)?;
+                let option = self.options.unknown[index];
+                let (target, mut known) = (value ^ option.heap, option.known);
+                if known.is(target).is_none() {
+                    let hardest = self.options.parts[option.last].clone();
+                    if may_put_off && self.shared.is_marked(question(hash(&hardest), Some(target)))
+                    {
+                        has_put_off = true;
+                        continue;
+                    }
+                    known = self.table.get(&hardest).map_or(known, Known::exactly);
+                    known = self.decide(&hardest, Some(target), known)?;
+                    self.options.unknown[index].known = known;
+                }
+                if let Some(found) = known.value() {
+                    *parent = parent.without(found ^ option.heap);
+                    if found == target {
+                        return Ok(true);
+                    }
+                }
+            }
+            if !has_put_off {
+                return Ok(false);
+            }
+            may_put_off = looks_back;
+        }
+    }
+
+    #[inline]
+    fn solve_smaller_parts(&mut self, index: usize) -> Result<(), Ended> {
+        let option = self.options.unknown[index];
+        for place in option.first..option.last {
+            let part = self.options.parts[place].clone();
+            let known = self.table.get(&part).map_or(Known::NOTHING, Known::exactly);
+            let value = self.decide(&part, None, known)?.value();
+            self.options.unknown[index].heap ^= value.expect("without a target it finds the value");
+        }
+        self.options.unknown[index].first = option.last;
+        Ok(())
+    }
+
+    fn enter(&mut self, question: u64) -> Result<(), Ended> {
+        self.path.push(question);
+        if self.shared.threads > 1 && self.options.steps - self.marked_at >= STEPS_PER_MARKING {
+            self.path[self.marked..].iter().for_each(|&question| self.shared.mark(question));
+            (self.marked, self.marked_at) = (self.path.len(), self.options.steps);
+        }
+        if self.path.len() > MOST_DEPTH {
+            Err(self.shared.fail(Unsolved::Unsuited))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn leave(&mut self) {
+        if let Some(question) = self.path.pop().filter(|_| self.marked > self.path.len()) {
+            self.shared.unmark(question);
+            self.marked -= 1;
+        }
+    }
+
+    #[cold]
+    fn report(&mut self) -> Result<(), Ended> {
+        let steps = self.options.steps - self.reported;
+        self.reported = self.options.steps;
+        self.shared.report(steps)?;
+        (self.watcher)(self.table).map_err(|stop| self.shared.fail(stop))?;
+        if self.table.is_crowded() { Err(self.shared.end(Ending::Pause)) } else { Ok(()) }
+    }
+}

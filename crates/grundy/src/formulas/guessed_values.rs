@@ -1,0 +1,199 @@
+//! Answers from a guessed formula, for positions too large to search.
+
+use grundy_core::{Budget, Halt, Nimber, Outcome, Stop, Value, finished};
+use grundy_formula::{Depth, Language, emit};
+use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive, Zero};
+
+use super::claim::{Formula, as_integer};
+use super::domain::{Domain, Range, integers};
+use super::games;
+use super::proofs::Proofs;
+use super::search::Found;
+use super::study::Study;
+use crate::basis::Basis;
+use crate::game::Position;
+use crate::solution::{Detail, Solution};
+use crate::solver::Solver;
+use crate::target::Target;
+
+/// How many moves are tried against the formula, and the steps for that.
+const MOST_TRIED: usize = 200_000;
+const STEPS_FOR_MOVES: u64 = 50_000_000;
+/// How many positions are looked at to see which arguments play changes, and the steps for that.
+const MOST_PLAYED: usize = 200;
+const STEPS_FOR_PLAYING: u64 = 500_000;
+
+struct Guessed {
+    domain: Domain,
+    /// The formula's code, which takes integers of any size.
+    program: Formula,
+    target: Target,
+}
+
+impl Guessed {
+    fn value(&self, part: &Position, budget: &Budget) -> Option<Value> {
+        (part.game() == self.domain.game()).then_some(())?;
+        let result = as_integer(&self.program.at(&self.domain.locate(part).ok()??, budget).ok()?)?;
+        Some(match self.target {
+            Target::Grundy => Value::Nimber(Nimber::from(result.to_biguint()?)),
+            Target::Outcome => Value::Outcome(Outcome::win_if(!result.is_zero())),
+        })
+    }
+}
+
+impl Solver {
+    /// The answer that formulas give, if one is found for each part that lacks a value.
+    pub(crate) fn guessed_solution(
+        &mut self,
+        position: &Position,
+        unsolved: &Solution,
+        detail: Detail,
+    ) -> Result<Option<Solution>, Stop> {
+        let (mut formulas, is_alone) = (Vec::new(), games::parts(position).len() == 1);
+        for part in games::parts(position) {
+            if self.conjectured_value(&part, &formulas, self.budget()).is_none() {
+                let Some(formula) = self.formula_for(&part, is_alone)? else { return Ok(None) };
+                formulas.push(formula);
+            }
+        }
+        let value = self.conjectured_sum(position, &formulas, self.budget());
+        let Some(outcome) = value.outcome() else { return self.budget().check().map(|()| None) };
+        let (mut moves, mut tried, mut knows_all) = (Vec::new(), 0, true);
+        let listed = self.budget().ration(STEPS_FOR_MOVES, |budget| {
+            finished(games::visit_options(position, budget, |option, describe| {
+                tried += 1;
+                budget.check()?;
+                if outcome != Outcome::Win || tried > MOST_TRIED || moves.len() == detail.moves {
+                    return Err(Halt::Enough);
+                }
+                match self.conjectured_sum(option, &formulas, budget).outcome() {
+                    Some(Outcome::Loss) => moves.push(describe()),
+                    next => knows_all &= next.is_some(),
+                }
+                Ok(())
+            }))
+        });
+        let is_win = outcome == Outcome::Win;
+        Ok(Some(Solution {
+            outcome: Some(outcome),
+            grundy: value.nimber().cloned(),
+            basis: Some(Basis::Conjectured),
+            moves,
+            moves_complete: !is_win || (matches!(listed, Ok(Some(true))) && knows_all),
+            stop: listed
+                .err()
+                .filter(|stop| is_win && matches!(stop, Stop::Time | Stop::Interrupted)),
+            explanation: None,
+            ..unsolved.clone()
+        }))
+    }
+
+    /// The first formula that a search finds. In a sum, it must give Grundy values.
+    fn formula_for(&mut self, part: &Position, is_alone: bool) -> Result<Option<Guessed>, Stop> {
+        let targets = [(Target::Grundy, self.has_values(part.game())), (Target::Outcome, is_alone)];
+        for domain in self.domains_around(part)? {
+            let mut proofs = Proofs::new(&domain, self);
+            let begin = |(target, is_useful): (_, bool)| {
+                is_useful.then(|| (Study::new(domain.clone(), target), Found::default()))
+            };
+            let mut searches: Vec<_> = targets.into_iter().filter_map(begin).collect();
+            while !searches.is_empty() {
+                let (mut study, mut found) = searches.remove(0);
+                let ended =
+                    self.search_one_round(&mut study, &mut proofs, Depth::Thorough, &mut found);
+                if found.has_formula() {
+                    let code = |formula| emit(formula, &study.signature, Language::Python);
+                    let best = found.best().0;
+                    let source =
+                        best.as_ref().and_then(|best| code(&best.formula)).unwrap_or_default();
+                    let program = Formula::from_source("the formula", &source, self.budget())?;
+                    return Ok(Some(Guessed { domain, program, target: study.target() }));
+                }
+                match ended {
+                    Ok(false) => searches.push((study, found)),
+                    Err(stop @ (Stop::Time | Stop::Interrupted)) => return Err(stop),
+                    // The rules may fail, or never end, on positions that play cannot reach.
+                    Ok(true) | Err(_) => {}
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Domains that hold the position, the widest first. An argument that play never changes may
+    /// have values for which the game makes no sense, such as 0 stones to a move.
+    fn domains_around(&self, part: &Position) -> Result<Vec<Domain>, Stop> {
+        let arguments = games::arguments(part);
+        let mut all = vec![Vec::new()];
+        if let Some(point) = integers(&arguments) {
+            let is_fixed = fixed_arguments(part, &point, self.budget())?;
+            let each = |range: &dyn Fn(&BigInt, bool) -> Range| -> Vec<_> {
+                point.iter().zip(&is_fixed).map(|(at, &is_fixed)| range(at, is_fixed)).collect()
+            };
+            all = vec![
+                each(&|_, _| (0, None)),
+                each(&|at, is_fixed| ((is_fixed && at.is_positive()).into(), None)),
+                each(&|at, is_fixed| match at.to_i32().filter(|_| is_fixed) {
+                    Some(only) => (only.into(), Some(at.clone())),
+                    None => (0, None),
+                }),
+                each(&|at, _| (at.is_positive().into(), None)),
+            ];
+        }
+        let mut domains = Vec::new();
+        for (index, ranges) in all.iter().enumerate() {
+            if !all[..index].contains(ranges)
+                && let Ok(domain) = Domain::new(part.game().clone(), ranges.clone())
+                && domain.locate(part)?.is_some()
+            {
+                domains.push(domain);
+            }
+        }
+        Ok(domains)
+    }
+
+    fn conjectured_sum(&self, position: &Position, formulas: &[Guessed], budget: &Budget) -> Value {
+        let value = |part| self.conjectured_value(&part, formulas, budget);
+        let values: Option<Vec<_>> = games::parts(position).map(value).collect();
+        let is_normal = self.has_values(position.game())
+            && games::parts(position).all(|part| self.has_values(part.game()));
+        values
+            .filter(|values| is_normal || matches!(values[..], [Value::Outcome(_)]))
+            .map_or(Value::Unknown, |values| Value::sum(&values))
+    }
+
+    fn conjectured_value(
+        &self,
+        part: &Position,
+        formulas: &[Guessed],
+        budget: &Budget,
+    ) -> Option<Value> {
+        let known = || self.known_value(part, budget).filter(|_| self.has_values(part.game()));
+        formulas.iter().find_map(|formula| formula.value(part, budget)).or_else(known)
+    }
+}
+
+/// Which arguments stay as they are in the first positions that play reaches.
+fn fixed_arguments(part: &Position, point: &[BigInt], budget: &Budget) -> Result<Vec<bool>, Stop> {
+    let (mut is_fixed, mut reached, mut next) = (vec![true; point.len()], vec![part.clone()], 0);
+    let played = budget.ration(STEPS_FOR_PLAYING, |budget| {
+        while let Some(from) = reached.get(next).cloned().filter(|_| reached.len() < MOST_PLAYED) {
+            next += 1;
+            finished(games::visit_options(&from, budget, |option, _| {
+                reached.extend(games::parts(option));
+                if reached.len() < MOST_PLAYED { Ok(()) } else { Err(Halt::Enough) }
+            }))?;
+        }
+        Ok(())
+    });
+    if let Err(stop @ (Stop::Time | Stop::Interrupted)) = played {
+        return Err(stop);
+    }
+    for other in reached.iter().filter_map(|position| integers(&games::arguments(position))) {
+        for (axis, is_fixed) in is_fixed.iter_mut().enumerate() {
+            *is_fixed &= other.get(axis) == Some(&point[axis]);
+        }
+    }
+    Ok(is_fixed)
+}

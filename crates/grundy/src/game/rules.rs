@@ -1,0 +1,45 @@
+//! What a game is: its moves, and where it ends.
+
+use grundy_core::{Budget, Flow, Halt, Outcome, Stop, finished};
+
+use super::{State, Visit};
+
+/// The rules of one game with its parameters. They compute no values, and remember none.
+pub(crate) trait Rules: Send + Sync + 'static {
+    /// Visits the components that each move leaves.
+    fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow;
+
+    /// A rough lower bound on the positions within reach, to refuse a hopeless search at once.
+    fn magnitude(&self, state: &State) -> u64;
+
+    fn has_move(&self, state: &State, budget: &Budget) -> Result<bool, Stop> {
+        Ok(!finished(self.options(state, budget, &mut |_| Err(Halt::Enough)))?)
+    }
+
+    /// Whether the state is a position at all. Those that moves lead to always are.
+    fn is_legal(&self, _state: &State, _budget: &Budget) -> Result<bool, Stop> {
+        Ok(true)
+    }
+
+    /// See [`grundy_core::Game::verdict`].
+    fn verdict(&self, _state: &State, _budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        Ok(None)
+    }
+
+    /// See [`grundy_core::Game::depth_limit`].
+    fn depth_limit(&self, _state: &State, _budget: &Budget) -> Option<usize> {
+        None
+    }
+
+    /// Visits positions whose sum has the same game tree as `state`: its independent regions, each
+    /// turned to a canonical form.
+    fn pieces(&self, state: &State, visit: &mut dyn FnMut(State)) {
+        visit(state.clone());
+    }
+
+    /// All that the game's name leaves open, such as the text of a file. It is no digest, so games
+    /// with the same name and fingerprint are certainly the same.
+    fn fingerprint(&self) -> Vec<u8> {
+        Vec::new()
+    }
+}

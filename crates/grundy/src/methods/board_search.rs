@@ -1,0 +1,164 @@
+//! Placement games, by the nimber search on masks of cells, with threads and a checkpoint.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use grundy_core::search::{BitTable, Known, Question, Unsolved};
+use grundy_core::{Budget, Convention, Flow, Halt, Nimber, Outcome, Stop, Value, finished};
+use hashbrown::HashMap;
+
+use super::board_archive::Archive;
+use super::{Attempt, Effort, Evaluation, Goal, Method, Observed, Task};
+use crate::checkpoint::Resumed;
+use crate::error::Error;
+use crate::game::{Board, Game, Placement, State, Visit};
+use crate::settings::Engine;
+
+const MOST_ANSWERS: usize = 10_000;
+
+struct BoardSearch {
+    game: Game,
+    placement: Arc<dyn Placement>,
+    tables: HashMap<String, BitTable>,
+    /// The positions that were asked about.
+    answers: HashMap<State, Known>,
+    archive: Option<Archive>,
+}
+
+pub(super) fn start(game: &Game, _: Engine) -> Option<Box<dyn Method>> {
+    let (placement, (tables, answers)) = (game.facts().placement.clone()?, Default::default());
+    Some(Box::new(BoardSearch { game: game.clone(), placement, tables, answers, archive: None }))
+}
+
+impl BoardSearch {
+    /// Saves what a finished or stopped piece of work has found.
+    fn save(&mut self, is_stopped: bool) -> Result<(), Stop> {
+        self.archive
+            .as_mut()
+            .map_or(Ok(()), |archive| archive.save_at_end(&self.tables, is_stopped))
+    }
+
+    fn by_theorem(&self, state: &State, budget: &Budget) -> Result<Value, Stop> {
+        let theorem = self.game.facts().theorem.as_ref();
+        theorem.map_or(Ok(Value::Unknown), |it| it.value(state, Convention::Normal, budget))
+    }
+
+    fn known(&self, state: &State, budget: &Budget) -> Result<Known, Stop> {
+        let found = self.answers.get(state).copied().unwrap_or_default();
+        let theorem = self.by_theorem(state, budget)?;
+        Ok(match theorem.nimber().and_then(Nimber::to_u32) {
+            Some(value) => Known::exactly(value),
+            None if theorem.outcome() == Some(Outcome::Win) => found.without(0),
+            None => found,
+        })
+    }
+
+    /// Searches until it is known whether the value is `target`, or with none, what it is.
+    fn ask(&mut self, state: &State, target: Option<u32>, budget: &Budget) -> Result<Known, Stop> {
+        let mut question = Question { known: self.known(state, budget)?, ..Question::new(target) };
+        if question.known.decides(target) {
+            return Ok(question.known);
+        }
+        let Board { table: name, solver, cells } = self.placement.board(state)?;
+        let Self { tables, answers, archive, .. } = self;
+        let mut table = tables
+            .remove(&name)
+            .filter(|table| table.is_wide() == solver.is_wide())
+            .unwrap_or_else(|| BitTable::new(solver.is_wide()));
+        // The tables of other boards may keep a little of the memory.
+        while tables.values().map(BitTable::bytes).sum::<usize>() > budget.memory() / 4 {
+            let largest = tables.values().map(BitTable::bytes).max();
+            tables.retain(|_, other| Some(other.bytes()) != largest);
+        }
+        let result = solver.answer(cells, &mut question, &mut table, budget, &mut |table| {
+            archive.as_mut().map_or(Ok(()), |archive| archive.save_if_due(tables, (&name, table)))
+        });
+        tables.insert(name, table);
+        if let Some(archive) = archive {
+            archive.unsaved_steps += question.steps;
+        }
+        if answers.len() == MOST_ANSWERS {
+            answers.clear();
+        }
+        answers.insert(state.clone(), question.known);
+        match result {
+            Ok(()) => Ok(question.known),
+            Err(Unsolved::Stop(stop)) => Err(stop),
+            Err(_) => Err(Stop::TooLarge("the game is too long for the nimber search")),
+        }
+    }
+
+    /// Short of a full effort, a large board gives one move: a theorem's, or
+    /// else the easiest to prove, which the search for its own value or outcome has mostly done.
+    fn options_of_value(&mut self, task: &Task, target: u32, visit: Visit) -> Flow {
+        let Task { state, budget, .. } = *task;
+        let (own, is_small) = (self.known(state, budget)?.value(), self.placement.is_small(state));
+        if own == Some(target) {
+            return Ok(());
+        }
+        let wants_all = task.effort == Effort::Full || is_small;
+        if !wants_all && self.placement.board(state).is_err() {
+            return Err(Halt::Enough);
+        }
+        let mut options = Vec::new();
+        finished(self.game.rules().options(state, budget, &mut |parts| {
+            let difficulty = if is_small || self.by_theorem(&parts[0], budget)?.is_complete() {
+                None
+            } else {
+                let board = self.placement.board(&parts[0])?;
+                Some(board.solver.difficulty(board.cells))
+            };
+            options.push((difficulty, parts[0].clone()));
+            Ok(())
+        }))?;
+        options.sort_by_key(|&(difficulty, _)| difficulty);
+        let has_search_behind =
+            self.answers.contains_key(state) && own.is_none_or(|own| target < own);
+        let mut has_found = false;
+        let flow = options.into_iter().try_for_each(|(difficulty, option)| {
+            if !wants_all && (has_found || (difficulty.is_some() && !has_search_behind)) {
+                return Err(Halt::Enough);
+            }
+            has_found = self.ask(&option, Some(target), budget)?.is(target) == Some(true);
+            if has_found { visit(&[option]) } else { Ok(()) }
+        });
+        self.save(matches!(flow, Err(Halt::Stop(_))))?;
+        flow
+    }
+}
+
+impl Method for BoardSearch {
+    fn attempt(&mut self, task: &Task, _: &mut Observed) -> Result<Attempt, Stop> {
+        let Task { state, budget, .. } = *task;
+        if task.convention() == Convention::Misere {
+            return Ok(Attempt::Settled(Evaluation::UNKNOWN));
+        }
+        let is_worth_it = task.effort == Effort::Full
+            || (task.effort == Effort::Slight && self.placement.is_small(state));
+        let known = if is_worth_it {
+            let result = self.ask(state, (task.goal != Goal::Grundy).then_some(0), budget);
+            self.save(result.is_err())?;
+            result?
+        } else {
+            self.known(state, budget)?
+        };
+        let found = match (known.value(), known.is(0)) {
+            (Some(value), _) => Evaluation::computed(value),
+            (None, Some(_)) => Evaluation::computed_outcome(Outcome::Win),
+            (None, None) => Evaluation::UNKNOWN,
+        };
+        Ok(Attempt::Settled(Evaluation { ruled_out: known, ..found }))
+    }
+
+    fn moves_to(&mut self, task: &Task, target: &Nimber, visit: Visit) -> Option<Flow> {
+        (task.convention() == Convention::Normal).then(|| {
+            target.to_u32().map_or(Ok(()), |target| self.options_of_value(task, target, visit))
+        })
+    }
+
+    fn resume(&mut self, path: &Path, budget: &Budget) -> Result<Option<Resumed>, Error> {
+        let (archive, tables) = Archive::open(path, self.placement.identity(), budget)?;
+        self.tables = tables;
+        Ok(Some(self.archive.insert(archive).checkpoint.resumed()))
+    }
+}

@@ -1,0 +1,145 @@
+//! Rule files on a fixed number of integers, compiled and solved in a dense table.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use grundy_core::search::runaway;
+use grundy_core::{Budget, Flow, Outcome, Stop};
+use grundy_rules::RuleFile;
+use grundy_rules::integer::{IntegerSolver, Shape, Tuning, Unfinished, specialise};
+use hashbrown::HashMap;
+
+use super::{Attempt, Evaluation, Filling, Goal, Method, Observed, Task};
+use crate::game::{Game, State};
+use crate::settings::Engine;
+
+/// A game with more shapes than this is not worth compiling for each.
+const MOST_SHAPES: usize = 64;
+
+struct IntegerTable {
+    game: Game,
+    file: Arc<RuleFile>,
+    tuning: Tuning,
+    /// `None` where the rules have no integer form, or it has proved to be of no use.
+    solvers: HashMap<(Shape, Goal), Option<IntegerSolver>>,
+    has_met_other_values: bool,
+}
+
+pub(super) fn start(game: &Game, engine: Engine) -> Option<Box<dyn Method>> {
+    let file = game.facts().rule_file.clone().filter(|_| engine != Engine::Interpreter)?;
+    let tuning = Tuning { runs: engine == Engine::Auto, ..Tuning::default() };
+    Some(Box::new(IntegerTable {
+        game: game.clone(),
+        file,
+        tuning,
+        solvers: HashMap::new(),
+        has_met_other_values: false,
+    }))
+}
+
+impl IntegerTable {
+    /// The solver for positions of this shape that are no further out than `farthest`.
+    fn solver(
+        &mut self,
+        key: &(Shape, Goal),
+        farthest: &State,
+        budget: &Budget,
+    ) -> Result<Option<&mut IntegerSolver>, Stop> {
+        if self.solvers.len() < MOST_SHAPES && !self.solvers.contains_key(key) {
+            let rules = specialise(&self.file, &key.0, budget).ok();
+            // A limit that was reached on the way says nothing about the rules.
+            budget.check()?;
+            let solver = rules.map(|rules| IntegerSolver::new(&rules, key.1, self.tuning));
+            self.solvers.insert(key.clone(), solver);
+        }
+        let Some(Some(solver)) = self.solvers.get_mut(key) else { return Ok(None) };
+        solver
+            .set_depth_limit(self.game.rules().depth_limit(farthest, budget).unwrap_or(usize::MAX));
+        Ok(Some(solver))
+    }
+
+    /// The solver's answer, or `None` if the interpreter must take over.
+    fn settle<T>(
+        &mut self,
+        result: Result<T, Unfinished>,
+        key: (Shape, Goal),
+        observed: &mut Observed,
+    ) -> Result<Option<T>, Stop> {
+        match result {
+            Ok(answer) => Ok(Some(answer)),
+            Err(Unfinished::Bail) => Ok(None),
+            Err(Unfinished::Cycle) => {
+                observed.has_cycle = true;
+                self.solvers.insert(key, None);
+                Ok(None)
+            }
+            Err(Unfinished::TooDeep { first, last, depth }) => {
+                let write = |point: &Vec<i64>| {
+                    self.game.notation().write(&State::new(key.0.position(point)))
+                };
+                let [first, last] =
+                    [first, last].map(|chain| chain.iter().map(write).collect::<Vec<_>>());
+                Err(runaway(&first, &last, depth))
+            }
+            Err(Unfinished::Stop(stop)) => Err(stop),
+        }
+    }
+
+    fn fill_box(&mut self, table: &mut Filling, observed: &mut Observed) -> Flow {
+        let key = (Shape::flat(table.ranges.len()), table.goal);
+        let corner: Vec<_> = (table.ranges.iter())
+            .map(|range| range.start().saturating_abs().max(range.end().saturating_abs()))
+            .collect();
+        let corner = State::new(key.0.position(&corner));
+        let Some(solver) = self.solver(&key, &corner, table.budget)? else { return Ok(()) };
+        let mut halt = Ok(());
+        let filled = solver.fill(table.ranges, table.budget, &mut |values| {
+            (table.sink)(values).inspect_err(|reason| halt = Err(reason.clone()))
+        });
+        halt?;
+        self.settle(filled, key, observed)?;
+        Ok(())
+    }
+}
+
+impl Method for IntegerTable {
+    fn attempt(&mut self, task: &Task, observed: &mut Observed) -> Result<Attempt, Stop> {
+        let is_suited = task.goal == Goal::Grundy || *observed == Observed::default();
+        if !is_suited || !task.allows_search() {
+            return Ok(Attempt::Unsuited);
+        }
+        let Some((shape, coordinates)) = Shape::of(&task.state.get()) else {
+            self.has_met_other_values = true;
+            return Ok(Attempt::Unsuited);
+        };
+        let key = (shape, task.goal);
+        let Some(solver) = self.solver(&key, task.state, task.budget)? else {
+            return Ok(Attempt::Unsuited);
+        };
+        let solved = solver.solve(&coordinates, task.budget);
+        Ok(match (self.settle(solved, key, observed)?.flatten(), task.goal) {
+            (None, _) => Attempt::Unsuited,
+            (Some(value), Goal::Grundy) => Attempt::Settled(Evaluation::computed(value)),
+            (Some(wins), Goal::Outcome(_)) => {
+                Attempt::Settled(Evaluation::computed_outcome(Outcome::win_if(wins != 0)))
+            }
+        })
+    }
+
+    fn fill(&mut self, table: &mut Filling, observed: &mut Observed) -> Option<Flow> {
+        (table.ranges.len() == self.file.arguments().len()).then(|| self.fill_box(table, observed))
+    }
+
+    fn obstacles(&self) -> Vec<String> {
+        let refused = self.solvers.iter().filter(|(_, solver)| solver.is_none());
+        let why = |((shape, _), _): (&(Shape, _), _)| {
+            self.file.why_not_compiled(shape, &Budget::default())
+        };
+        let mut reasons: BTreeSet<_> = refused.filter_map(why).map(|it| it.to_string()).collect();
+        if self.has_met_other_values {
+            reasons
+                .insert("a position holds something other than integers of up to 64 bits".into());
+        }
+        reasons.into_iter().map(|reason| format!("not compiled: {reason}")).collect()
+    }
+}

@@ -1,0 +1,46 @@
+//! The techniques that solve games, one to a file. Each asks a game's facts whether it applies.
+//!
+//! Those listed here solve one component. The [`misere`] ones solve whole sums.
+
+mod analysis;
+mod board_archive;
+mod board_search;
+mod chomp_tables;
+mod classic_tables;
+mod closed_heaps;
+mod graph_values;
+mod heap_table;
+mod integer_table;
+mod loopy_values;
+mod method;
+pub(crate) mod misere;
+mod nimber_search;
+mod outcome_search;
+mod plain_search;
+mod proved_formula;
+mod theorem;
+
+pub(crate) use self::analysis::{Analysis, Derivation, Evaluation, NimSum, Product, TameSum};
+pub(crate) use self::method::{Attempt, Effort, Filling, Goal, Method, Observed, SKIPPED, Task};
+pub(crate) use self::proved_formula::ProvedFormula;
+use crate::game::Game;
+use crate::settings::Engine;
+
+/// Sets a method up for a game, if the game's facts allow it.
+pub(crate) type Start = fn(&Game, Engine) -> Option<Box<dyn Method>>;
+
+/// Every method by name, in the order in which they are tried: the more special, the earlier.
+pub(crate) const METHODS: &[(&str, Start)] = &[
+    ("closed form", closed_heaps::start),
+    ("theorem", theorem::start),
+    ("heap table", heap_table::start),
+    ("table", classic_tables::start),
+    ("Chomp's table and sieve", chomp_tables::start),
+    ("board search", board_search::start),
+    ("retrograde analysis", graph_values::start),
+    ("integer table", integer_table::start),
+    ("outcome search", outcome_search::start),
+    ("plain search", plain_search::start),
+    ("nimber search", nimber_search::start),
+    ("loopy values", loopy_values::start),
+];

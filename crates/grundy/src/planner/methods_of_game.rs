@@ -1,0 +1,255 @@
+//! The methods that apply to one game, and how they share a question about one component.
+
+use std::path::Path;
+
+use grundy_core::{Budget, Convention, Flow, Halt, Nimber, Outcome, Stop, Value};
+
+use super::record::Record;
+use super::turns::{Contenders, Turn, take_turns};
+use crate::checkpoint::Resumed;
+use crate::error::Error;
+use crate::game::{Cycles, Game, State, Visit};
+use crate::methods::{
+    Attempt, Effort, Evaluation, Filling, Goal, METHODS, Method, Observed, ProvedFormula, Start,
+    Task,
+};
+use crate::periodicity::Periodicity;
+use crate::settings::Engine;
+
+pub(crate) struct MethodsOfGame {
+    game: Game,
+    engine: Engine,
+    slots: Vec<Slot>,
+    observed: Observed,
+}
+
+struct Slot {
+    name: &'static str,
+    method: Box<dyn Method>,
+    /// How to set it up afresh. A proved formula has nothing to forget.
+    start: Option<Start>,
+    record: Record,
+}
+
+impl MethodsOfGame {
+    pub(super) fn new(game: &Game, engine: Engine) -> Self {
+        let slot = |&(name, start): &(_, Start)| {
+            let method = start(game, engine)?;
+            Some(Slot { name, method, start: Some(start), record: Record::default() })
+        };
+        let slots = METHODS.iter().filter_map(slot).collect();
+        Self { game: game.clone(), engine, slots, observed: Observed::default() }
+    }
+
+    /// Puts a theorem before all methods that compute, and one of values before any of outcomes.
+    pub(super) fn learn(&mut self, formula: ProvedFormula) {
+        let proved = self.slots.iter().take_while(|slot| slot.start.is_none()).count();
+        let place = if formula.gives_values() { 0 } else { proved };
+        let (method, record) = (Box::new(formula), Record::default());
+        self.slots.insert(place, Slot { name: "proved formula", method, start: None, record });
+    }
+
+    /// Whether a cycle has been seen, or is to be expected.
+    pub(super) fn has_cycles(&self) -> bool {
+        self.observed.has_cycle || self.game.facts().cycles == Cycles::Likely
+    }
+
+    /// What `effort` shows. A full one fails, or reaches the goal, or finds that no method for one
+    /// component can: the game both cycles and splits, or the outcome is to be had from the value.
+    pub fn evaluate(
+        &mut self,
+        state: &State,
+        goal: Goal,
+        effort: Effort,
+        budget: &Budget,
+    ) -> Result<Evaluation, Stop> {
+        let task = Task::new(state, goal, effort, budget);
+        let mut question = Question { methods: self, task, known: Evaluation::UNKNOWN };
+        loop {
+            let before = question.methods.observed;
+            // A method may have passed for want of what another has since observed.
+            if take_turns(&mut question, budget)?.is_some() || question.methods.observed == before {
+                return Ok(question.known);
+            }
+        }
+    }
+
+    /// Visits the options of value `target`, if some method has a better way than evaluating each.
+    pub(super) fn quick_moves_to(
+        &mut self,
+        task: &Task,
+        target: &Nimber,
+        visit: Visit,
+    ) -> Option<Flow> {
+        self.slots.iter_mut().find_map(|slot| slot.method.moves_to(task, target, visit))
+    }
+
+    /// Visits the options of Grundy value `target`. [`Halt::Enough`] says that there may be others.
+    pub(super) fn moves_to(
+        &mut self,
+        state: &State,
+        target: &Nimber,
+        effort: Effort,
+        budget: &Budget,
+        visit: Visit,
+    ) -> Flow {
+        let task = Task::new(state, Goal::Grundy, effort, budget);
+        if let Some(flow) = self.quick_moves_to(&task, target, visit) {
+            return flow;
+        }
+        let (game, mut meter) = (self.game.clone(), budget.meter("moves"));
+        game.rules().options(state, budget, &mut |parts| {
+            meter.advance(1)?;
+            match self.value_of_sum(parts, effort, budget)? {
+                Value::Nimber(value) if value == *target => visit(parts),
+                Value::Nimber(_) | Value::Loopy(_) => Ok(()),
+                Value::Outcome(outcome) if target.is_zero() && outcome != Outcome::Loss => Ok(()),
+                Value::Outcome(_) | Value::Unknown => Err(Halt::Enough),
+            }
+        })
+    }
+
+    /// The value of the components that a move leaves.
+    pub fn value_of_sum(
+        &mut self,
+        parts: &[State],
+        effort: Effort,
+        budget: &Budget,
+    ) -> Result<Value, Stop> {
+        let value = |part| Ok(self.evaluate(part, Goal::Grundy, effort, budget)?.value);
+        Ok(Value::sum(&parts.iter().map(value).collect::<Result<Vec<_>, Stop>>()?))
+    }
+
+    /// See [`Method::fill`].
+    pub fn fill(&mut self, Filling { ranges, goal, budget, sink }: Filling) -> Flow {
+        let flow = self.slots.iter_mut().find_map(|Slot { method, record, .. }| {
+            let sink = &mut |values: &[u32]| {
+                record.rows += values.len() as u64;
+                sink(values)
+            };
+            method.fill(&mut Filling { ranges, goal, budget, sink }, &mut self.observed)
+        });
+        flow.unwrap_or(Ok(()))
+    }
+
+    /// The theorem that decides a position, applied to it.
+    pub fn reason(&self, state: &State, convention: Convention, budget: &Budget) -> Option<String> {
+        let reason =
+            self.slots.iter().find_map(|slot| slot.method.reason(state, convention, budget));
+        let facts = self.game.facts();
+        let same_as = facts.heap_kind(state).and_then(|_| facts.heaps.as_ref()?.same_as.as_ref());
+        let Some(name) = same_as else { return reason };
+        let reason = reason.map_or(String::new(), |reason| format!("\n{reason}"));
+        Some(format!("These rules are those of {name}.{reason}"))
+    }
+
+    /// Looks for a period up to heap `limit`, if the game is played on one heap.
+    pub fn period(&mut self, limit: u64, budget: &Budget) -> Option<Periodicity> {
+        const UNKNOWN_KIND: &str =
+            "a period is proved only for rules that read as a subtraction or octal game";
+        self.game.facts().heaps.as_ref()?;
+        let found = self.slots.iter_mut().find_map(|Slot { method, record, .. }| {
+            method.period(limit, budget).inspect(|answer| record.answers += u64::from(answer.found))
+        });
+        let answer = found.unwrap_or(Periodicity::not_found(Some(Stop::TooLarge(UNKNOWN_KIND))));
+        Some(Periodicity { game: self.game.to_string(), ..answer })
+    }
+
+    /// The value of one heap, if it is at hand.
+    #[inline]
+    pub fn heap_value(&self, heap: u64) -> Option<u64> {
+        self.slots.iter().find_map(|slot| slot.method.heap_value(heap))
+    }
+
+    /// Gives the checkpoint at `path` to the first method that can use one, if there is any.
+    pub fn resume(&mut self, path: &Path, budget: &Budget) -> Result<Option<Resumed>, Error> {
+        for slot in &mut self.slots {
+            if let Some(resumed) = slot.method.resume(path, budget)? {
+                return Ok(Some(resumed));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A line for each method that has done anything, and for what has kept others from it.
+    pub(super) fn report(&self) -> impl Iterator<Item = String> {
+        let facts = self.game.facts();
+        let file = facts.rule_file.as_ref().filter(|_| self.engine == Engine::Auto);
+        let recognition = match facts.heaps.as_ref().and_then(|heaps| heaps.same_as.as_ref()) {
+            Some(name) => Some(format!("recognised as {name}")),
+            None => file
+                .and_then(|file| file.why_not_a_heap_game(&Budget::default()))
+                .map(|obstacle| format!("not recognised as a heap game: {obstacle}")),
+        };
+        let own =
+            |slot: &Slot| slot.method.obstacles().into_iter().chain(slot.record.line(slot.name));
+        let lines = recognition.into_iter().chain(self.slots.iter().flat_map(own));
+        lines.map(|line| format!("{}: {line}", self.game))
+    }
+}
+
+struct Question<'a> {
+    methods: &'a mut MethodsOfGame,
+    task: Task<'a>,
+    known: Evaluation,
+}
+
+impl Question<'_> {
+    /// Takes in what a method has found, and says whether that is news.
+    fn learn(&mut self, found: Evaluation) -> bool {
+        let is_news = found.value.is_complete()
+            || (self.known.value == Value::Unknown && found.value != Value::Unknown);
+        self.known.ruled_out = self.known.ruled_out.and(found.ruled_out);
+        if is_news {
+            self.known = Evaluation { ruled_out: self.known.ruled_out, ..found };
+            self.task.is_winner_known = true;
+        }
+        is_news
+    }
+
+    fn is_answered(&self) -> bool {
+        self.known.value.is_complete()
+            || (self.task.goal != Goal::Grundy && self.task.is_winner_known)
+    }
+}
+
+impl Contenders for Question<'_> {
+    type Answer = ();
+
+    /// Most questions end within the plain search's first turn.
+    const FIRST_TURN: u64 = 200_000;
+
+    fn next_turn(steps: u64) -> u64 {
+        steps.saturating_add(steps.div_ceil(2))
+    }
+
+    fn count(&self) -> usize {
+        self.methods.slots.len()
+    }
+
+    fn take_turn(&mut self, index: usize, steps: u64) -> Result<Turn<()>, Stop> {
+        let MethodsOfGame { slots, observed, .. } = self.methods;
+        let attempt = slots[index].method.attempt(&Task { steps, ..self.task }, observed);
+        let turn = attempt.map(|attempt| {
+            let (found, is_settled) = match attempt {
+                Attempt::Unsuited => return Turn::Unsuited,
+                Attempt::Unfinished => return Turn::Unfinished,
+                Attempt::OutOfMemory => return Turn::Stopped(Stop::Memory),
+                Attempt::Learned(found) => (found, false),
+                Attempt::Settled(found) => (found, true),
+            };
+            let is_news = self.learn(found);
+            self.methods.slots[index].record.answers += u64::from(is_news);
+            if is_settled || self.is_answered() { Turn::Answer(()) } else { Turn::Unsuited }
+        });
+        self.methods.slots[index].record.note(&turn);
+        turn
+    }
+
+    fn forget(&mut self, index: usize) {
+        let MethodsOfGame { game, engine, slots, .. } = self.methods;
+        if let Some(fresh) = slots[index].start.and_then(|start| start(game, *engine)) {
+            slots[index].method = fresh;
+        }
+    }
+}

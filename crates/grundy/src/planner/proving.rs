@@ -1,0 +1,121 @@
+//! When a rule file's position is too large to search, a formula is found and proved instead.
+
+use grundy_core::{Budget, Convention, Stop};
+use grundy_rules::integer::Shape;
+use num_bigint::BigInt;
+
+use super::Planner;
+use crate::basis::Basis;
+use crate::game::{Component, Game, Position};
+use crate::methods::{Analysis, Effort, Goal, ProvedFormula};
+
+/// The steps that search has by itself, and those if the position's coordinates have many bits.
+const SEARCH_FIRST: [u64; 2] = [10_000_000, 500_000];
+const MANY_BITS: u64 = 34;
+/// A lone position needs only its outcome, so its Grundy value is worth fewer steps.
+const FOR_EXTRA_VALUES: u64 = 20_000_000;
+const FOR_A_PROOF: u64 = 200_000_000;
+
+/// Finds formulas. It needs the planner for its tables, so it cannot be one of the planner's parts.
+pub(crate) trait Theorist {
+    fn planner(&mut self) -> &mut Planner;
+
+    /// A proved formula that covers `component`, if one is found within the budget.
+    fn theorem(
+        &mut self,
+        component: &Component,
+        goal: Goal,
+        budget: &Budget,
+    ) -> Result<Option<ProvedFormula>, Stop>;
+}
+
+/// No proof is looked for twice with the same steps.
+#[derive(Default)]
+pub(super) struct FailedProofs(Vec<(Game, Shape, Goal, u64)>);
+
+impl FailedProofs {
+    pub fn report(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(game, _, goal, _)| {
+            let subject = if *goal == Goal::Grundy { "Grundy values" } else { "outcomes" };
+            format!("{game}: proved formula: none found for the {subject}")
+        })
+    }
+}
+
+/// Like [`Planner::analyse`], but if search is slow on a rule file, tries for a theorem.
+pub(crate) fn analyse_or_prove(
+    theorist: &mut dyn Theorist,
+    position: &Position,
+    effort: Effort,
+    budget: &Budget,
+) -> Analysis {
+    let planner = theorist.planner();
+    let outcome = Goal::Outcome(position.convention(planner.convention));
+    let bits =
+        |part| Some(planner.unproved(part, outcome, budget)?.1.iter().map(BigInt::bits).sum());
+    let Some(bits): Option<u64> = position.components.iter().filter_map(bits).max() else {
+        return planner.analyse(position, effort, budget);
+    };
+    let steps = budget.threshold(SEARCH_FIRST[usize::from(bits >= MANY_BITS)]);
+    let searched = budget.ration(steps, |budget| {
+        let analysis = planner.analyse(position, effort, budget);
+        match &analysis.stop {
+            None | Some(Stop::Fault(_) | Stop::Interrupted) => Ok(analysis),
+            Some(stop) => Err(stop.clone()),
+        }
+    });
+    if let Ok(Some(analysis)) = searched {
+        return analysis;
+    }
+    let is_alone = position.components.len() == 1;
+    for component in &position.components {
+        let has_values =
+            outcome == Goal::Outcome(Convention::Normal) && !component.game.facts().has_verdicts;
+        if has_values && (effort > Effort::None || !is_alone) {
+            let steps = if is_alone { FOR_EXTRA_VALUES } else { FOR_A_PROOF };
+            seek_proof(theorist, component, [Goal::Grundy, outcome], steps, budget);
+        }
+        if is_alone || has_values {
+            seek_proof(theorist, component, [outcome; 2], FOR_A_PROOF, budget);
+        }
+    }
+    theorist.planner().analyse(position, effort, budget)
+}
+
+/// Tries for a formula for `goal`, unless there is one for `enough` already.
+fn seek_proof(
+    theorist: &mut dyn Theorist,
+    component: &Component,
+    [goal, enough]: [Goal; 2],
+    steps: u64,
+    budget: &Budget,
+) {
+    let planner = theorist.planner();
+    let Some((shape, _)) = planner.unproved(component, enough, budget) else { return };
+    let attempt = (component.game.clone(), shape, goal, steps);
+    if planner.failed_proofs.0.contains(&attempt) {
+        return;
+    }
+    let found = budget.ration(steps, |budget| theorist.theorem(component, goal, budget));
+    let planner = theorist.planner();
+    match found {
+        Ok(Some(Some(formula))) => planner.methods(&component.game).learn(formula),
+        // The analysis that follows meets the same limit, and a later question may have more time.
+        Err(Stop::Time | Stop::Interrupted) => {}
+        _ => planner.failed_proofs.0.push(attempt),
+    }
+}
+
+impl Planner {
+    /// The shape and the coordinates of a component for which a proof might be of use.
+    fn unproved(
+        &mut self,
+        component: &Component,
+        goal: Goal,
+        budget: &Budget,
+    ) -> Option<(Shape, Vec<BigInt>)> {
+        component.game.facts().rule_file.as_ref()?;
+        let known = self.games.evaluate(component, goal, Effort::None, budget).ok()?;
+        Shape::of_any_size(&component.state.get()).filter(|_| known.basis != Basis::Proved)
+    }
+}
