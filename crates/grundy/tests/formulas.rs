@@ -284,3 +284,14 @@ def positions(): return [('ab' * k, n) for k in range(1, 4) for n in range(14)]"
         );
     }
 }
+
+#[test]
+fn a_parameter_is_not_kept_as_a_name_where_a_constant_caps_it() {
+    let mut solver = grundy::Solver::default();
+    let rules = "M = 3\ndef moves(n): return [n - k for k in range(1, min(M, 25) + 1) if k <= n]";
+    solver.set_file("capped.py", rules);
+    let domain = solver.domain("capped.py").unwrap();
+    let guess = solver.guess(&domain, grundy::Target::Grundy).unwrap();
+    assert_ne!(guess.formula.as_deref(), Some("n % (M + 1)"));
+    assert_eq!(guess.basis, Some(grundy::Basis::Proved));
+}

@@ -244,5 +244,9 @@ fn whole_numbers_are_read_exactly_however_they_are_written() {
         let position = solver.position(&format!("any.py {typed}")).unwrap();
         assert_eq!(position.to_string(), format!("any.py {read}"));
     }
+    for rounded in ["1.e18", "9007199254740993.", "90071992547409930e-1"] {
+        assert!(solver.position(&format!("any.py {rounded}")).is_err(), "{rounded}");
+    }
+    assert!(solver.position("any.py .1e19").unwrap_err().to_string().contains(".1e19"));
     assert!(solver.position("any.py 1.000").unwrap_err().to_string().contains("could be 1000"));
 }

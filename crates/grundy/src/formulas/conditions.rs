@@ -3,6 +3,8 @@
 //! It was fitted to variants whose parameters keep the order of the given ones. Variants in other
 //! orders show which of those inequalities matter.
 
+use std::ops::RangeInclusive;
+
 use fastrand::Rng;
 use grundy_core::Stop;
 use grundy_formula::Expr;
@@ -15,6 +17,8 @@ use crate::solver::Solver;
 /// A larger parameter is a size limit, not part of the rule.
 const LARGEST_VARIED: i64 = 100;
 const PROBES: usize = 24;
+/// The variants pass smaller constants anyway, and a probe cannot reach larger ones.
+const PASSED: RangeInclusive<i64> = 10..=2000;
 const SAMPLES_PER_PROBE: usize = 400;
 const STEPS_PER_PROBE: u64 = 200_000;
 
@@ -67,6 +71,18 @@ fn probes(given: &[i64], varied: &[usize]) -> Vec<Vec<i64>> {
     probes
 }
 
+/// Values in the given order, with the larger parameters moved past each constant in the rules.
+fn probes_past(constants: &[i64], given: &[i64], varied: &[usize]) -> Vec<Vec<i64>> {
+    let within_reach = constants.iter().rev().filter(|constant| PASSED.contains(constant));
+    let moved = |constant: i64, first: usize| {
+        let mut values = given.to_vec();
+        varied[first..].iter().for_each(|&index| values[index] += constant + 1);
+        values
+    };
+    let each = |&constant: &i64| (0..varied.len()).map(move |first| moved(constant, first));
+    within_reach.flat_map(each).take(PROBES).collect()
+}
+
 /// The conditions, each a Python expression. Or else a variant that meets them all, and on which
 /// the formula is wrong.
 pub(super) fn of(
@@ -82,8 +98,11 @@ pub(super) fn of(
         orders.iter().all(|&(a, b)| values[a] <= values[b])
     };
     let mut failures = Vec::new();
-    for values in probes(&given, &varied) {
-        match study_variant(study, &values, (SAMPLES_PER_PROBE, STEPS_PER_PROBE), solver)? {
+    let constants = games::constants(&study.domain.game, solver.budget());
+    for values in [probes(&given, &varied), probes_past(&constants, &given, &varied)].concat() {
+        let largest = varied.iter().map(|&index| values[index]).max().unwrap_or(0);
+        let samples = SAMPLES_PER_PROBE.max(4 * largest as usize);
+        match study_variant(study, &values, (samples, STEPS_PER_PROBE), solver)? {
             Some(variant) if formula.first_miss(&variant.rows).is_none() => {}
             Some(variant) if obeys(&values, &orders) => return Ok(Err(variant.into())),
             None if obeys(&values, &orders) => {}

@@ -38,7 +38,8 @@ pub(crate) fn literals(mut text: Text) -> Result<Vec<Datum>, InputError> {
                 || word
                     .folded()
                     .trim_start_matches('-')
-                    .starts_with(|first: char| first.is_ascii_digit());
+                    .starts_with(|first: char| first.is_ascii_digit())
+                || (word.raw().contains('.') && word.folded().parse::<f64>().is_ok());
             if is_mistyped || word.raw() == "+" {
                 Err(error)
             } else {
@@ -133,7 +134,8 @@ fn float(word: Text) -> Option<Datum> {
     let is_float = if is_whole {
         !typed.contains(['e', 'E']) && datum.to_string() == typed
     } else {
-        float.is_finite() && !could_be_thousands
+        // Past 2^53 a float has no fraction, and may be another number than was typed.
+        float.abs() < (1u64 << 53) as f64 && !could_be_thousands
     };
     is_float.then_some(datum)
 }

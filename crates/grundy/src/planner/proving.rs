@@ -13,7 +13,7 @@ use crate::methods::{Analysis, Effort, Goal, ProvedFormula};
 const SEARCH_FIRST: [u64; 2] = [10_000_000, 500_000];
 const MANY_BITS: u64 = 34;
 /// A lone position needs only its outcome, so its Grundy value is worth fewer steps.
-const FOR_EXTRA_VALUES: u64 = 20_000_000;
+const FOR_EXTRA_VALUES: u64 = 10_000_000;
 const FOR_A_PROOF: u64 = 200_000_000;
 
 /// Finds formulas. It needs the planner for its tables, so it cannot be one of the planner's parts.

@@ -17,6 +17,8 @@ pub struct Fuel {
     /// Native code burns this itself, and asks for a refill when it is negative.
     pub left: i64,
     pub progress: Progress,
+    /// The lookups by hashing since the last refill. Each takes as long as dozens of iterations.
+    pub hashed: u64,
     burnt_before_refill: u64,
     burnt_before_position: u64,
     positions_since_refill: u64,
@@ -31,6 +33,7 @@ impl Fuel {
             burnt_before_refill: 0,
             burnt_before_position: 0,
             positions_since_refill: 0,
+            hashed: 0,
         }
     }
 
@@ -57,7 +60,8 @@ impl Fuel {
         self.left = TANK;
         // A table's reader counts its positions. A search for one position must count its own.
         let positions = std::mem::take(&mut self.positions_since_refill);
-        budget.spend(if self.progress.total.is_none() { positions } else { 0 })?;
+        let positions = if self.progress.total.is_none() { positions } else { 0 };
+        budget.spend(positions + std::mem::take(&mut self.hashed))?;
         budget.report(self.progress)?;
         if self.burnt() - self.burnt_before_position > ITERATION_LIMIT && !budget.has_deadline() {
             return Err(Break::Bail);

@@ -19,7 +19,10 @@ impl Lookup<'_> {
     /// A position that comes back unknown is legal.
     #[inline]
     pub fn cell(&mut self, point: &[i64]) -> Result<Cell, Break> {
-        let cell = self.table.get(point);
+        let cell = self.table.dense.get(point.iter().copied()).unwrap_or_else(|| {
+            self.fuel.hashed += 1;
+            self.table.get_outside(point)
+        });
         if cell == Cell::UNKNOWN && !self.program.is_legal(point, self.fuel, self.budget)? {
             // Outside the box, asking again is about as quick as hashing, and takes no memory.
             self.table.dense.set(point, Cell::ILLEGAL);

@@ -52,9 +52,12 @@ impl MemoTable {
 
     #[inline]
     pub fn get(&self, point: &[i64]) -> Cell {
-        self.dense.get(point.iter().copied()).unwrap_or_else(|| {
-            self.outside.find(point).map_or(Cell::UNKNOWN, |entry| self.outside.values[entry])
-        })
+        self.dense.get(point.iter().copied()).unwrap_or_else(|| self.get_outside(point))
+    }
+
+    /// The cell of a point that is not in the box.
+    pub fn get_outside(&self, point: &[i64]) -> Cell {
+        self.outside.find(point).map_or(Cell::UNKNOWN, |entry| self.outside.values[entry])
     }
 
     /// Sets a cell if it has a place already, and says whether it has. The box stays where it is.
