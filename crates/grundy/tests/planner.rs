@@ -141,6 +141,15 @@ fn easy_sums_of_hard_games_need_no_search() {
 }
 
 #[test]
+fn a_bound_does_not_displace_a_value_that_is_quick_to_find() {
+    let mut detail = Detail::default();
+    detail.target = Target::Outcome;
+    let mut solver = solver(false);
+    let position = solver.position("subtract:1,3,4 10^18 + nim 10").unwrap();
+    assert_eq!(solver.solve(&position, detail).unwrap().moves[0].text, "nim 10: take 9, leaving 1");
+}
+
+#[test]
 fn a_bound_on_values_decides_only_the_sums_that_are_wins() {
     let mut detail = Detail::default();
     (detail.target, detail.explain) = (Target::Outcome, true);

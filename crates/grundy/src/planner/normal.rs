@@ -39,10 +39,10 @@ pub(super) fn analyse(
     }
     evaluator.pair_twins();
     // Without the values there is no winning move, so the bound is for sums that search cannot do.
-    let is_hopeless = evaluator.sum.terms().any(|(index, known)| {
-        !known.value.is_complete() && components[index].is_too_large_to_search(budget)
-    });
-    evaluator.sum.bound = if is_hopeless { evaluator.deciding_bound() } else { None };
+    if count > 1 && evaluator.is_hopeless() && evaluator.total() == Value::Unknown {
+        evaluator.raise(Effort::Slight, |_, _| effort == Effort::None);
+        evaluator.sum.bound = evaluator.is_hopeless().then(|| evaluator.deciding_bound()).flatten();
+    }
     let mut total = evaluator.total();
     if effort > Effort::None && evaluator.sum.bound.is_none() {
         evaluator.raise(Effort::Full, |component, _| component.is_value_always_sought());
@@ -109,6 +109,16 @@ impl Evaluator<'_> {
                 }
             }
         }
+    }
+
+    /// Whether a value is missing that only a search could give, and the search would not fit.
+    fn is_hopeless(&self) -> bool {
+        self.sum.terms().any(|(index, known)| {
+            let component = &self.components[index];
+            !known.value.is_complete()
+                && component.game.facts().heap_kind(&component.state).is_none()
+                && component.is_too_large_to_search(self.budget)
+        })
     }
 
     fn total(&self) -> Value {

@@ -67,43 +67,57 @@ pub(crate) fn analyse_or_prove(
     if let Ok(Some(analysis)) = searched {
         return analysis;
     }
-    let is_alone = position.components.len() == 1;
-    for component in &position.components {
-        let has_values =
-            outcome == Goal::Outcome(Convention::Normal) && !component.game.facts().has_verdicts;
-        if has_values && (effort > Effort::None || !is_alone) {
-            let steps = if is_alone { FOR_EXTRA_VALUES } else { FOR_A_PROOF };
-            seek_proof(theorist, component, [Goal::Grundy, outcome], steps, budget);
+    let has_values = |part: &Component| {
+        outcome == Goal::Outcome(Convention::Normal) && !part.game.facts().has_verdicts
+    };
+    let [only] = &position.components[..] else {
+        for part in position.components.iter().filter(|part| has_values(part)) {
+            if !seek_proof(theorist, part, Goal::Grundy, FOR_A_PROOF, budget) {
+                seek_proof(theorist, part, outcome, FOR_A_PROOF, budget);
+            }
         }
-        if is_alone || has_values {
-            seek_proof(theorist, component, [outcome; 2], FOR_A_PROOF, budget);
-        }
+        return theorist.planner().analyse(position, effort, budget);
+    };
+    // The winner comes first, so that the clock cannot end the work with nothing known.
+    let is_proved = seek_proof(theorist, only, outcome, FOR_A_PROOF, budget);
+    let winner = is_proved.then(|| theorist.planner().analyse(position, Effort::None, budget));
+    if has_values(only) && effort > Effort::None {
+        seek_proof(theorist, only, Goal::Grundy, FOR_EXTRA_VALUES, budget);
     }
-    theorist.planner().analyse(position, effort, budget)
+    match (theorist.planner().analyse(position, effort, budget), winner) {
+        (stopped, Some(winner)) if stopped.value.outcome().is_none() => {
+            Analysis { stop: stopped.stop, ..winner }
+        }
+        (analysis, _) => analysis,
+    }
 }
 
-/// Tries for a formula for `goal`, unless there is one for `enough` already.
+/// Tries for a formula for `goal`, unless there is one already. Says whether there now is.
 fn seek_proof(
     theorist: &mut dyn Theorist,
     component: &Component,
-    [goal, enough]: [Goal; 2],
+    goal: Goal,
     steps: u64,
     budget: &Budget,
-) {
+) -> bool {
     let planner = theorist.planner();
-    let Some((shape, _)) = planner.unproved(component, enough, budget) else { return };
+    let Some((shape, _)) = planner.unproved(component, goal, budget) else { return true };
     let attempt = (component.game.clone(), shape, goal, steps);
     if planner.failed_proofs.0.contains(&attempt) {
-        return;
+        return false;
     }
     let found = budget.ration(steps, |budget| theorist.theorem(component, goal, budget));
     let planner = theorist.planner();
     match found {
-        Ok(Some(Some(formula))) => planner.methods(&component.game).learn(formula),
+        Ok(Some(Some(formula))) => {
+            planner.methods(&component.game).learn(formula);
+            return true;
+        }
         // The analysis that follows meets the same limit, and a later question may have more time.
         Err(Stop::Time | Stop::Interrupted) => {}
         _ => planner.failed_proofs.0.push(attempt),
     }
+    false
 }
 
 impl Planner {
@@ -116,6 +130,8 @@ impl Planner {
     ) -> Option<(Shape, Vec<BigInt>)> {
         component.game.facts().rule_file.as_ref()?;
         let known = self.games.evaluate(component, goal, Effort::None, budget).ok()?;
-        Shape::of_any_size(&component.state.get()).filter(|_| known.basis != Basis::Proved)
+        let is_proved =
+            known.basis == Basis::Proved && (goal != Goal::Grundy || known.value.is_complete());
+        Shape::of_any_size(&component.state.get()).filter(|_| !is_proved)
     }
 }
