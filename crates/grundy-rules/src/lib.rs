@@ -7,6 +7,7 @@
 mod compile;
 mod constant;
 mod datum;
+mod effects;
 mod error;
 mod fault;
 pub mod integer;

@@ -6,8 +6,10 @@ use std::rc::Rc;
 use std::sync::{Arc, OnceLock, Weak};
 
 use grundy_core::{Budget, Stop};
+use hashbrown::HashMap;
 use num_bigint::BigInt;
 
+use crate::effects::{Unsteady, unsteady_globals};
 use crate::error::{Error, Result};
 use crate::fault::Source;
 use crate::ir::{Program, Span};
@@ -44,6 +46,7 @@ pub struct Module {
     /// What the top level left in each global, if that is an integer.
     integers: Vec<Option<BigInt>>,
     is_stateless: bool,
+    unsteady: Arc<HashMap<usize, Unsteady>>,
 }
 
 impl Module {
@@ -66,6 +69,7 @@ impl Module {
             identity: Arc::default(),
             parameters: parameters::current(&program, &overrides, &machine),
             is_stateless: machine.is_stateless(),
+            unsteady: unsteady_globals(&program, &machine).into(),
             source: source.into(),
             program: program.into(),
             difference: Arc::default(),
@@ -130,6 +134,11 @@ impl Module {
     /// Whether no call can leave a trace that another could see.
     pub(crate) fn is_stateless(&self) -> bool {
         self.is_stateless
+    }
+
+    /// Why [`Self::constant`] cannot be relied on for this global, if it cannot.
+    pub(crate) fn unsteady(&self, global_index: usize) -> Option<Unsteady> {
+        self.unsteady.get(&global_index).copied()
     }
 
     /// Its index and its value, if the file has assigned it.

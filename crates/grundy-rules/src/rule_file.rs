@@ -5,6 +5,7 @@ use std::sync::Arc;
 use grundy_core::{Budget, Flow, Halt, Stop};
 use num_bigint::BigInt;
 
+use crate::effects::check_start;
 use crate::error::{Error, Result};
 use crate::ir::{Action, Block, Function, Kind, Program, Span};
 use crate::machine::{Machine, Vm};
@@ -237,7 +238,7 @@ impl Rules {
             Some(value) if matches!(value.small(), Some(0 | 1)) => value.is_true(),
             Some(_) => return Err(Error::new("`MISERE` must be True or False")),
         };
-        Ok(Self {
+        let rules = Self {
             legal: rule("legal", &companion)?,
             terminal: rule("terminal", &companion)?,
             start: rule("start", &|function, _| {
@@ -251,7 +252,11 @@ impl Rules {
             })?,
             moves,
             is_misere,
-        })
+        };
+        if let Some(start) = &rules.start {
+            check_start(start.global, module.program(), machine)?;
+        }
+        Ok(rules)
     }
 }
 

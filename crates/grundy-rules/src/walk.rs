@@ -16,7 +16,7 @@ impl<'a> Node<'a> {
         std::iter::from_fn(move || waiting.pop().inspect(|node| waiting.extend(node.children())))
     }
 
-    fn children(self) -> Vec<Self> {
+    pub fn children(self) -> Vec<Self> {
         match self {
             Self::Statement(statement) => of_action(&statement.kind),
             Self::Target(Target::Variable(_)) => Vec::new(),

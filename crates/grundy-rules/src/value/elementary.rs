@@ -2,7 +2,8 @@
 //!
 //! The last bit decides `int(125 ** (1/3))`, and C libraries differ in it. These work with about 90
 //! bits, in plain additions and multiplications, and round once. So they give the nearest float, as
-//! CPython's usual library nearly always does, and always where the result is exact.
+//! CPython's usual library nearly always does, and always where the result is exact. `log10` is
+//! the exception, in that library and so here.
 
 use std::f64::consts;
 use std::ops::{Add, Div, Mul, Sub};
@@ -12,7 +13,6 @@ use num_traits::Float;
 use super::float::scaled;
 
 const LN_2: Wide = Wide(consts::LN_2, 2.3190468138462996e-17);
-const LN_10: Wide = Wide(consts::LN_10, -2.1707562233822494e-16);
 /// Of both series, for the reduced arguments.
 const TERMS: usize = 20;
 const ODD_INVERSES: [Wide; TERMS] = inverses(false);
@@ -132,8 +132,20 @@ pub fn log2(number: f64) -> f64 {
     logarithm(number, LN_2)
 }
 
+/// By the method of fdlibm and glibc. It often misses the nearest float, and rules that were tried in
+/// CPython depend on how.
 pub fn log10(number: f64) -> f64 {
-    logarithm(number, LN_10)
+    /// The first part is short enough that its product with an exponent is exact.
+    const LOG10_2: (f64, f64) = (0.30102999566361177, 3.694239077158931e-13);
+    if !number.is_finite() {
+        return number;
+    }
+    let (digits, exponent, _) = number.integer_decode();
+    let floor = i64::from(exponent) + i64::from(digits.ilog2());
+    // Rounded towards 0, so that the two terms have one sign and cannot cancel.
+    let twos = floor + i64::from(floor < 0);
+    let mantissa = scaled(number, -twos);
+    (twos as f64 * LOG10_2.1 + consts::LOG10_E * ln(mantissa)) + twos as f64 * LOG10_2.0
 }
 
 /// The number is not 0 or negative.

@@ -45,7 +45,7 @@ fn what_has_two_owners_is_not_compiled() {
             "more than once",
         ),
         (
-            "K = 1\ndef start(a, b):\n global K\n K = b\n return a\ndef moves(n): yield n % K",
+            "K = 1\ndef start(a, b):\n global K\n if b: K = b\n return a\ndef moves(n): yield n % K",
             6,
             "`start`",
         ),
@@ -61,6 +61,67 @@ fn what_has_two_owners_is_not_compiled() {
         let obstacle = file.why_not_compiled(&shape, &Budget::default()).expect(source);
         assert!(obstacle.line == line && obstacle.reason.contains(reason), "{obstacle}\n{source}");
         assert_eq!(file.difference(), None, "{source}");
+    }
+}
+
+fn reason(source: &str) -> Option<&'static str> {
+    let file = load(source);
+    let reason = || file.why_not_compiled(&Shape::flat(1), &Budget::default()).map(|it| it.reason);
+    let first = reason();
+    // The comparison with the interpreter has filled the caches by now.
+    assert_eq!(first, reason(), "{source}");
+    assert_eq!(file.difference(), None, "{source}");
+    first
+}
+
+#[test]
+fn a_cache_that_the_top_level_filled_is_not_compiled() {
+    let with = |top: &str| {
+        let moves = "def moves(n): return [n - k for k in f(n) if k <= n]";
+        reason(&format!("{CACHE}def f(n): return [K]\nK = 1\n{top}\n{moves}"))
+    };
+    for top in ["f(50)\nK = 2", "f(50).append(2)", "f(50)\nf = cache(f)"] {
+        assert!(with(top).expect(top).contains("the top level has called"), "{top}");
+    }
+    for top in ["", "f(50)\nf.cache_clear()", "g = cache(abs)\ng(1)"] {
+        assert_eq!(with(top), None, "{top}");
+    }
+    let top = "def positions(): f(50).append(2)";
+    assert!(with(top).expect(top).contains("may change"));
+    assert_eq!(with("def positions(): return [n for n in range(9) if f(n)]"), None);
+}
+
+#[test]
+fn a_table_is_compiled_only_if_positions_plainly_just_reads_it() {
+    let with = |rest: &str| {
+        let moves = "def moves(n): return [n - k for k in T if k <= n]";
+        reason(&format!("import bisect, itertools\nT = [1, 3]\n{moves}\n{rest}"))
+    };
+    for rest in [
+        "def positions():\n box = T\n box[0] = 2",
+        "def put(t): t[0] = 2\ndef positions(): put(T)",
+        "def positions(): bisect.insort(T, 2)",
+        "def positions(): max(T, []).pop()",
+        "def positions(t=T): t.pop()",
+        "U = T\ndef positions(): U.pop()",
+        "U = {0: (T,)}\ndef positions(): U[0][0].pop()",
+        "U = [T]\ndef positions():\n for t in U[:]: t += [2]",
+        "add = T.append\ndef positions(): add(2)",
+        "if T:\n def put(): T.pop()\ndef positions(): put()",
+        "G = (T.pop() for _ in 'a')\ndef positions(): yield from G",
+        "def len(t): t.pop()\ndef positions(): len(T)",
+        "def start(a, b):\n if b: bisect.insort(T, b)\n return a",
+    ] {
+        assert!(with(rest).expect(rest).contains("may change"), "{rest}");
+    }
+    for rest in [
+        "def positions(): return range(T[-1] + len(T) + max(T))",
+        "def positions(): return (k for k in T if k + 1 not in T)",
+        "def positions(): return [a + b for a, b in itertools.product(T, T)]",
+        "def positions():\n t = T[:]\n t.pop()\n return t + T",
+        "U = [0]\ndef positions(): U.append(T[0])",
+    ] {
+        assert_eq!(with(rest), None, "{rest}");
     }
 }
 

@@ -87,22 +87,27 @@ fn powers_and_logarithms_are_the_nearest_floats() {
     for _ in 0..400 {
         let x = format!("{:?}", random.f64() * 10f64.powi(random.i32(-5..12)));
         let y = format!("{:?}", (random.f64() - 0.5) * 40.0);
-        ours.push(format!(
-            "{x} ** {y}, math.exp({y}), math.log({x}), math.log2({x}), math.log10({x})"
-        ));
-        exact.push(format!(
-            "D({x}) ** D({y}), D({y}).exp(), D({x}).ln(), D({x}).ln() / D(2).ln(), D({x}).log10()"
-        ));
+        ours.push(format!("{x} ** {y}, math.exp({y}), math.log({x}), math.log2({x})"));
+        exact.push(format!("D({x}) ** D({y}), D({y}).exp(), D({x}).ln(), D({x}).ln() / D(2).ln()"));
     }
     let program =
         |rows: &[String]| format!("def f(): return [float(v) for v in ({})]", rows.join(","));
     let precise = "import decimal\ndecimal.getcontext().prec = 40\nD = decimal.Decimal\n";
     let expected = by_cpython(&[precise.to_owned() + &program(&exact)]);
     let found = interpret(&(IMPORTS.to_owned() + &program(&ours)));
-    assert_eq!(found.split(", ").count(), 2000, "{found}");
+    assert_eq!(found.split(", ").count(), 1600, "{found}");
     for (found, expected) in found.split(", ").zip(expected[0].split(", ")) {
         assert_eq!(found, expected);
     }
+}
+
+/// The values are glibc's. The first two are not the nearest floats.
+#[test]
+fn log10_rounds_as_the_usual_c_library_does() {
+    let cases =
+        "int(10 ** math.log10(11)), [math.log10(x) for x in (11, 0.17, 0.5, 1, 5e-324, math.inf)]";
+    let expected = "(10, [1.041392685158225, -0.7695510786217261, -0.3010299956639812, 0.0, -323.3062153431158, inf])";
+    assert_eq!(interpret(&format!("{IMPORTS}def f(): return {cases}")), expected);
 }
 
 #[test]

@@ -79,6 +79,41 @@ fn rules_that_do_not_fit_are_refused() {
 }
 
 #[test]
+fn a_start_that_sets_what_the_rules_read_is_refused() {
+    let with = |body: &str| {
+        load(&format!(
+            "import bisect
+K, T, MEMO, OTHER = 1, [1], {{}}, []; SAME = T
+def put(t, k): t[0] = k
+def size(n): MEMO[n] = n; return MEMO[n]
+def moves(n): yield size(n) - T[0]
+def legal(n): return n >= K
+def start(n, k):\n {body}\n return n"
+        ))
+    };
+    for (body, line, name) in [
+        ("T[0] = k", 8, "T"),
+        ("global K\n n, K = n, k", 9, "K"),
+        ("box = T\n box.append(k)", 9, "T"),
+        ("SAME[0] += k", 8, "SAME"),
+        ("bisect.insort(T, k)", 8, "T"),
+        ("assert k\n put(T, k)", 3, "T"),
+    ] {
+        assert_fault(with(body), &format!("line {line}: `start` changes `{name}`"));
+        assert_fault(with(body), "put that number in the position");
+    }
+    for body in [
+        "OTHER.append(k)",
+        "n = size(n)",
+        "while len(T) < k: T.append(1)",
+        "box = T[:]\n put(box, k)",
+        "box = T\n if k: box = [0]\n box[0] = k",
+    ] {
+        assert!(with(body).is_ok(), "{body}");
+    }
+}
+
+#[test]
 fn a_fault_shows_its_place_and_its_position() {
     let rules = load("def moves(a, b):\n    yield a // b, b\n").unwrap();
     let expected = "\

@@ -22,7 +22,9 @@
 //! 4. Only its own call sets a variable. A closure or an iterator is never returned or yielded, so
 //!    it cannot outlive what is known of the variables that it reads.
 //! 5. A cache is given only numbers, strings and tuples of them, which mean the same at every call.
-//! 6. A global is read only if `start` and `positions` do not change it.
+//!    It was empty when the top level ended, so its entries are what the function's body gives.
+//! 6. A global is read only if `start` and `positions` cannot assign it, and use whatever is mutable
+//!    in it in plainly read-only ways. The module `effects` decides this, and which caches were empty.
 //!
 //! The integer form that results holds only integers in variables, so the heap-game reader and the
 //! prover need know nothing of this.
@@ -108,8 +110,6 @@ struct Specialiser<'a> {
     edges: Vec<Edge<'a>>,
     finished_counters: HashSet<Var>,
     owners: Owners,
-    /// The globals that may change after the top level has run.
-    unsteady: &'a HashSet<usize>,
     /// Whether the collection that `moves` returns may become [`Partial::Options`].
     streams_options: bool,
     /// The local that holds it, once one does.
@@ -153,7 +153,6 @@ fn attempted(
     budget: &Budget,
     run: impl Fn(&mut Specialiser) -> Result<IntegerRules>,
 ) -> Result<IntegerRules> {
-    let unsteady = &ownership::unsteady_globals(file.program());
     let specialiser = |(longest_unrolled, fuel), streams_options| Specialiser {
         file,
         budget,
@@ -173,7 +172,6 @@ fn attempted(
         edges: Vec::new(),
         finished_counters: HashSet::new(),
         owners: Owners::default(),
-        unsteady,
         streams_options,
         options_list: None,
         demands: Demands::default(),

@@ -5,8 +5,6 @@ use hashbrown::{HashMap, HashSet};
 use super::partial::{Origin, Partial, Slot};
 use super::{Result, Specialiser, refuse_because};
 use crate::integer::Label;
-use crate::ir::{Action, Expression, Kind, Program, Statement, Target, Variable};
-use crate::walk::Node;
 
 pub(super) const SHARED: &str = "a list is changed that something else may hold too";
 
@@ -114,64 +112,5 @@ impl Partial<'_> {
             Self::Tuple(items) => items.iter().all(Self::is_cache_key),
             _ => false,
         }
-    }
-}
-
-/// The globals that `start`, `positions` or their helpers assign, or change in place by name.
-pub(super) fn unsteady_globals(program: &Program) -> HashSet<usize> {
-    let is_entry = |&global: &usize| matches!(&*program.globals[global], "start" | "positions");
-    let mut reached: HashSet<_> = (0..program.globals.len()).filter(is_entry).collect();
-    let mut blocks: Vec<_> = reached.iter().flat_map(|&it| definitions(program, it)).collect();
-    let mut unsteady = HashSet::new();
-    while let Some((block, is_top_level)) = blocks.pop() {
-        for node in Node::all_in(block) {
-            unsteady.extend(changed_global(node).filter(|_| !is_top_level));
-            let Node::Expression(expression) = node else { continue };
-            match *expression.kind {
-                Kind::Function(inner, _) => blocks.push((&program.functions[inner].body, false)),
-                Kind::Variable(Variable::Global(global)) if reached.insert(global) => {
-                    blocks.extend(definitions(program, global))
-                }
-                _ => {}
-            }
-        }
-    }
-    unsteady
-}
-
-/// The statements of the top level that assign a global, each marked as being from there.
-fn definitions(program: &Program, global: usize) -> Vec<(&[Statement], bool)> {
-    let is_own =
-        |it: &Target| matches!(it, Target::Variable(Variable::Global(at)) if *at == global);
-    let assigns = |statement: &&Statement| matches!(&statement.kind, Action::Assign(targets, _) if targets.iter().any(is_own));
-    let body = program.functions[0].body.iter();
-    body.filter(assigns).map(|statement| (std::slice::from_ref(statement), true)).collect()
-}
-
-fn changed_global(node: Node) -> Option<usize> {
-    const CHANGERS: &str = "add append clear difference_update discard extend insert \
-        intersection_update pop remove reverse sort symmetric_difference_update update";
-    match node {
-        Node::Target(Target::Variable(Variable::Global(global))) => Some(*global),
-        Node::Target(Target::Item(container, _)) => root(container),
-        Node::Expression(expression)
-            if let Kind::Attribute(receiver, name) = &*expression.kind
-                && CHANGERS.split(' ').any(|changer| changer == name) =>
-        {
-            root(receiver)
-        }
-        _ => None,
-    }
-}
-
-/// The global `g` of `g[i][j]`.
-fn root(mut expression: &Expression) -> Option<usize> {
-    while let Kind::Item(container, _) = &*expression.kind {
-        expression = container;
-    }
-    if let Kind::Variable(Variable::Global(global)) = *expression.kind {
-        Some(global)
-    } else {
-        None
     }
 }

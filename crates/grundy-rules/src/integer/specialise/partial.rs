@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::options::Collection;
 use super::{Result, Specialiser, TOO_LARGE, refuse, refuse_because};
+use crate::effects::Unsteady;
 use crate::integer::{Label, Operand};
 use crate::{Constant, ir};
 
@@ -188,8 +189,11 @@ impl<'a> Specialiser<'a> {
     }
 
     pub(super) fn global(&mut self, index: usize) -> Result<Partial<'a>> {
-        if self.unsteady.contains(&index) {
-            return refuse_because("a global is read that `start` or `positions` changes");
+        if let Some(unsteady) = self.file.unsteady(index) {
+            return refuse_because(match unsteady {
+                Unsteady::Changed => "a global is read that `start` or `positions` may change",
+                Unsteady::Prefilled => "a cached function is used that the top level has called",
+            });
         } else if !self.globals.contains_key(&index) {
             let value = self.adopt(&self.file.constant(index, self.budget))?;
             self.globals.insert(index, value);
