@@ -1,6 +1,5 @@
 //! Cram, Node Kayles and proofs for rule files, through the library.
 
-#[allow(dead_code)]
 mod common;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -55,11 +55,11 @@ fn options(moves: &Moves, sum: &[usize]) -> Vec<Vec<usize>> {
 fn outcome(moves: &Moves, root: usize, is_misere: bool) -> Option<Outcome> {
     let (mut reached, mut waiting) = (HashMap::new(), vec![vec![root]]);
     while let Some(sum) = waiting.pop() {
-        if !reached.contains_key(&sum) {
-            let next = options(moves, &sum);
+        reached.entry(sum).or_insert_with_key(|sum| {
+            let next = options(moves, sum);
             waiting.extend(next.iter().cloned());
-            reached.insert(sum, next);
-        }
+            next
+        });
         (reached.len() < 600).then_some(())?;
     }
     let mut known = HashMap::new();

@@ -33,8 +33,10 @@ pub(super) const NODE_KAYLES: GameInfo = GameInfo {
 struct NodeKayles {
     source: Source,
     /// The members of families that have been met. A state holds only which one it is.
-    graphs: Arc<Mutex<HashMap<(Family, [usize; 2]), Arc<Graph>>>>,
+    graphs: Arc<Mutex<Graphs>>,
 }
+
+type Graphs = HashMap<(Family, [usize; 2]), Arc<Graph>>;
 
 impl NodeKayles {
     fn remains(&self, state: &State) -> Remains {
