@@ -10,7 +10,7 @@ use crate::game::{Component, Game, Position};
 use crate::methods::{Analysis, Effort, Goal, ProvedFormula};
 
 /// The steps that search has by itself, and those if the position's coordinates have many bits.
-const SEARCH_FIRST: [u64; 2] = [10_000_000, 500_000];
+const SEARCH_FIRST: [u64; 2] = [5_000_000, 500_000];
 const MANY_BITS: u64 = 34;
 /// A lone position needs only its outcome, so its Grundy value is worth fewer steps.
 const FOR_EXTRA_VALUES: u64 = 10_000_000;

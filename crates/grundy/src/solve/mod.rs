@@ -15,7 +15,7 @@ use crate::solver::Solver;
 use crate::target::Target;
 
 /// For an answer that needs no guess.
-const STEPS_FOR_SOLVING: u64 = 20_000_000;
+const STEPS_FOR_SOLVING: u64 = 8_000_000;
 const FEW_COMPONENTS: usize = 100_000;
 
 impl Solver {
