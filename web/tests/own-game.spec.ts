@@ -75,6 +75,13 @@ test("integers keep their 64 bits and more", async ({ page }) => {
   await expect(page.locator("#rules .run dd")).toHaveText(["0", "1", "1", "1"]);
 });
 
+test("cube roots are rounded as CPython rounds them", async ({ page }) => {
+  // There the roots of 64, 125 and 216 fall just short of 4, 5 and 6.
+  const rules = "def moves(n): return range(int((n**3) ** (1 / 3)))";
+  await open(page, "rules", { rules, ranges: "0..6" });
+  await expect(page.locator("#rules .run dd")).toHaveText(["0", "1", "2", "3", "3", "4", "4"]);
+});
+
 test("every example has a picture", async ({ page }) => {
   await open(page, "rules");
   const picker = page.getByLabel("Load an example");
