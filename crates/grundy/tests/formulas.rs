@@ -295,3 +295,14 @@ fn a_parameter_is_not_kept_as_a_name_where_a_constant_caps_it() {
     assert_ne!(guess.formula.as_deref(), Some("n % (M + 1)"));
     assert_eq!(guess.basis, Some(grundy::Basis::Proved));
 }
+
+#[test]
+fn what_is_merely_not_translated_is_not_called_impossible() {
+    let mut solver = grundy::Solver::default();
+    let rules = "def moves(n): return [n - 1] if n and n * n % (n + 1) >= 0 else []";
+    solver.set_file("step.py", rules);
+    let domain = solver.domain("step.py").unwrap();
+    let reason = solver.guess(&domain, grundy::Target::Grundy).unwrap().unproved.unwrap();
+    assert!(reason.starts_with("line 1 of the rules has a product"), "{reason}");
+    assert!(!reason.contains("no automaton"), "{reason}");
+}
