@@ -28,6 +28,7 @@ mod synthesis;
 pub use emit::{Language, emit, expression_helpers, python_expression};
 pub use fit::fit;
 pub use language::{
-    Argument, Expr, Fold, Function, Operator, Point, Sample, Samples, Signature, Slice, Source,
+    Argument, Binary, Connective, Expr, Fold, Function, Point, Sample, Samples, Signature, Slice,
+    Source,
 };
 pub use shortlist::Depth;

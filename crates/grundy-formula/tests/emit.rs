@@ -4,9 +4,9 @@ use std::process::Command;
 use std::sync::Arc;
 
 use grundy_core::Budget;
-use grundy_formula::Operator::*;
+use grundy_formula::Binary::*;
 use grundy_formula::{
-    Argument, Expr, Fold, Function, Language, Operator, Point, Signature, Slice, Source, emit,
+    Argument, Binary, Expr, Fold, Function, Language, Point, Signature, Slice, Source, emit,
     python_expression,
 };
 use grundy_logic::{Logic, Numeration, Term, Var};
@@ -17,7 +17,7 @@ const B: Expr = Expr::Number(1);
 const PARAMETER: Expr = Expr::Number(2);
 const BIG: i64 = 1_000_000_000_000_000_000;
 
-fn op(a: impl Into<Expr>, operator: Operator, b: impl Into<Expr>) -> Expr {
+fn op(a: impl Into<Expr>, operator: Binary, b: impl Into<Expr>) -> Expr {
     Expr::Binary(operator, Box::new([a.into(), b.into()]))
 }
 
@@ -37,16 +37,20 @@ fn signature(arguments: &[(&str, Argument)], is_outcome: bool) -> Signature {
 fn numeric_formulas() -> Vec<Expr> {
     use Function::*;
     let operators = [Add, Subtract, Multiply, FloorDivide, Modulo, ShiftRight, And, Or, Xor];
-    let conditions = [Equal, NotEqual, Less, LessOrEqual, Both, Either];
+    let conditions = [Equal, NotEqual, Less, LessOrEqual];
     let mut all = Vec::new();
-    for operator in operators.into_iter().chain(conditions) {
+    for operator in operators.into_iter().chain(conditions).chain([Min, Max, Gcd, Power]) {
         let nested = op(op(3, operator, A), Subtract, op(B, operator, -2));
         all.extend([op(A, operator, B), not(op(7, operator, B)), nested]);
+    }
+    for connect in [Expr::and, Expr::or] {
+        let nested = op(connect(3.into(), A), Subtract, connect(B, (-2).into()));
+        all.extend([connect(A, B), not(connect(7.into(), B)), nested]);
     }
     let unary = [Abs, Isqrt, Popcount, BitLength, V2, FactorCount, DistinctFactorCount];
     let more = [LeastFactor, PrimeCount, LeastZeckendorf, ZeckendorfCount];
     all.extend(unary.into_iter().chain(more).map(|function| Expr::Call(function, vec![A])));
-    all.extend([Min, Max, Gcd, NimProduct].map(|function| Expr::Call(function, vec![A, B])));
+    all.push(Expr::Call(NimProduct, vec![A, B]));
     for numeration in [Numeration::Binary, Numeration::Zeckendorf] {
         let (logic, variables) =
             (Logic::new(numeration, &Budget::default()), [Var::fresh(), Var::fresh()]);

@@ -177,7 +177,7 @@ impl<'a> Calculator<'a> {
     pub fn binary(&mut self, function: Binary, a: &Quantity, b: &Quantity) -> Result<Quantity> {
         use Binary::*;
         let logic = self.logic;
-        if matches!(function, Equal | NotEqual | Less | LessOrEqual) {
+        if function.is_comparison() {
             return self.compare(function, a, b).map(Flag);
         } else if let (And | Or | Xor, Some(a), Some(b)) = (function, a.flag(), b.flag()) {
             return Ok(Flag(match function {

@@ -1,6 +1,6 @@
 //! A fitted formula's value on all positions at once.
 
-use grundy_formula::{Expr, Function, Operator};
+use grundy_formula::{Connective, Expr, Function};
 use grundy_logic::{Automaton, Set, Term, Var};
 use grundy_rules::integer::{Binary, Unary};
 use num_bigint::BigUint;
@@ -18,7 +18,19 @@ impl Calculator<'_> {
             Expr::Constant(number) => (*number).into(),
             Expr::Number(index) => Number(numbers[*index].clone()),
             Expr::Not(operand) => Flag(logic.not(&self.condition(operand, numbers)?)?),
-            Expr::Binary(operator, pair) => self.operator(*operator, pair, numbers)?,
+            Expr::Binary(operator, pair) => {
+                let (a, b) = (self.evaluate(&pair[0], numbers)?, self.evaluate(&pair[1], numbers)?);
+                self.binary(*operator, &a, &b)?
+            }
+            Expr::Connect(connective, pair) => {
+                let first = self.condition(&pair[0], numbers)?;
+                self.either(&first, |this, holds| {
+                    match holds == (*connective == Connective::Either) {
+                        true => Ok(Flag(holds.into())),
+                        false => this.condition(&pair[1], numbers).map(Flag),
+                    }
+                })?
+            }
             Expr::If(parts) => {
                 let holds = self.condition(&parts[0], numbers)?;
                 self.either(&holds, |this, holds| {
@@ -26,7 +38,7 @@ impl Calculator<'_> {
                 })?
             }
             Expr::Table(values, index) => match &**index {
-                Expr::Binary(Operator::Modulo, pair)
+                Expr::Binary(Binary::Modulo, pair)
                     if pair[1] == Expr::Constant(values.len() as i64) =>
                 {
                     Number(logic.cyclic(&term(&pair[0])?, values)?)
@@ -92,46 +104,8 @@ impl Calculator<'_> {
         Quantity::merged(logic, &cases.iter().map(|(value, set)| (set, value)).collect::<Vec<_>>())
     }
 
-    fn operator(
-        &mut self,
-        operator: Operator,
-        [a, b]: &[Expr; 2],
-        numbers: &[Term],
-    ) -> Result<Quantity> {
-        let function = match operator {
-            Operator::Both | Operator::Either => {
-                let first = self.condition(a, numbers)?;
-                return self.either(&first, |this, holds| {
-                    match holds == (operator == Operator::Either) {
-                        true => Ok(Flag(holds.into())),
-                        false => this.condition(b, numbers).map(Flag),
-                    }
-                });
-            }
-            Operator::Add => Binary::Add,
-            Operator::Subtract => Binary::Subtract,
-            Operator::Multiply => Binary::Multiply,
-            Operator::FloorDivide => Binary::FloorDivide,
-            Operator::Modulo => Binary::Modulo,
-            Operator::ShiftLeft => Binary::ShiftLeft,
-            Operator::ShiftRight => Binary::ShiftRight,
-            Operator::And => Binary::And,
-            Operator::Or => Binary::Or,
-            Operator::Xor => Binary::Xor,
-            Operator::Equal => Binary::Equal,
-            Operator::NotEqual => Binary::NotEqual,
-            Operator::Less => Binary::Less,
-            Operator::LessOrEqual => Binary::LessOrEqual,
-        };
-        let (a, b) = (self.evaluate(a, numbers)?, self.evaluate(b, numbers)?);
-        self.binary(function, &a, &b)
-    }
-
     fn call(&mut self, function: Function, values: &[Quantity]) -> Result<Quantity> {
         match (function, values) {
-            (Function::Min, [a, b]) => self.binary(Binary::Min, a, b),
-            (Function::Max, [a, b]) => self.binary(Binary::Max, a, b),
-            (Function::Gcd, [a, b]) => self.binary(Binary::Gcd, a, b),
             (Function::Isqrt, [a]) => self.unary(Unary::Isqrt, a),
             (Function::Popcount, [a]) => self.unary(Unary::BitCount, a),
             (Function::BitLength, [a]) => self.unary(Unary::BitLength, a),

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use grundy_core::{Budget, Convention, Stop};
-use grundy_formula::{Expr, Operator};
+use grundy_formula::{Binary, Expr};
 use grundy_logic::{Automaton, Logic, Numeration, Set, Var};
 use grundy_rules::integer::{Goal, IntegerRules};
 use hashbrown::HashMap;
@@ -303,7 +303,7 @@ impl Prover {
         let cases = outputs.iter().map(case).collect::<Result<Vec<_>>>()?;
         let operand = |(axis, &floor): (usize, &i64)| match floor {
             0 => Expr::Number(axis),
-            _ => Expr::Number(axis).with(Operator::Subtract, floor),
+            _ => Expr::Number(axis).with(Binary::Subtract, floor),
         };
         let operands = setting.typed.floors.iter().enumerate().map(operand).collect();
         let formula =

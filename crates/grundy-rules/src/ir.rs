@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use num_bigint::BigInt;
 
+use crate::arithmetic::Binary;
+
 /// Bytes of the source.
 pub type Span = Range<usize>;
 
@@ -188,14 +190,13 @@ pub enum Prefix {
     Invert,
 }
 
-/// An arithmetic or bitwise operator.
+/// An arithmetic or bitwise operator on any values: `+` also joins lists, and `|` unites sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Operator {
     Add,
     Subtract,
     Multiply,
-    Divide,
     FloorDivide,
     Modulo,
     Power,
@@ -204,6 +205,28 @@ pub enum Operator {
     And,
     Or,
     Xor,
+    Divide,
+}
+
+impl Operator {
+    /// What it does to two integers. `/` gives a float.
+    #[inline(always)]
+    pub fn on_integers(self) -> Option<Binary> {
+        Some(match self {
+            Self::Add => Binary::Add,
+            Self::Subtract => Binary::Subtract,
+            Self::Multiply => Binary::Multiply,
+            Self::FloorDivide => Binary::FloorDivide,
+            Self::Modulo => Binary::Modulo,
+            Self::Power => Binary::Power,
+            Self::ShiftLeft => Binary::ShiftLeft,
+            Self::ShiftRight => Binary::ShiftRight,
+            Self::And => Binary::And,
+            Self::Or => Binary::Or,
+            Self::Xor => Binary::Xor,
+            Self::Divide => return None,
+        })
+    }
 }
 
 /// A comparison operator.

@@ -4,6 +4,7 @@
 //! also specialised to an [`integer`] form, which compiles to native code and shows when a game is
 //! one that a faster engine knows.
 
+mod arithmetic;
 mod compile;
 mod constant;
 mod datum;

@@ -4,8 +4,8 @@ use grundy_logic::Numeration;
 
 use super::library::{Names, helpers_for};
 use super::{Language, listed, tables};
-use crate::language::Operator::*;
-use crate::language::{Argument, Expr, Fold, Function, Signature, Slice, Source};
+use crate::language::Binary::{self, *};
+use crate::language::{Argument, Connective, Expr, Fold, Function, Signature, Slice, Source};
 
 /// Source text, and whether it needs brackets as an operand.
 type Text = (String, bool);
@@ -58,14 +58,19 @@ impl Writer {
         match formula {
             Expr::Constant(number) => ((*number != 0).to_string(), false),
             Expr::Not(inner) => (format!("!{}", operand(self.truth(inner))), false),
-            Expr::Binary(operator @ (Both | Either), pair) => {
+            Expr::Connect(connective, pair) => {
                 let [a, b] = pair.each_ref().map(|side| operand(self.truth(side)));
-                (format!("{a} {} {b}", if *operator == Both { "&&" } else { "||" }), true)
+                (
+                    format!(
+                        "{a} {} {b}",
+                        if *connective == Connective::Both { "&&" } else { "||" }
+                    ),
+                    true,
+                )
             }
-            Expr::Binary(operator, pair) if operator.is_condition() => {
-                let signs = [(Equal, "=="), (NotEqual, "!="), (Less, "<")];
-                let sign =
-                    signs.iter().find(|(own, _)| own == operator).map_or("<=", |pair| pair.1);
+            Expr::Binary(operator, pair)
+                if let Spelling::Comparison(sign) = spelling(*operator) =>
+            {
                 let [a, b] = pair.each_ref().map(|side| operand(self.number(side)));
                 (format!("{a} {sign} {b}"), true)
             }
@@ -99,25 +104,23 @@ impl Writer {
         let atom = match formula {
             Expr::Constant(number) => return (self.constant(*number), *number < 0),
             Expr::Number(index) => self.numbers[*index].clone(),
-            Expr::Binary(operator @ (FloorDivide | Modulo | ShiftLeft | ShiftRight), pair) => {
-                let names =
-                    [(FloorDivide, "floor_div"), (Modulo, "floor_mod"), (ShiftLeft, "shift_left")];
-                let name =
-                    names.iter().find(|(own, _)| own == operator).map_or("shift_right", |n| n.1);
+            Expr::Binary(operator, pair) if let Spelling::Helper(name) = spelling(*operator) => {
                 format!("{name}({})", all(&pair[..]))
             }
-            Expr::Binary(operator, pair) if !operator.is_condition() => {
-                let signs = [(Add, '+'), (Subtract, '-'), (Multiply, '*'), (And, '&'), (Or, '|')];
-                let sign = signs.iter().find(|(own, _)| own == operator).map_or('^', |pair| pair.1);
+            Expr::Binary(operator, pair)
+                if let Spelling::Arithmetic(sign) = spelling(*operator) =>
+            {
                 let [a, b] = pair.each_ref().map(|side| self.number(side));
                 let may_be_literal = |side: &Expr| matches!(side, Expr::Constant(_) | Expr::If(_));
                 let a =
                     if pair.iter().all(may_be_literal) { self.widened(&a.0) } else { operand(a) };
                 return (format!("{a} {sign} {}", operand(b)), true);
             }
-            Expr::Not(_) | Expr::Binary(..) | Expr::Among(..) | Expr::InRecurrence { .. } => {
-                self.widened(&self.truth(formula).0)
-            }
+            Expr::Not(_)
+            | Expr::Binary(..)
+            | Expr::Connect(..)
+            | Expr::Among(..)
+            | Expr::InRecurrence { .. } => self.widened(&self.truth(formula).0),
             Expr::If(parts) => {
                 let condition = (self.condition(&parts[0]), true);
                 return self.choice(condition, self.number(&parts[1]), self.number(&parts[2]));
@@ -205,12 +208,39 @@ impl Writer {
     }
 }
 
+enum Spelling {
+    Arithmetic(&'static str),
+    Comparison(&'static str),
+    Helper(&'static str),
+}
+
+fn spelling(operator: Binary) -> Spelling {
+    use Spelling::*;
+    match operator {
+        Add => Arithmetic("+"),
+        Subtract => Arithmetic("-"),
+        Multiply => Arithmetic("*"),
+        And => Arithmetic("&"),
+        Or => Arithmetic("|"),
+        Xor => Arithmetic("^"),
+        Equal => Comparison("=="),
+        NotEqual => Comparison("!="),
+        Less => Comparison("<"),
+        LessOrEqual => Comparison("<="),
+        FloorDivide => Helper("floor_div"),
+        Modulo => Helper("floor_mod"),
+        Power => Helper("raised_to"),
+        ShiftLeft => Helper("shift_left"),
+        ShiftRight => Helper("shift_right"),
+        Min => Helper("smaller"),
+        Max => Helper("larger"),
+        Gcd => Helper("gcd_of"),
+    }
+}
+
 fn helper(function: Function) -> &'static str {
     match function {
-        Function::Min => "smaller",
-        Function::Max => "larger",
         Function::Abs => "absolute",
-        Function::Gcd => "gcd_of",
         Function::Isqrt => "isqrt",
         Function::Popcount => "count_ones",
         Function::BitLength => "bit_length",

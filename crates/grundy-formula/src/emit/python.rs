@@ -4,8 +4,8 @@ use grundy_logic::Numeration;
 
 use super::library::{Names, helpers_for};
 use super::{Language, listed, tables};
-use crate::language::Operator::{self, *};
-use crate::language::{Expr, Fold, Function, Signature, Slice, Source};
+use crate::language::Binary::{self, *};
+use crate::language::{Connective, Expr, Fold, Function, Signature, Slice, Source};
 
 /// Source text, and how tightly it binds.
 type Text = (String, u8);
@@ -16,10 +16,9 @@ const SUM: u8 = 9;
 const SIGN: u8 = 11;
 const ATOM: u8 = 12;
 
-fn symbol(operator: Operator) -> (&'static str, u8) {
+/// The sign and its binding, or for an operator that is written as a call, the name and `ATOM`.
+fn symbol(operator: Binary) -> (&'static str, u8) {
     match operator {
-        Either => ("or", 1),
-        Both => ("and", 2),
         Equal => ("==", COMPARISON),
         NotEqual => ("!=", COMPARISON),
         Less => ("<", COMPARISON),
@@ -34,6 +33,10 @@ fn symbol(operator: Operator) -> (&'static str, u8) {
         Multiply => ("*", 10),
         FloorDivide => ("//", 10),
         Modulo => ("%", 10),
+        Power => ("pow", ATOM),
+        Min => ("min", ATOM),
+        Max => ("max", ATOM),
+        Gcd => ("gcd", ATOM),
     }
 }
 
@@ -50,23 +53,21 @@ fn may_be_bool(formula: &Expr) -> bool {
         Expr::If(parts) => parts[1..].iter().any(may_be_bool),
         Expr::Exceptions(_, pair) => may_be_bool(&pair[1]),
         Expr::Binary(And | Or | Xor, pair) => pair.iter().all(may_be_bool),
-        Expr::Call(Function::Min | Function::Max, operands) => operands.iter().any(may_be_bool),
+        Expr::Binary(Min | Max, pair) => pair.iter().any(may_be_bool),
         Expr::Fold(Fold::Min | Fold::Max, .., body) => may_be_bool(body),
         _ => formula.is_condition(),
     }
 }
 
 fn may_fail(formula: &Expr) -> bool {
-    use Function::{Abs, BitLength, Gcd, Max, Min, Popcount};
+    use Function::{Abs, BitLength, Popcount};
     formula.any(&|part| match part {
-        Expr::Binary(FloorDivide | Modulo | ShiftLeft | ShiftRight, pair) => {
+        Expr::Binary(FloorDivide | Modulo | Power | ShiftLeft | ShiftRight, pair) => {
             !matches!(pair[1], Expr::Constant(1..))
         }
         Expr::Table(values, index) => !matches!(&**index, Expr::Binary(Modulo, pair)
             if matches!(pair[1], Expr::Constant(n @ 1..) if n as usize <= values.len())),
-        Expr::Call(function, _) => {
-            !matches!(function, Min | Max | Abs | Gcd | Popcount | BitLength)
-        }
+        Expr::Call(function, _) => !matches!(function, Abs | Popcount | BitLength),
         Expr::Recurse(_) => true,
         _ => false,
     })
@@ -102,16 +103,16 @@ impl Writer<'_> {
         match formula {
             Expr::Constant(n) => (if (*n != 0) == holds { "True" } else { "False" }.into(), ATOM),
             Expr::Not(operand) => self.truth(operand, !holds),
-            Expr::Binary(operator @ (Both | Either), pair) => {
+            Expr::Connect(connective, pair) => {
                 let (word, binding) =
-                    symbol(if (*operator == Both) == holds { Both } else { Either });
+                    if (*connective == Connective::Both) == holds { ("and", 2) } else { ("or", 1) };
                 let side = |operand| match self.truth(operand, holds) {
                     (text, own) if own == binding => text,
                     other => bracketed(other, NOT),
                 };
                 (format!("{} {word} {}", side(&pair[0]), side(&pair[1])), binding)
             }
-            Expr::Binary(operator, pair) if operator.is_condition() => {
+            Expr::Binary(operator, pair) if operator.is_comparison() => {
                 let [mut left, mut right] = [&pair[0], &pair[1]];
                 let (mut sign, mirrored) = match (operator, holds) {
                     (Less, true) => ("<", ">"),
@@ -159,7 +160,7 @@ impl Writer<'_> {
         (format!("{then} if {condition} else {otherwise}"), CHOICE)
     }
 
-    fn arithmetic(&self, operator: Operator, left: &Expr, right: &Expr) -> Text {
+    fn arithmetic(&self, operator: Binary, left: &Expr, right: &Expr) -> Text {
         let is_constant = |operand: &Expr| matches!(operand, Expr::Constant(_));
         match (operator, left, right) {
             (Add | Subtract, _, &Expr::Constant(n)) if n < 0 && n > i64::MIN => {
@@ -182,6 +183,9 @@ impl Writer<'_> {
         }
         let (symbol, binding) = symbol(operator);
         let (left, right) = (self.write(left), self.write(right));
+        if binding == ATOM {
+            return (format!("{symbol}({}, {})", left.0, right.0), ATOM);
+        }
         // Few readers know how the bit operators rank.
         let is_chain = left.1 == binding && matches!(operator, And | Or | Xor);
         let (left, right) = match binding < SUM {
@@ -198,10 +202,12 @@ impl Writer<'_> {
         let atom = match formula {
             Expr::Constant(n) => return (n.to_string(), if *n < 0 { SIGN } else { ATOM }),
             Expr::Number(index) => return self.numbers[*index].clone(),
-            Expr::Binary(operator, pair) if !operator.is_condition() => {
+            Expr::Binary(operator, pair) if !operator.is_comparison() => {
                 return self.arithmetic(*operator, &pair[0], &pair[1]);
             }
-            Expr::Not(_) | Expr::Binary(..) | Expr::Among(..) => return self.truth(formula, true),
+            Expr::Not(_) | Expr::Binary(..) | Expr::Connect(..) | Expr::Among(..) => {
+                return self.truth(formula, true);
+            }
             Expr::If(parts) => return self.choice(parts, |branch| self.write(branch)),
             Expr::Table(values, index) => format!("{}[{}]", tuple(values), self.at(index, CHOICE)),
             Expr::Exceptions(pairs, parts) => {
@@ -347,10 +353,7 @@ impl Writer<'_> {
 
 fn call(function: Function) -> &'static str {
     match function {
-        Function::Min => "min(#)",
-        Function::Max => "max(#)",
         Function::Abs => "abs(#)",
-        Function::Gcd => "gcd(#)",
         Function::Isqrt => "isqrt(#)",
         Function::Popcount => "bin(#).count('1')",
         Function::BitLength => "(#).bit_length()",

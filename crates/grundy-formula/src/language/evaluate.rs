@@ -3,40 +3,13 @@
 use std::sync::Arc;
 
 use grundy_rules::Datum;
-use num_integer::Integer;
 use smallvec::SmallVec;
 
-use super::{Expr, Operator, Point, Sample, Source};
+use super::{Connective, Expr, Point, Sample, Source};
 
 /// A recursion that halves its argument stays far inside these.
 const DEEPEST_RECURSION: u32 = 200;
 const MOST_RECURSIONS: u32 = 10_000;
-
-impl Operator {
-    /// The result, unless it overflows or Python would raise an error.
-    pub(crate) fn apply(self, a: i128, b: i128) -> Option<i128> {
-        match self {
-            Self::Add => a.checked_add(b),
-            Self::Subtract => a.checked_sub(b),
-            Self::Multiply => a.checked_mul(b),
-            Self::FloorDivide => a.checked_div(b).map(|_| Integer::div_floor(&a, &b)),
-            Self::Modulo => a.checked_rem(b).map(|_| a.mod_floor(&b)),
-            Self::ShiftLeft => {
-                (0..127).contains(&b).then(|| a << b).filter(|shifted| shifted >> b == a)
-            }
-            Self::ShiftRight => (b >= 0).then(|| a >> b.min(127)),
-            Self::And => Some(a & b),
-            Self::Or => Some(a | b),
-            Self::Xor => Some(a ^ b),
-            Self::Equal => Some((a == b).into()),
-            Self::NotEqual => Some((a != b).into()),
-            Self::Less => Some((a < b).into()),
-            Self::LessOrEqual => Some((a <= b).into()),
-            Self::Both => Some((a != 0 && b != 0).into()),
-            Self::Either => Some((a != 0 || b != 0).into()),
-        }
-    }
-}
 
 fn in_recurrence(wanted: i128, first: &[i64], coefficients: &[i64]) -> Option<bool> {
     let mut terms: Vec<i128> = first.iter().map(|&term| term.into()).collect();
@@ -62,11 +35,16 @@ impl Evaluation<'_> {
             Expr::Constant(number) => (*number).into(),
             Expr::Number(index) => point.numbers[*index].into(),
             Expr::Not(operand) => (self.value(operand, point)? == 0).into(),
-            Expr::Binary(operator, pair) => match (operator, self.value(&pair[0], point)?) {
-                (Operator::Both, 0) => 0,
-                (Operator::Either, first) if first != 0 => 1,
-                (_, first) => operator.apply(first, self.value(&pair[1], point)?)?,
-            },
+            Expr::Binary(operator, pair) => {
+                operator.apply(self.value(&pair[0], point)?, self.value(&pair[1], point)?)?
+            }
+            Expr::Connect(connective, pair) => {
+                match (connective, self.value(&pair[0], point)? != 0) {
+                    (Connective::Both, false) => 0,
+                    (Connective::Either, true) => 1,
+                    _ => (self.value(&pair[1], point)? != 0).into(),
+                }
+            }
             Expr::If(parts) => {
                 let holds = self.value(&parts[0], point)? != 0;
                 self.value(&parts[if holds { 1 } else { 2 }], point)?

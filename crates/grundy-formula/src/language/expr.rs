@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use grundy_logic::Automaton;
 
-use super::{Fold, Function, Slice, Source};
+use super::{Binary, Fold, Function, Slice, Source};
 
 /// A formula over integers. A condition is 1 or 0, and any number but 0 counts as true.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,7 +16,9 @@ pub enum Expr {
     /// 1 where the operand is 0, and otherwise 0.
     Not(Box<Expr>),
     /// An operator, with Python's meaning.
-    Binary(Operator, Box<[Expr; 2]>),
+    Binary(Binary, Box<[Expr; 2]>),
+    /// Two conditions. The second is evaluated only if the first does not decide.
+    Connect(Connective, Box<[Expr; 2]>),
     /// The condition, then the two values. Only the one that is chosen is evaluated.
     If(Box<[Expr; 3]>),
     /// An element of a table. The index is never negative.
@@ -46,40 +48,12 @@ pub enum Expr {
     Fold(Fold, Source, Slice, Box<Expr>),
 }
 
-/// An operator on two integers. `Both` and `Either` are `and` and `or` on conditions.
+/// Python's `and` and `or`, on conditions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    FloorDivide,
-    Modulo,
-    ShiftLeft,
-    ShiftRight,
-    And,
-    Or,
-    Xor,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
+pub enum Connective {
     Both,
     Either,
-}
-
-impl Operator {
-    pub(crate) fn is_condition(self) -> bool {
-        matches!(
-            self,
-            Self::Equal
-                | Self::NotEqual
-                | Self::Less
-                | Self::LessOrEqual
-                | Self::Both
-                | Self::Either
-        )
-    }
 }
 
 impl From<i64> for Expr {
@@ -90,8 +64,22 @@ impl From<i64> for Expr {
 
 impl Expr {
     /// An operator on this formula and another.
-    pub fn with(self, operator: Operator, other: impl Into<Self>) -> Self {
+    pub fn with(self, operator: Binary, other: impl Into<Self>) -> Self {
         Self::Binary(operator, Box::new([self, other.into()]))
+    }
+
+    /// The condition that this and another both hold.
+    pub fn and(self, other: Self) -> Self {
+        self.connect(Connective::Both, other)
+    }
+
+    /// The condition that this or another holds.
+    pub fn or(self, other: Self) -> Self {
+        self.connect(Connective::Either, other)
+    }
+
+    pub(crate) fn connect(self, connective: Connective, other: Self) -> Self {
+        Self::Connect(connective, Box::new([self, other]))
     }
 
     pub(crate) fn choose(
@@ -109,7 +97,7 @@ impl Expr {
                 std::slice::from_ref(only)
             }
             Self::InRecurrence { operand, .. } => std::slice::from_ref(operand),
-            Self::Binary(_, pair) | Self::Exceptions(_, pair) => &pair[..],
+            Self::Binary(_, pair) | Self::Connect(_, pair) | Self::Exceptions(_, pair) => &pair[..],
             Self::Fold(.., body) => std::slice::from_ref(body),
             Self::If(three) => &three[..],
             Self::Call(_, all) | Self::Automaton(_, all) | Self::Recurse(all) => all,
@@ -126,7 +114,9 @@ impl Expr {
             | Self::Among(only, _)
             | Self::InRecurrence { operand: only, .. }
             | Self::Fold(.., only) => std::slice::from_mut(&mut **only),
-            Self::Binary(_, pair) | Self::Exceptions(_, pair) => &mut pair[..],
+            Self::Binary(_, pair) | Self::Connect(_, pair) | Self::Exceptions(_, pair) => {
+                &mut pair[..]
+            }
             Self::If(three) => &mut three[..],
             Self::Call(_, all) | Self::Automaton(_, all) | Self::Recurse(all) => all,
         };
@@ -138,10 +128,11 @@ impl Expr {
     pub(crate) fn is_condition(&self) -> bool {
         match self {
             Self::Not(_)
+            | Self::Connect(..)
             | Self::Fold(Fold::Any, ..)
             | Self::Among(..)
             | Self::InRecurrence { .. } => true,
-            Self::Binary(operator, _) => operator.is_condition(),
+            Self::Binary(operator, _) => operator.is_comparison(),
             Self::If(parts) => parts[1..].iter().all(Self::is_condition),
             _ => false,
         }

@@ -4,22 +4,15 @@ use std::sync::LazyLock;
 
 use grundy_core::Nimber;
 use grundy_core::numbers::{factors, primes, small_zeckendorf};
-use num_integer::Integer;
 
 /// Trial division is too slow past this, so a formula has no value there while it is being tested.
 const LARGEST_FACTORED: i128 = 1 << 40;
 
-/// A function on integers.
+/// A function on integers that is not a [`Binary`](super::Binary).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Function {
-    /// Of two.
-    Min,
-    /// Of two.
-    Max,
     /// The absolute value.
     Abs,
-    /// Of two.
-    Gcd,
     /// The square root, rounded down.
     Isqrt,
     /// How many ones are in the binary form.
@@ -58,10 +51,7 @@ impl Function {
     /// The result, if there is one and it is quick to find.
     pub(crate) fn apply(self, arguments: &[i128]) -> Option<i128> {
         Some(match (self, arguments) {
-            (Self::Min, &[a, b]) => a.min(b),
-            (Self::Max, &[a, b]) => a.max(b),
             (Self::Abs, &[a]) => a.checked_abs()?,
-            (Self::Gcd, &[a, b]) => a.unsigned_abs().gcd(&b.unsigned_abs()).try_into().ok()?,
             (Self::Isqrt, &[a]) => a.checked_isqrt()?,
             (Self::Popcount, &[a]) => a.unsigned_abs().count_ones().into(),
             (Self::BitLength, &[a]) => (128 - a.unsigned_abs().leading_zeros()).into(),

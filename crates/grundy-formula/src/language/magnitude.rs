@@ -1,6 +1,6 @@
 //! How large a formula's values can be, so that 128 bits are known to hold them.
 
-use super::{Expr, Fold, Function, Operator, Signature, Source};
+use super::{Binary, Expr, Fold, Function, Signature, Source};
 
 const LARGEST_ARGUMENT: f64 = 1e18;
 /// Parameters are tried with other small values.
@@ -52,16 +52,18 @@ impl Bounds {
                 let growth: f64 = coefficients.iter().copied().map(size).sum();
                 (largest * growth < WIDEST).then_some(1.0)?
             }
-            Expr::Binary(Operator::And, pair) if matches!(pair[1], Expr::Constant(0..)) => parts[1],
+            Expr::Binary(Binary::And, pair) if matches!(pair[1], Expr::Constant(0..)) => parts[1],
             _ if formula.is_condition() => 1.0,
             Expr::Constant(number) => size(*number),
             Expr::Number(index) => *self.numbers.get(*index)?,
             Expr::Binary(operator, _) => match operator {
-                Operator::Add | Operator::Subtract => parts[0] + parts[1],
-                Operator::Multiply => parts[0] * parts[1],
-                Operator::FloorDivide | Operator::ShiftRight => parts[0],
-                Operator::Modulo => parts[1],
-                Operator::ShiftLeft => parts[0].max(1.0) * parts[1].exp2(),
+                Binary::Add | Binary::Subtract => parts[0] + parts[1],
+                Binary::Multiply => parts[0] * parts[1],
+                Binary::FloorDivide | Binary::ShiftRight => parts[0],
+                Binary::Modulo => parts[1],
+                Binary::ShiftLeft => parts[0].max(1.0) * parts[1].exp2(),
+                Binary::Power => parts[0].max(1.0).powf(parts[1]),
+                Binary::Min | Binary::Max | Binary::Gcd => largest,
                 _ => all_ones(largest),
             },
             Expr::If(_) => parts[1].max(parts[2]),

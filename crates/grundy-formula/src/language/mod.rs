@@ -9,8 +9,10 @@ mod magnitude;
 mod samples;
 mod unroll;
 
+pub use grundy_rules::integer::Binary;
+
 pub(crate) use self::cost::data_bits;
-pub use self::expr::{Expr, Operator};
+pub use self::expr::{Connective, Expr};
 pub use self::folds::{Fold, Slice, Source};
 pub use self::functions::Function;
 pub use self::samples::{Argument, Point, Sample, Samples, Signature};

@@ -1,7 +1,7 @@
 //! On a tuple of one length, a fold is plain arithmetic, which a proof can follow.
 
-use super::Operator::{Add, Both, Either, Equal, Modulo, NotEqual, Subtract, Xor};
-use super::{Argument, Expr, Fold, Function, Operator, Signature, Slice, Source};
+use super::Binary::{Add, Equal, Modulo, NotEqual, Subtract, Xor};
+use super::{Argument, Binary, Expr, Fold, Signature, Slice, Source};
 
 /// An item of a list, and the condition under which the list has it, unless it always does.
 struct Item {
@@ -46,7 +46,7 @@ impl Expr {
     }
 }
 
-fn joined(operator: Operator, terms: impl Iterator<Item = Expr>) -> Expr {
+fn joined(operator: Binary, terms: impl Iterator<Item = Expr>) -> Expr {
     terms.reduce(|a, b| a.with(operator, b)).unwrap_or(0.into())
 }
 
@@ -68,7 +68,7 @@ fn items(source: Source, heaps: &[Expr]) -> Option<Vec<Item>> {
             }],
             (Source::Multiplicities, _) => vec![Item {
                 value: joined(Add, heaps.iter().map(with(Equal))),
-                guard: earlier.iter().map(with(NotEqual)).reduce(|a, b| a.with(Both, b)),
+                guard: earlier.iter().map(with(NotEqual)).reduce(Expr::and),
             }],
             _ => return None,
         })
@@ -83,19 +83,20 @@ fn folded(fold: Fold, items: Vec<Item>) -> Option<Expr> {
         None => item.value.clone(),
     };
     let values = || items.iter().map(or_zero);
-    let extreme =
-        |function| values().reduce(|a, b| Expr::Call(function, vec![a, b])).unwrap_or(0.into());
+    let extreme = |operator| joined(operator, values());
     let count_of =
-        |function| joined(Add, values().map(|value| value.with(Equal, extreme(function))));
+        |operator| joined(Add, values().map(|value| value.with(Equal, extreme(operator))));
     Some(match fold {
         Fold::Xor => joined(Xor, values()),
         Fold::Sum => joined(Add, values()),
-        Fold::Any => joined(Either, values().map(|value| value.with(NotEqual, 0))),
+        Fold::Any => {
+            values().map(|value| value.with(NotEqual, 0)).reduce(Expr::or).unwrap_or(0.into())
+        }
         _ if !is_fixed => return None,
-        Fold::Max => extreme(Function::Max),
-        Fold::Min => extreme(Function::Min),
-        Fold::CountOfMax => count_of(Function::Max),
-        Fold::CountOfMin => count_of(Function::Min),
+        Fold::Max => extreme(Binary::Max),
+        Fold::Min => extreme(Binary::Min),
+        Fold::CountOfMax => count_of(Binary::Max),
+        Fold::CountOfMin => count_of(Binary::Min),
         Fold::Leading => values()
             .rev()
             .fold(0.into(), |rest: Expr, value| Expr::choose(value, rest.with(Add, 1), 0)),

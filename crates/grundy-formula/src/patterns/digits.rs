@@ -6,7 +6,7 @@
 use super::periodic::with_head;
 use super::phrases::{all_cases, divided, linear, negated, shifted};
 use super::region::Sequence;
-use crate::language::Operator::{Add, And, Equal, Modulo, Xor};
+use crate::language::Binary::{Add, And, Equal, Modulo, Xor};
 use crate::language::{Expr, Function};
 
 const FEWEST_VALUES: usize = 48;

@@ -11,7 +11,7 @@ use grundy_core::Stop;
 use super::phrases::{cases, choose, linear, lookup, shortest};
 use super::region::Region;
 use super::shortest_fit;
-use crate::language::Operator::{Add, Less, Modulo, Multiply};
+use crate::language::Binary::{Add, Less, Modulo, Multiply};
 use crate::language::{Expr, Point, Sample};
 
 const MOST_LINES: usize = 16;

@@ -9,8 +9,8 @@ use grundy_core::Stop;
 use super::lattice::with_lines;
 use super::phrases::{divided, linear, root_times, shifted, shortest, sorted};
 use super::region::Region;
+use crate::language::Binary::{Add, FloorDivide, Modulo, Multiply, NotEqual, Subtract};
 use crate::language::Expr;
-use crate::language::Operator::{Add, Either, FloorDivide, Modulo, Multiply, NotEqual, Subtract};
 
 const FEWEST_PAIRS: usize = 8;
 
@@ -50,7 +50,7 @@ fn through_last_losses(half: &Region, block: i64) -> Option<Expr> {
     let low = shifted(&divided(linear(terms, -4 * residue), 2 * step), offset);
     let misses_pair = smaller.with(NotEqual, low);
     let misses_gap = gap.with(Modulo, step).with(NotEqual, residue);
-    Some(if step == 1 { misses_pair } else { misses_gap.with(Either, misses_pair) })
+    Some(if step == 1 { misses_pair } else { misses_gap.or(misses_pair) })
 }
 
 /// The formulas whose step is a parameter, or next to one.
@@ -64,7 +64,7 @@ pub(super) fn symbolic(region: &Region, parameters: &[usize]) -> Vec<Expr> {
         let divisor = linear([(2, step.clone())], 0);
         let low = root.with(Add, whole).with(FloorDivide, divisor);
         let misses_gap = gap.clone().with(Modulo, step).with(NotEqual, 0);
-        sorted(&misses_gap.with(Either, Expr::Number(a).with(NotEqual, low)), &region.axes)
+        sorted(&misses_gap.or(Expr::Number(a).with(NotEqual, low)), &region.axes)
     };
     parameters.iter().flat_map(|&at| (-1..=1).map(move |offset| formula(at, offset))).collect()
 }

@@ -5,8 +5,8 @@
 
 use super::phrases::{choose, cyclic, divided, excepting, linear, lookup, shifted, shortest};
 use super::region::Sequence;
+use crate::language::Binary::{Less, Modulo, Multiply};
 use crate::language::Expr;
-use crate::language::Operator::{Less, Modulo, Multiply};
 
 const FEWEST_PERIODS: usize = 3;
 const LONGEST_PERIOD: usize = 2000;

@@ -1,7 +1,7 @@
 //! Builds the parts of formulas the way a person would write them.
 
-use crate::language::Operator::{
-    Add, Both, Either, Equal, FloorDivide, Less, LessOrEqual, Modulo, Multiply, NotEqual, Subtract,
+use crate::language::Binary::{
+    Add, Equal, FloorDivide, Less, LessOrEqual, Max, Min, Modulo, Multiply, NotEqual, Subtract,
 };
 use crate::language::{Expr, Function};
 
@@ -73,10 +73,10 @@ pub(super) fn choose(condition: Expr, then: Expr, otherwise: Expr, is_outcome: b
         _ if !is_outcome => Expr::choose(condition, then, otherwise),
         (_, Expr::Constant(1), Expr::Constant(0)) => condition,
         (_, Expr::Constant(0), Expr::Constant(1)) => negated(condition),
-        (_, Expr::Constant(1), _) => condition.with(Either, otherwise),
-        (_, Expr::Constant(0), _) => negated(condition).with(Both, otherwise),
-        (_, _, Expr::Constant(1)) => negated(condition).with(Either, then),
-        (_, _, Expr::Constant(0)) => condition.with(Both, then),
+        (_, Expr::Constant(1), _) => condition.or(otherwise),
+        (_, Expr::Constant(0), _) => negated(condition).and(otherwise),
+        (_, _, Expr::Constant(1)) => negated(condition).or(then),
+        (_, _, Expr::Constant(0)) => condition.and(then),
         _ => Expr::choose(condition, then, otherwise),
     }
 }
@@ -177,14 +177,14 @@ pub(super) fn all_cases(key: &Expr, branches: &[(i64, Expr)], is_outcome: bool) 
 
 /// Extends a formula for two ascending numbers to either order.
 pub(super) fn sorted(formula: &Expr, axes: &[usize]) -> Expr {
-    let pair = vec![Expr::Number(axes[0]), Expr::Number(axes[1])];
+    let pair = [Expr::Number(axes[0]), Expr::Number(axes[1])];
     if matches!(formula, Expr::Binary(Equal | NotEqual, sides) if pair.iter().all(|number| sides.contains(number)))
     {
         formula.clone()
     } else if *formula == pair[0] {
-        Expr::Call(Function::Min, pair)
+        pair[0].clone().with(Min, pair[1].clone())
     } else if *formula == pair[1] {
-        Expr::Call(Function::Max, pair)
+        pair[0].clone().with(Max, pair[1].clone())
     } else if *formula == pair[1].clone().with(Subtract, pair[0].clone()) {
         Expr::Call(Function::Abs, vec![pair[0].clone().with(Subtract, pair[1].clone())])
     } else {

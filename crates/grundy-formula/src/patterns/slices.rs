@@ -8,7 +8,7 @@ use grundy_core::Stop;
 use super::phrases::{all_cases, linear, lookup, shifted, shortest};
 use super::region::Region;
 use super::shortest_fit;
-use crate::language::Operator::Multiply;
+use crate::language::Binary::Multiply;
 use crate::language::{Expr, Point};
 
 /// Most of it goes on the polynomials.

@@ -10,9 +10,7 @@ use grundy_core::{Budget, Stop};
 use hashbrown::HashSet;
 
 use super::features::{Column, Vocabulary};
-use crate::language::Operator::{
-    self, Add, Both, Either, Equal, Less, Modulo, NotEqual, Subtract, Xor,
-};
+use crate::language::Binary::{self, Add, Equal, Less, Modulo, NotEqual, Subtract, Xor};
 use crate::language::{Expr, Sample, Samples, data_bits};
 use crate::shortlist::{Depth, Shortlist};
 
@@ -75,7 +73,7 @@ fn shortest_of_each(terms: Vec<(Expr, Rows)>) -> Vec<Term> {
 }
 
 impl Column {
-    fn with(&self, operator: Operator, other: &Self) -> Option<Self> {
+    fn with(&self, operator: Binary, other: &Self) -> Option<Self> {
         let values = self.values.iter().zip(&other.values).map(|(&a, &b)| operator.apply(a, b));
         let values = values.collect::<Option<_>>()?;
         Some(Self { formula: self.formula.clone().with(operator, other.formula.clone()), values })
@@ -120,7 +118,7 @@ impl Cases {
             if is_ordered {
                 let above = Rows::of(a.values.iter().zip(&b.values).map(|(a, b)| a > b));
                 conditions.push((b.formula.clone().with(Less, a.formula.clone()), above));
-                conditions.push((formula(Operator::LessOrEqual), all & !above));
+                conditions.push((formula(Binary::LessOrEqual), all & !above));
             }
         };
         let mut answer =
@@ -240,8 +238,8 @@ impl Cases {
 fn choose(condition: &Term, then: &Term, otherwise: Expr, is_outcome: bool) -> Expr {
     let (condition, then) = (condition.formula.clone(), then.formula.clone());
     match (&then, &otherwise) {
-        (Expr::Constant(1), _) if is_outcome => condition.with(Either, otherwise),
-        (_, Expr::Constant(0)) if is_outcome => condition.with(Both, then),
+        (Expr::Constant(1), _) if is_outcome => condition.or(otherwise),
+        (_, Expr::Constant(0)) if is_outcome => condition.and(then),
         _ => Expr::choose(condition, then, otherwise),
     }
 }

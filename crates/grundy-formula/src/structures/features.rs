@@ -4,7 +4,7 @@ use grundy_core::{Budget, Stop};
 use grundy_rules::Datum;
 use hashbrown::HashSet;
 
-use crate::language::Operator::{
+use crate::language::Binary::{
     Add, And, Equal, FloorDivide, Less, Modulo, Multiply, NotEqual, Subtract, Xor,
 };
 use crate::language::{Expr, Fold, Sample, Samples, Slice, Source};

@@ -11,8 +11,8 @@ use hashbrown::HashSet;
 
 use super::columns::{Columns, UNDEFINED, call, operate};
 use super::selection::scramble;
+use crate::language::Binary::{self, *};
 use crate::language::Function::{self, *};
-use crate::language::Operator::{self, *};
 use crate::language::{Expr, Sample};
 
 pub(super) const PROBES: usize = 40;
@@ -30,7 +30,7 @@ pub(super) type Values = [i64; PROBES];
 /// A step from one term to another.
 #[derive(Clone, Copy)]
 pub(super) enum Unary {
-    With(Operator, i64),
+    With(Binary, i64),
     Call(Function),
     PowerOfTwo,
 }
@@ -72,8 +72,7 @@ impl Unary {
 enum Node {
     Seed(Box<Expr>),
     Unary(Unary, usize),
-    Binary(Operator, usize, usize),
-    Call(Function, usize, usize),
+    Binary(Binary, usize, usize),
 }
 
 /// A hash that is linear, so that the hash of a sum is the sum of the hashes.
@@ -174,8 +173,7 @@ impl Bank {
         if !self.is_constant(b) {
             each!(b y a x: Modulo FloorDivide);
         }
-        self.add(Node::Call(Min, a, b), |at| call(Min, &[x[at], y[at]]));
-        self.add(Node::Call(Max, a, b), |at| call(Max, &[x[at], y[at]]));
+        each!(a x b y: Min Max);
     }
 
     #[inline(always)]
@@ -199,7 +197,6 @@ impl Bank {
             Node::Seed(ref seed) => (**seed).clone(),
             Node::Unary(step, operand) => step.term(self.term(operand)),
             Node::Binary(operator, a, b) => self.term(a).with(operator, self.term(b)),
-            Node::Call(function, a, b) => Expr::Call(function, vec![self.term(a), self.term(b)]),
         }
     }
 

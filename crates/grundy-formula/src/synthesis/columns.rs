@@ -4,38 +4,38 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use crate::language::{Expr, Function, Operator, Sample};
+use crate::language::{Binary, Connective, Expr, Function, Sample};
 
 /// Stands for a value that does not exist, overflows, or is too slow to find.
 pub(super) const UNDEFINED: i64 = i64::MIN;
 const LARGEST_FACTORED: i64 = 1 << 20;
 
-/// An operator, as `Operator::apply` but for positive divisors only.
+/// As [`Binary::apply`], but only for positive divisors, and for `gcd` of natural numbers.
 #[inline(always)]
-pub(super) fn operate(operator: Operator, a: i64, b: i64) -> i64 {
+pub(super) fn operate(operator: Binary, a: i64, b: i64) -> i64 {
     match operator {
         _ if a == UNDEFINED || b == UNDEFINED => None,
-        Operator::Add => a.checked_add(b),
-        Operator::Subtract => a.checked_sub(b),
-        Operator::Multiply => a.checked_mul(b),
-        Operator::FloorDivide => (b > 0).then(|| a.div_euclid(b)),
-        Operator::Modulo => (b > 0).then(|| a.rem_euclid(b)),
-        Operator::And => Some(a & b),
-        Operator::Or => Some(a | b),
-        Operator::Xor => Some(a ^ b),
-        _ => operator.apply(a.into(), b.into()).and_then(|value| value.try_into().ok()),
+        Binary::FloorDivide | Binary::Modulo if b <= 0 => None,
+        Binary::Gcd if a < 0 || b < 0 => None,
+        _ => operator.apply(a, b),
     }
     .unwrap_or(UNDEFINED)
 }
 
-/// A function of one or two values. Only `abs`, `min` and `max` take negative ones.
+fn connect(connective: Connective, a: i64, b: i64) -> i64 {
+    match connective {
+        _ if a == UNDEFINED || b == UNDEFINED => UNDEFINED,
+        Connective::Both => (a != 0 && b != 0).into(),
+        Connective::Either => (a != 0 || b != 0).into(),
+    }
+}
+
+/// A function of one or two values. Only `abs` takes a negative one.
 #[inline]
 pub(super) fn call(function: Function, arguments: &[i64]) -> i64 {
     use Function::*;
     match (function, arguments) {
         _ if arguments.contains(&UNDEFINED) => None,
-        (Min, &[a, b]) => Some(a.min(b).into()),
-        (Max, &[a, b]) => Some(a.max(b).into()),
         (Abs, &[a]) => Some(a.abs().into()),
         _ if arguments.iter().any(|&argument| argument < 0) => None,
         (Isqrt, &[a]) => Some(a.isqrt().into()),
@@ -67,6 +67,9 @@ impl<'a> Columns<'a> {
         let column: Rc<[i64]> = match (term, &parts[..]) {
             (Expr::Binary(operator, _), [a, b]) => {
                 a.iter().zip(b.iter()).map(|(&a, &b)| operate(*operator, a, b)).collect()
+            }
+            (Expr::Connect(connective, _), [a, b]) => {
+                a.iter().zip(b.iter()).map(|(&a, &b)| connect(*connective, a, b)).collect()
             }
             (Expr::Call(function, _), [a]) => a.iter().map(|&a| call(*function, &[a])).collect(),
             (Expr::Call(function, _), [a, b]) => {

@@ -11,8 +11,8 @@ use super::columns::{UNDEFINED, operate};
 use super::effort::Effort;
 use super::logic::negate;
 use super::style::length;
+use crate::language::Binary::*;
 use crate::language::Expr;
-use crate::language::Operator::*;
 
 const LARGEST_MODULUS: usize = 12;
 /// Degenerate probes let countless terms through, and the first are the cheapest.

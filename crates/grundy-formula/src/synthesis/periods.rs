@@ -5,7 +5,7 @@
 
 use hashbrown::HashMap;
 
-use crate::language::Operator::Modulo;
+use crate::language::Binary::Modulo;
 use crate::language::{Expr, Sample};
 
 const LONGEST_PERIOD: i64 = 32;

@@ -12,7 +12,7 @@ use super::effort::Effort;
 use super::logic::negate;
 use super::polynomials::{borders, plus};
 use super::style::length;
-use crate::language::Operator::{self, *};
+use crate::language::Binary::{self, *};
 use crate::language::{Expr, Sample};
 
 const WORDS: usize = 12;
@@ -86,7 +86,7 @@ impl Piece {
     }
 
     pub fn and(&self, other: &Self) -> Self {
-        Self::new(self.rows.and(&other.rows), self.term().with(Both, other.term()))
+        Self::new(self.rows.and(&other.rows), self.term().and(other.term()))
     }
 }
 
@@ -134,7 +134,7 @@ impl Distinct {
             None => self.offer(rows, of.bits + bits, || test(of.term.clone())),
             Some(domain) => {
                 self.offer(rows.and(&domain.rows), of.bits + bits + domain.bits, || {
-                    domain.term().with(Both, test(of.term.clone()))
+                    domain.term().and(test(of.term.clone()))
                 })
             }
         }
@@ -160,7 +160,7 @@ impl Distinct {
         if b.domain.is_none() {
             let equal = Rows::of_pairs(&a.column, &b.column, |a, b| a == b);
             let less = Rows::of_pairs(&a.column, &b.column, |a, b| a < b);
-            let tests: [(Operator, Rows); 3] =
+            let tests: [(Binary, Rows); 3] =
                 [(Equal, equal), (Less, less), (LessOrEqual, less.differing(&equal))];
             for (operator, rows) in tests {
                 self.test(a, rows, b.bits + COMPARISON_BITS / 2.0, |a| {

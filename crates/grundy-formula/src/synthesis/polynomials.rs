@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use num_integer::Integer;
 
-use crate::language::Operator::{Add, FloorDivide, Multiply, Subtract};
+use crate::language::Binary::{Add, FloorDivide, Multiply, Subtract};
 use crate::language::{Expr, Sample};
 
 /// Every list of `count` coefficients up to `largest` in size.

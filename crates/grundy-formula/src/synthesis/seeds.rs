@@ -3,9 +3,11 @@
 //! A person thinks of `abs(a - b)` as one thing. Pricing such compounds as one step brings the
 //! formulas that are built on them within reach.
 
+use crate::language::Binary::{
+    Add, FloorDivide, Gcd, Max, Min, Modulo, Multiply, Or, ShiftLeft, Subtract, Xor,
+};
 use crate::language::Expr;
 use crate::language::Function::{self, *};
-use crate::language::Operator::{Add, FloorDivide, Modulo, Multiply, Or, ShiftLeft, Subtract, Xor};
 
 /// With more numbers than this, their triples and rarer pairings would crowd out all else.
 const FEW_NUMBERS: usize = 6;
@@ -15,13 +17,8 @@ fn call<const N: usize>(function: Function, arguments: [&Expr; N]) -> Expr {
 }
 
 fn aggregates(terms: &[&Expr]) -> impl Iterator<Item = Expr> {
-    let joins: [fn(Expr, Expr) -> Expr; 4] = [
-        |a, b| a.with(Add, b),
-        |a, b| a.with(Xor, b),
-        |a, b| Expr::Call(Min, vec![a, b]),
-        |a, b| Expr::Call(Max, vec![a, b]),
-    ];
-    joins.into_iter().filter_map(|join| terms.iter().copied().cloned().reduce(join))
+    let joined = |operator| terms.iter().copied().cloned().reduce(|a, b| a.with(operator, b));
+    [Add, Xor, Min, Max].map(joined).into_iter().flatten()
 }
 
 fn of_one(n: &Expr) -> Vec<(usize, Expr)> {
@@ -51,7 +48,7 @@ fn of_two(a: &Expr, b: &Expr) -> Vec<(usize, Expr)> {
     let less_one = |n: &Expr| n.clone().with(Subtract, 1);
     vec![
         (3, a.clone().with(Multiply, b.clone())),
-        (3, call(Gcd, [a, b])),
+        (3, a.clone().with(Gcd, b.clone())),
         (4, call(NimProduct, [a, b])),
         (3, call(Abs, [&square(a).with(Subtract, square(b))])),
         (4, square(a).with(Add, square(b))),

@@ -6,8 +6,8 @@
 
 use grundy_core::{Budget, Stop};
 
-use crate::language::Function::{Abs, Max, Min};
-use crate::language::Operator::*;
+use crate::language::Binary::*;
+use crate::language::Function::Abs;
 use crate::language::{Expr, Sample};
 use crate::shortlist::fits;
 
@@ -36,9 +36,9 @@ fn tangle(comparison: &Expr) -> f64 {
 
 fn surcharge(formula: &Expr) -> f64 {
     let own = match formula {
-        Expr::Call(Min | Max, pair) if pair.iter().any(is_constant) => 4.0,
-        Expr::Call(Min | Max | Abs, _) => 0.5,
-        Expr::Call(..) => 9.0,
+        Expr::Binary(Min | Max, pair) if pair.iter().any(is_constant) => 4.0,
+        Expr::Binary(Min | Max, _) | Expr::Call(Abs, _) => 0.5,
+        Expr::Binary(Gcd, _) | Expr::Call(..) => 9.0,
         Expr::Binary(Add, pair) if pair[0] == pair[1] => 1.0,
         Expr::Binary(Multiply, pair) if !is_constant(&pair[0]) && pair[0] != pair[1] => 4.0,
         Expr::Binary(Modulo | FloorDivide, pair) if is_constant(&pair[0]) => 12.0,
@@ -63,10 +63,10 @@ pub(super) fn length(formula: &Expr) -> f64 {
 /// The formula with one case, or one side of an `and` or `or`, left out, in every way.
 fn abridgements(formula: &Expr) -> Vec<Expr> {
     match formula {
-        Expr::Binary(operator @ (Both | Either), pair) => {
+        Expr::Connect(connective, pair) => {
             let [a, b] = &**pair;
-            let left = abridgements(a).into_iter().map(|a| a.with(*operator, b.clone()));
-            let right = abridgements(b).into_iter().map(|b| a.clone().with(*operator, b));
+            let left = abridgements(a).into_iter().map(|a| a.connect(*connective, b.clone()));
+            let right = abridgements(b).into_iter().map(|b| a.clone().connect(*connective, b));
             pair.iter().cloned().chain(left).chain(right).collect()
         }
         Expr::If(parts) => {

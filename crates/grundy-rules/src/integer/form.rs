@@ -5,9 +5,9 @@
 //! interpreter must answer instead.
 
 use grundy_core::numbers::small_zeckendorf;
-use num_integer::Integer;
 
 use super::Original;
+use crate::arithmetic::Binary;
 use crate::ir::Span;
 
 /// A variable. It may be set many times, and is always set before it is read.
@@ -97,30 +97,6 @@ pub enum Unary {
     ZeckendorfCount,
 }
 
-/// A function of two integers. A comparison gives 0 or 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Binary {
-    Add,
-    Subtract,
-    Multiply,
-    FloorDivide,
-    Modulo,
-    Power,
-    ShiftLeft,
-    ShiftRight,
-    And,
-    Or,
-    Xor,
-    Min,
-    Max,
-    Gcd,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-}
-
 impl Step {
     /// The variable that the step itself sets.
     pub fn sets(&self) -> Option<Var> {
@@ -143,34 +119,6 @@ impl Unary {
             Self::BitCount => Some(a.unsigned_abs().count_ones().into()),
             Self::LeastZeckendorf => small_zeckendorf(a.try_into().ok()?).last()?.try_into().ok(),
             Self::ZeckendorfCount => Some(small_zeckendorf(a.try_into().ok()?).count() as i64),
-        }
-    }
-}
-
-impl Binary {
-    /// The result, or `None` where the run bails.
-    pub fn apply(self, a: i64, b: i64) -> Option<i64> {
-        match self {
-            Self::Add => a.checked_add(b),
-            Self::Subtract => a.checked_sub(b),
-            Self::Multiply => a.checked_mul(b),
-            Self::FloorDivide => a.checked_div(b).map(|_| Integer::div_floor(&a, &b)),
-            Self::Modulo => a.checked_rem(b).map(|_| a.mod_floor(&b)),
-            Self::Power => a.checked_pow(b.try_into().ok()?),
-            Self::ShiftLeft => {
-                (0..64).contains(&b).then(|| a << b).filter(|shifted| shifted >> b == a)
-            }
-            Self::ShiftRight => (b >= 0).then(|| a >> b.min(63)),
-            Self::And => Some(a & b),
-            Self::Or => Some(a | b),
-            Self::Xor => Some(a ^ b),
-            Self::Min => Some(a.min(b)),
-            Self::Max => Some(a.max(b)),
-            Self::Gcd => a.unsigned_abs().gcd(&b.unsigned_abs()).try_into().ok(),
-            Self::Equal => Some((a == b).into()),
-            Self::NotEqual => Some((a != b).into()),
-            Self::Less => Some((a < b).into()),
-            Self::LessOrEqual => Some((a <= b).into()),
         }
     }
 }

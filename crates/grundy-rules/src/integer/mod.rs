@@ -9,7 +9,7 @@ mod shape;
 mod solver;
 mod specialise;
 
-pub use form::{Binary, Block, IntegerRules, Label, Operand, Step, Unary, Var};
+pub use form::{Block, IntegerRules, Label, Operand, Step, Unary, Var};
 pub use heap_game::{HeapGame, recognise};
 pub use obstacle::Obstacle;
 pub use original::{Behaviour, Options, Original, Sample};
@@ -17,3 +17,5 @@ pub use probes::Reach;
 pub use shape::Shape;
 pub use solver::{Goal, IntegerSolver, Tuning, Unfinished};
 pub use specialise::{NotInteger, specialise, specialise_call};
+
+pub use crate::arithmetic::Binary;

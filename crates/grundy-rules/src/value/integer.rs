@@ -59,22 +59,7 @@ fn not_an_integer(value: &Value) -> Error {
 /// None unless the result is a small integer.
 #[inline(always)]
 pub fn small(operator: Operator, left: i64, right: i64) -> Option<i64> {
-    match operator {
-        Operator::Add => left.checked_add(right),
-        Operator::Subtract => left.checked_sub(right),
-        Operator::Multiply => left.checked_mul(right),
-        Operator::FloorDivide if right > 0 => Some(left.div_euclid(right)),
-        Operator::Modulo if right > 0 => Some(left.rem_euclid(right)),
-        Operator::Power => left.checked_pow(right.try_into().ok()?),
-        Operator::ShiftLeft if (0..64).contains(&right) => {
-            Some(left << right).filter(|shifted| shifted >> right == left)
-        }
-        Operator::ShiftRight if right >= 0 => Some(left >> right.min(63)),
-        Operator::And => Some(left & right),
-        Operator::Or => Some(left | right),
-        Operator::Xor => Some(left ^ right),
-        _ => None,
-    }
+    operator.on_integers()?.apply(left, right)
 }
 
 pub fn check_bits(bits: u64) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Fit on the small positions, test on the rest, try for a proof, and learn from each miss.
 
 use grundy_core::{Budget, Stop};
-use grundy_formula::{Depth, Expr, Operator, Sample, Samples, fit};
+use grundy_formula::{Binary, Depth, Expr, Sample, Samples, fit};
 use num_traits::ToPrimitive;
 
 use super::domain::MOST_TABULATED;
@@ -208,10 +208,9 @@ pub(super) fn mended(
         };
         let sample = point(refutation.arguments, &study.signature).zip(refutation.truth.to_i64());
         let Some(sample) = sample.map(|(point, value)| Sample { point, value }) else { break };
-        let is_at =
-            |(axis, &number): (usize, &i64)| Expr::Number(axis).with(Operator::Equal, number);
+        let is_at = |(axis, &number): (usize, &i64)| Expr::Number(axis).with(Binary::Equal, number);
         let arguments = sample.point.numbers.iter().take(study.signature.arguments.len());
-        let is_here = arguments.enumerate().map(is_at).reduce(|a, b| a.with(Operator::Both, b));
+        let is_here = arguments.enumerate().map(is_at).reduce(Expr::and);
         study.counterexamples.push(sample.clone());
         let (Some(is_here), None) = (is_here, sample.point.structure) else { break };
         formula = Expr::If(Box::new([is_here, sample.value.into(), formula]));

@@ -1,7 +1,7 @@
 //! The formula that a proved period gives.
 
+use grundy_formula::Binary::{Add, FloorDivide, Less, Modulo, Multiply, Subtract};
 use grundy_formula::Expr;
-use grundy_formula::Operator::{Add, FloorDivide, Less, Modulo, Multiply, Subtract};
 use grundy_proof::Periodic;
 
 /// Who wins each heap, as 1 or 0. That often repeats sooner than the values do.

@@ -123,18 +123,8 @@ impl<'a> Specialiser<'a> {
             (Operator::Multiply, Partial::List(items, _), times) => {
                 return Ok(Partial::List(repeated(items, times)?, Origin::Fresh));
             }
-            (Operator::Add, ..) => Binary::Add,
-            (Operator::Subtract, ..) => Binary::Subtract,
-            (Operator::Multiply, ..) => Binary::Multiply,
-            (Operator::FloorDivide, ..) => Binary::FloorDivide,
-            (Operator::Modulo, ..) => Binary::Modulo,
-            (Operator::Power, ..) => Binary::Power,
-            (Operator::ShiftLeft, ..) => Binary::ShiftLeft,
-            (Operator::ShiftRight, ..) => Binary::ShiftRight,
-            (Operator::And, ..) => Binary::And,
-            (Operator::Or, ..) => Binary::Or,
-            (Operator::Xor, ..) => Binary::Xor,
-            (Operator::Divide, ..) => return refuse(),
+            _ if let Some(function) = operator.on_integers() => function,
+            _ => return refuse(),
         };
         let result = self.binary(function, a.number()?, b.number()?);
         let stays_bool = matches!(
