@@ -278,3 +278,27 @@ fn a_proved_formula_takes_over_at_the_same_point_whatever_the_clock_and_the_thre
     assert_eq!(first.0, [Some(Basis::Computed), Some(Basis::Proved)]);
     assert_eq!(first, answer(1000, 2));
 }
+
+#[test]
+fn a_table_in_runs_has_the_values_of_its_positions() {
+    let tables = [
+        "nim 3..9 0..5000",
+        "nim 4294967290..4294967300",
+        "nim 0..2 4294963000..4294967300",
+        "bash:3 0..9 5..7 0..4",
+        "lasker 0..9 1000..1010",
+        "kayles 0..30 70..90",
+    ];
+    for text in tables {
+        let (mut tabulator, mut alone) = (solver(false), solver(false));
+        let (table, mut count) = (tabulator.table(text).unwrap(), 0);
+        let check = |row: &grundy::Row| {
+            let solution = alone.solve(&row.position(), Detail::default()).unwrap();
+            assert_eq!(row.grundy(), solution.grundy.as_ref(), "{}", row.position());
+            count += 1;
+            std::ops::ControlFlow::Continue(())
+        };
+        tabulator.rows(&table, Target::Grundy, check).unwrap();
+        assert_eq!(count, table.sizes().iter().product::<u64>(), "{text}");
+    }
+}

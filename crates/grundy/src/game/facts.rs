@@ -5,7 +5,7 @@ use std::sync::Arc;
 use grundy_core::boards::BoardSolver;
 use grundy_core::classics::MooreNim;
 use grundy_core::graph::Digraph;
-use grundy_core::{Budget, Convention, Flow, Nimber, Stop, Value};
+use grundy_core::{Budget, Convention, Flow, Nimber, Outcome, Stop, Value};
 use grundy_rules::RuleFile;
 
 use super::{HeapKind, Heaps, State, Visit};
@@ -61,8 +61,13 @@ pub(crate) trait Theorem: Send + Sync {
         false
     }
 
-    /// What it says of the position. Under misère play that is at most the outcome.
-    fn value(&self, state: &State, convention: Convention, budget: &Budget) -> Result<Value, Stop>;
+    /// What it says of the position under normal play.
+    fn value(&self, state: &State, budget: &Budget) -> Result<Value, Stop>;
+
+    /// Who wins the position under misère play, if it tells.
+    fn misere_outcome(&self, _state: &State, _budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        Ok(None)
+    }
 
     /// Visits the options that have the value aimed at, if it tells them.
     fn moves_to(&self, _state: &State, _aim: Aim, _budget: &Budget, _visit: Visit) -> Option<Flow> {
@@ -125,7 +130,7 @@ impl Facts {
     /// The known heap game in which `state` is a heap, if there is one.
     pub fn heap_kind(&self, state: &State) -> Option<&HeapKind> {
         let heaps = self.heaps.as_ref()?;
-        heaps.kind.as_ref().filter(|_| heaps.coding.size(state).is_some())
+        heaps.kind.as_ref().filter(|_| heaps.coding.is_heap(state))
     }
 
     /// See [`Theorem::is_misere_nim`].

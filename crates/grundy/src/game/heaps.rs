@@ -89,6 +89,10 @@ impl HeapCoding {
         }
     }
 
+    pub fn is_heap(self, state: &State) -> bool {
+        matches!(self, Self::Plain) || self.size(state).is_some()
+    }
+
     pub fn state(self, heap: &BigUint) -> State {
         match self {
             Self::Plain => State::of(heap),

@@ -120,11 +120,8 @@ impl Notation for Chomp {
 }
 
 impl Theorem for Chomp {
-    fn value(&self, state: &State, convention: Convention, _: &Budget) -> Result<Value, Stop> {
-        Ok(match convention {
-            Convention::Normal => self.known_value(&state.get()),
-            Convention::Misere => Value::Unknown,
-        })
+    fn value(&self, state: &State, _: &Budget) -> Result<Value, Stop> {
+        Ok(self.known_value(&state.get()))
     }
 
     fn moves_to(&self, state: &State, aim: Aim, _: &Budget, visit: Visit) -> Option<Flow> {

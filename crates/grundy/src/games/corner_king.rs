@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::classics::{CornerKing, Pair};
-use grundy_core::{Budget, ClosedForm, Convention, Stop, Value};
+use grundy_core::{Budget, ClosedForm, Convention, Outcome, Stop, Value};
 
 use super::native::Native;
 use super::pairs::{Pairs, larger};
@@ -45,11 +45,12 @@ impl Theorem for CornerKing {
         true
     }
 
-    fn value(&self, state: &State, convention: Convention, _: &Budget) -> Result<Value, Stop> {
-        Ok(match convention {
-            Convention::Normal => Value::Nimber(ClosedForm::value(self, &state.get())),
-            Convention::Misere => Value::Outcome(self.misere_outcome(&state.get())),
-        })
+    fn value(&self, state: &State, _: &Budget) -> Result<Value, Stop> {
+        Ok(Value::Nimber(ClosedForm::value(self, &state.get())))
+    }
+
+    fn misere_outcome(&self, state: &State, _: &Budget) -> Result<Option<Outcome>, Stop> {
+        Ok(Some(CornerKing::misere_outcome(self, &state.get())))
     }
 
     fn reason(&self, _: &State, convention: Convention, _: &Budget) -> Option<String> {

@@ -203,11 +203,8 @@ impl Rules for Cram {
 }
 
 impl Theorem for Cram {
-    fn value(&self, state: &State, convention: Convention, _: &Budget) -> Result<Value, Stop> {
-        Ok(match convention {
-            Convention::Normal => state.get::<CramBoard>().known_value(),
-            Convention::Misere => Value::Unknown,
-        })
+    fn value(&self, state: &State, _: &Budget) -> Result<Value, Stop> {
+        Ok(state.get::<CramBoard>().known_value())
     }
 
     fn reason(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {

@@ -84,11 +84,8 @@ impl Numbers {
 }
 
 impl Theorem for Divisors {
-    fn value(&self, state: &State, convention: Convention, _: &Budget) -> Result<Value, Stop> {
-        Ok(match convention {
-            Convention::Normal => self.known_value(&state.get()),
-            Convention::Misere => Value::Unknown,
-        })
+    fn value(&self, state: &State, _: &Budget) -> Result<Value, Stop> {
+        Ok(self.known_value(&state.get()))
     }
 
     fn reason(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {

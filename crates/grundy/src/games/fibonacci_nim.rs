@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use grundy_core::classics::{FibonacciNim, Pair};
 use grundy_core::numbers::{saturating_sub, zeckendorf};
-use grundy_core::{Budget, Convention, Flow, Stop, Value};
+use grundy_core::{Budget, Convention, Flow, Outcome, Stop, Value};
 use num_bigint::BigUint;
 
 use super::native::{Native, by_outcome};
@@ -51,8 +51,12 @@ fn game() -> Game {
 }
 
 impl Theorem for FibonacciNim {
-    fn value(&self, state: &State, convention: Convention, budget: &Budget) -> Result<Value, Stop> {
-        Ok(by_outcome(self.outcome(&state.get(), convention, budget)?, convention))
+    fn value(&self, state: &State, budget: &Budget) -> Result<Value, Stop> {
+        self.outcome(&state.get(), Convention::Normal, budget).map(by_outcome)
+    }
+
+    fn misere_outcome(&self, state: &State, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        self.outcome(&state.get(), Convention::Misere, budget).map(Some)
     }
 
     fn moves_to(&self, state: &State, aim: Aim, budget: &Budget, visit: Visit) -> Option<Flow> {

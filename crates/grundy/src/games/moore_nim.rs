@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::classics::MooreNim;
-use grundy_core::{Budget, Convention, Flow, Stop, Value};
+use grundy_core::{Budget, Convention, Flow, Outcome, Stop, Value};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -85,11 +85,15 @@ impl Moore {
 
 /// With K = 1 the game is Nim, so every value is known.
 impl Theorem for Moore {
-    fn value(&self, state: &State, convention: Convention, budget: &Budget) -> Result<Value, Stop> {
-        Ok(match (self.game.most, convention) {
-            (1, Convention::Normal) => Value::Nimber(nim_sum(&piles(state)).into()),
-            _ => by_outcome(self.game.outcome(&piles(state), convention, budget)?, convention),
+    fn value(&self, state: &State, budget: &Budget) -> Result<Value, Stop> {
+        Ok(match self.game.most {
+            1 => Value::Nimber(nim_sum(&piles(state)).into()),
+            _ => by_outcome(self.game.outcome(&piles(state), Convention::Normal, budget)?),
         })
+    }
+
+    fn misere_outcome(&self, state: &State, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        self.game.outcome(&piles(state), Convention::Misere, budget).map(Some)
     }
 
     fn moves_to(&self, state: &State, aim: Aim, budget: &Budget, visit: Visit) -> Option<Flow> {

@@ -41,11 +41,8 @@ impl<G: ClosedForm<Position: Pack> + Send> Theorem for Closed<G> {
         true
     }
 
-    fn value(&self, state: &State, convention: Convention, _: &Budget) -> Result<Value, Stop> {
-        Ok(match convention {
-            Convention::Normal => Value::Nimber(self.form.value(&state.get())),
-            Convention::Misere => Value::Unknown,
-        })
+    fn value(&self, state: &State, _: &Budget) -> Result<Value, Stop> {
+        Ok(Value::Nimber(self.form.value(&state.get())))
     }
 
     fn moves_to(&self, state: &State, aim: Aim, _: &Budget, visit: Visit) -> Option<Flow> {
@@ -62,12 +59,9 @@ impl<G: ClosedForm<Position: Pack> + Send> Theorem for Closed<G> {
     }
 }
 
-/// The value of a position whose winner is known. Under normal play a loss has value 0.
-pub(super) fn by_outcome(outcome: Outcome, convention: Convention) -> Value {
-    match (outcome, convention) {
-        (Outcome::Loss, Convention::Normal) => Value::Nimber(Nimber::ZERO),
-        _ => Value::Outcome(outcome),
-    }
+/// The value of a position whose winner is known. A loss has value 0.
+pub(super) fn by_outcome(outcome: Outcome) -> Value {
+    if outcome == Outcome::Loss { Value::Nimber(Nimber::ZERO) } else { Value::Outcome(outcome) }
 }
 
 pub(super) fn datum(number: &BigUint) -> Datum {

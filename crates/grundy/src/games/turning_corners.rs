@@ -124,11 +124,8 @@ impl Theorem for TurningCorners {
         true
     }
 
-    fn value(&self, state: &State, convention: Convention, budget: &Budget) -> Result<Value, Stop> {
-        Ok(match convention {
-            Convention::Normal => Value::Nimber(Self::value(self, &state.get(), budget)?),
-            Convention::Misere => Value::Unknown,
-        })
+    fn value(&self, state: &State, budget: &Budget) -> Result<Value, Stop> {
+        Ok(Value::Nimber(Self::value(self, &state.get(), budget)?))
     }
 
     fn moves_to(&self, state: &State, aim: Aim, budget: &Budget, visit: Visit) -> Option<Flow> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::classics::{Pair, Wythoff};
-use grundy_core::{Budget, Convention, Flow, Stop, Value};
+use grundy_core::{Budget, Convention, Flow, Outcome, Stop, Value};
 use num_bigint::BigUint;
 
 use super::native::{Native, by_outcome};
@@ -52,8 +52,12 @@ fn label([a, b]: &Pair, [new_a, new_b]: &Pair) -> String {
 }
 
 impl Theorem for Wythoff {
-    fn value(&self, state: &State, convention: Convention, _: &Budget) -> Result<Value, Stop> {
-        Ok(by_outcome(self.outcome(&state.get(), convention), convention))
+    fn value(&self, state: &State, _: &Budget) -> Result<Value, Stop> {
+        Ok(by_outcome(self.outcome(&state.get(), Convention::Normal)))
+    }
+
+    fn misere_outcome(&self, state: &State, _: &Budget) -> Result<Option<Outcome>, Stop> {
+        Ok(Some(self.outcome(&state.get(), Convention::Misere)))
     }
 
     fn moves_to(&self, state: &State, aim: Aim, budget: &Budget, visit: Visit) -> Option<Flow> {

@@ -40,7 +40,7 @@ impl BoardSearch {
 
     fn by_theorem(&self, state: &State, budget: &Budget) -> Result<Value, Stop> {
         let theorem = self.game.facts().theorem.as_ref();
-        theorem.map_or(Ok(Value::Unknown), |it| it.value(state, Convention::Normal, budget))
+        theorem.map_or(Ok(Value::Unknown), |it| it.value(state, budget))
     }
 
     fn known(&self, state: &State, budget: &Budget) -> Result<Known, Stop> {

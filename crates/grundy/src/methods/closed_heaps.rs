@@ -1,14 +1,17 @@
 //! Heaps whose values a closed form gives.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Flow, Nimber, Stop, Value};
+use grundy_core::{Budget, Convention, Flow, Halt, Nimber, Stop, Value};
 
-use super::{Attempt, Evaluation, Filling, Method, Observed, Task};
+use super::{Attempt, Evaluation, Filling, Goal, Method, Observed, SKIPPED, Task};
 use crate::basis::Basis;
 use crate::game::{Game, HeapCoding, HeapKind, HeapTheorem, Heaps, State, Visit};
 use crate::periodicity::Periodicity;
 use crate::settings::Engine;
+
+const RUN: i64 = 4096;
 
 struct ClosedHeaps {
     theorem: Arc<dyn HeapTheorem>,
@@ -21,6 +24,31 @@ pub(super) fn start(game: &Game, _: Engine) -> Option<Box<dyn Method>> {
         return None;
     };
     Some(Box::new(ClosedHeaps { theorem, coding }))
+}
+
+impl ClosedHeaps {
+    /// Gives the values of the heaps in `ranges` beside others of value `others`. It fails with
+    /// `None` at a value that is too large for a run.
+    fn runs(
+        &self,
+        others: u64,
+        ranges: &[RangeInclusive<i64>],
+        sink: &mut dyn FnMut(&[u32]) -> Flow,
+    ) -> Result<(), Option<Halt>> {
+        let Some((heaps, later)) = ranges.split_first() else { return Ok(()) };
+        let total = |heap: i64| Some(others ^ self.theorem.small_value(heap as u64)?);
+        if !later.is_empty() {
+            return heaps
+                .clone()
+                .try_for_each(|heap| self.runs(total(heap).ok_or(None)?, later, sink));
+        }
+        let small = |heap| u32::try_from(total(heap)?).ok().filter(|&value| value != SKIPPED);
+        heaps.clone().step_by(RUN as usize).try_for_each(|first| {
+            let last = first.saturating_add(RUN - 1).min(*heaps.end());
+            let run: Vec<_> = (first..=last).map(small).collect::<Option<_>>().ok_or(None)?;
+            sink(&run).map_err(Some)
+        })
+    }
 }
 
 impl Method for ClosedHeaps {
@@ -40,8 +68,17 @@ impl Method for ClosedHeaps {
         })
     }
 
-    /// Row by row is quicker than any table that a later method would build.
-    fn fill(&mut self, _: &mut Filling, _: &mut Observed) -> Option<Flow> {
+    /// Each range is a heap. What does not fit a run goes row by row, which is still quicker than
+    /// any table that a later method would build.
+    fn fill(&mut self, table: &mut Filling, _: &mut Observed) -> Option<Flow> {
+        let is_normal = table.goal != Goal::Outcome(Convention::Misere);
+        let are_heaps = table.ranges.iter().all(|range| *range.start() >= 0);
+        if is_normal
+            && are_heaps
+            && let Err(Some(halt)) = self.runs(0, table.ranges, table.sink)
+        {
+            return Some(Err(halt));
+        }
         Some(Ok(()))
     }
 

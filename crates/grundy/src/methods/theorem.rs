@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Flow, Nimber, Stop};
+use grundy_core::{Budget, Convention, Flow, Nimber, Stop, Value};
 
 use super::{Attempt, Effort, Evaluation, Method, Observed, Task};
 use crate::basis::Basis;
@@ -17,7 +17,13 @@ pub(super) fn start(game: &Game, _: Engine) -> Option<Box<dyn Method>> {
 
 impl Method for ByTheorem {
     fn attempt(&mut self, task: &Task, _: &mut Observed) -> Result<Attempt, Stop> {
-        let value = self.0.value(task.state, task.convention(), task.budget)?;
+        let value = match task.convention() {
+            Convention::Normal => self.0.value(task.state, task.budget)?,
+            Convention::Misere => {
+                let outcome = self.0.misere_outcome(task.state, task.budget)?;
+                outcome.map_or(Value::Unknown, Value::Outcome)
+            }
+        };
         let known = Evaluation::new(value, Basis::Theorem);
         Ok(if self.0.is_closed_form() { Attempt::Settled(known) } else { Attempt::Learned(known) })
     }

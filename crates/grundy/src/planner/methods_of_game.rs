@@ -116,8 +116,11 @@ impl MethodsOfGame {
         effort: Effort,
         budget: &Budget,
     ) -> Result<Value, Stop> {
-        let value = |part| Ok(self.evaluate(part, Goal::Grundy, effort, budget)?.value);
-        Ok(Value::sum(&parts.iter().map(value).collect::<Result<Vec<_>, Stop>>()?))
+        let mut value = |part| Ok(self.evaluate(part, Goal::Grundy, effort, budget)?.value);
+        match parts {
+            [only] => value(only),
+            _ => Ok(Value::sum(&parts.iter().map(value).collect::<Result<Vec<_>, Stop>>()?)),
+        }
     }
 
     /// See [`Method::fill`].

@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use super::{Row, Table, Target};
 use crate::error::{Error, InputError};
 use crate::game::{Position, State};
-use crate::methods::{Filling, Goal, SKIPPED};
+use crate::methods::{Effort, Filling, Goal, SKIPPED};
 use crate::solver::Solver;
 
 /// Some consecutive positions of a table, from [`Solver::stretches`].
@@ -182,7 +182,17 @@ impl Solver {
     ) -> Flow {
         let budget = self.settings.budget.clone();
         let mut shortfall = None;
+        let has_values = self.has_values(&table.game);
         table.positions(done, &budget, &mut |point, states| {
+            // Most rows are sums of values that are at hand, and need no plan.
+            if has_values {
+                let methods = self.working().0.methods(&table.game);
+                if let Ok(value @ Value::Nimber(_)) =
+                    methods.value_of_sum(states, Effort::None, &budget)
+                {
+                    return visit(point, Some(states), value);
+                }
+            }
             let (value, stop) = self.value(&Position::of(&table.game, states.to_vec()), target)?;
             shortfall = shortfall.take().or(stop);
             visit(point, Some(states), value)

@@ -168,11 +168,8 @@ impl Rules for NodeKayles {
 }
 
 impl Theorem for NodeKayles {
-    fn value(&self, state: &State, convention: Convention, _: &Budget) -> Result<Value, Stop> {
-        Ok(match convention {
-            Convention::Normal => self.remains(state).known_value(),
-            Convention::Misere => Value::Unknown,
-        })
+    fn value(&self, state: &State, _: &Budget) -> Result<Value, Stop> {
+        Ok(self.remains(state).known_value())
     }
 
     fn reason(&self, state: &State, convention: Convention, _: &Budget) -> Option<String> {
