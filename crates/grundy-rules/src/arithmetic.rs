@@ -85,3 +85,73 @@ impl Binary {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use num_bigint::BigInt;
+    use num_traits::{ToPrimitive, Zero};
+
+    use super::Binary::*;
+    use super::*;
+
+    /// `None` where Python gives no integer, or the exponent is too large to try.
+    fn exact(operator: Binary, a: BigInt, b: BigInt) -> Option<BigInt> {
+        let exponent = b.to_u32().filter(|&exponent| exponent < 200);
+        Some(match operator {
+            FloorDivide | Modulo if b.is_zero() => return None,
+            Add => a + b,
+            Subtract => a - b,
+            Multiply => a * b,
+            FloorDivide => a.div_floor(&b),
+            Modulo => a.mod_floor(&b),
+            Power => a.pow(exponent?),
+            ShiftLeft => a << exponent?,
+            ShiftRight => a >> b.min(200.into()).to_u32()?,
+            And => a & b,
+            Or => a | b,
+            Xor => a ^ b,
+            Min => a.min(b),
+            Max => a.max(b),
+            Gcd => a.gcd(&b),
+            Equal => (a == b).into(),
+            NotEqual => (a != b).into(),
+            Less => (a < b).into(),
+            LessOrEqual => (a <= b).into(),
+        })
+    }
+
+    fn agrees_with_big_integers<N>()
+    where
+        N: PrimInt + Signed + Integer + CheckedNeg + From<bool> + Into<BigInt> + TryFrom<BigInt>,
+    {
+        let (least, most) = (N::min_value(), N::max_value());
+        let small = (-7..=7).chain([62, 63, 64, 126, 127, 128, 3_037_000_500i64]);
+        let edges = [least, least + N::one(), least >> 1, most >> 1, most];
+        let numbers: Vec<N> = small.filter_map(num_traits::cast).chain(edges).collect();
+        let arithmetic = [Add, Subtract, Multiply, FloorDivide, Modulo, Power, Min, Max, Gcd];
+        let others = [ShiftLeft, ShiftRight, And, Or, Xor, Equal, NotEqual, Less, LessOrEqual];
+        for operator in arithmetic.into_iter().chain(others) {
+            for (&a, &b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
+                // The result may fit where a step towards it does not.
+                let may_decline = match operator {
+                    Modulo | Gcd => a == least || b == least,
+                    ShiftLeft => a.is_zero(),
+                    _ => false,
+                };
+                let (found, a, b) = (operator.apply(a, b).map(N::into), a.into(), b.into());
+                let expected = exact(operator, a.clone(), b.clone());
+                let expected = expected.filter(|result| N::try_from(result.clone()).is_ok());
+                let is_untried = operator == Power && b >= 200.into() && a.bits() <= 1;
+                if !(is_untried || (may_decline && found.is_none())) {
+                    assert_eq!(found, expected, "{operator:?} of {a} and {b}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn both_widths_agree_with_big_integers() {
+        agrees_with_big_integers::<i64>();
+        agrees_with_big_integers::<i128>();
+    }
+}
