@@ -74,11 +74,4 @@ impl Game for Divisors {
             )])
         })
     }
-
-    fn footprint(&self, set: &NumberSet) -> usize {
-        match set {
-            NumberSet::UpTo(_) => 0,
-            NumberSet::Listed(numbers) => numbers.capacity() * size_of::<BigUint>(),
-        }
-    }
 }

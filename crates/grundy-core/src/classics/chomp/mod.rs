@@ -194,8 +194,4 @@ impl Game for Chomp {
         }
         Ok(())
     }
-
-    fn footprint(&self, bar: &Bar) -> usize {
-        bar.blocks.capacity() * size_of::<Pair>()
-    }
 }

@@ -117,8 +117,4 @@ impl Game for TurningCorners {
         }
         Ok(())
     }
-
-    fn footprint(&self, grid: &CoinGrid) -> usize {
-        grid.heads.iter().flatten().map(|number| 40 + number.bits() as usize / 8).sum()
-    }
 }

@@ -38,11 +38,6 @@ impl CoinRow {
     pub fn end(&self) -> BigUint {
         self.edges.last().cloned().unwrap_or_default()
     }
-
-    /// The bytes that it holds outside itself.
-    pub fn footprint(&self) -> usize {
-        self.edges.iter().map(|edge| 40 + edge.bits() as usize / 8).sum()
-    }
 }
 
 /// The items that occur an odd number of times, ascending.

@@ -123,10 +123,6 @@ impl Game for Turning {
         }
         Ok(())
     }
-
-    fn footprint(&self, row: &CoinRow) -> usize {
-        row.footprint()
-    }
 }
 
 impl ClosedForm for Turning {
