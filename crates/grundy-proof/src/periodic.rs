@@ -3,11 +3,10 @@
 use grundy_core::Budget;
 use grundy_logic::{Logic, Var};
 
-use crate::claim::{Candidate, Finding, in_either_numeration};
+use crate::Region;
+use crate::claim::{Candidate, Counterexample, in_either_numeration};
 use crate::refusal::Result;
 use crate::region::Axes;
-use crate::theorem::Method;
-use crate::{Region, Theorem};
 
 /// The Grundy values of all heaps.
 #[derive(Clone, Debug)]
@@ -21,18 +20,18 @@ pub struct Periodic {
 }
 
 impl Periodic {
-    /// Proves or refutes a claim about the heaps from `low` up, under normal play.
-    pub fn prove(
+    /// Where a claim about the heaps from `low` up is wrong, under normal play. `None` proves it.
+    pub fn counterexample(
         &self,
         claim: Candidate,
         low: i64,
         is_outcome: bool,
         budget: &Budget,
-    ) -> Result<Finding> {
+    ) -> Result<Option<Counterexample>> {
         let (early, cycle) = self.values.split_at(self.preperiod);
         let (region, axes) = (Region::of(vec![(low.max(0), None)]), Axes::new(vec![0]));
         let (heap, value, preperiod) = (&axes.terms()[0], Var::fresh(), self.preperiod as i64);
-        let miss = in_either_numeration(|numeration| {
+        in_either_numeration(|numeration| {
             let logic = Logic::new(numeration, budget);
             let mut late = logic.cyclic(&heap.plus(-preperiod), cycle)?;
             if self.saltus != 0 {
@@ -48,8 +47,6 @@ impl Periodic {
             let truth = logic
                 .and(&region.set(&logic, &axes.terms())?, &logic.equal(&value.into(), &truth)?)?;
             claim.first_miss(&logic, &axes, (&truth, value), is_outcome)
-        })?;
-        let method = Method::Period { preperiod: self.preperiod, period: cycle.len() };
-        Ok(miss.map_or(Finding::Proved(Theorem { region, method }), Finding::Refuted))
+        })
     }
 }

@@ -54,11 +54,6 @@ impl Prover {
         Self { problem, settings: HashMap::new(), lemmas: Vec::new(), unlearnable: Vec::new() }
     }
 
-    /// The arguments that its theorems cover.
-    pub fn region(&self) -> &Region {
-        &self.problem.region
-    }
-
     fn setting(&mut self, logic: &Logic) -> Result<Arc<Setting>> {
         if let Some(known) = self.settings.get(&logic.numeration()) {
             return known.clone();

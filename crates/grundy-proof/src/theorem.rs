@@ -6,7 +6,7 @@ use grundy_core::Convention;
 use grundy_logic::Numeration;
 
 use crate::ranking::Measure;
-use crate::{Region, Solved};
+use crate::{Periodic, Region, Solved};
 
 /// A claim holds at every legal point of a region.
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub struct Theorem {
 #[derive(Clone, Debug)]
 pub(crate) enum Method {
     Induction(Induction),
-    Period { preperiod: usize, period: usize },
+    Period { preperiod: usize, period: usize, saltus: i64 },
     Exhaustion(usize),
 }
 
@@ -55,6 +55,22 @@ impl Theorem {
         Self { region, method: Method::Exhaustion(count) }
     }
 
+    /// For a claim about one heap to which [`Periodic::counterexample`] finds none.
+    pub fn by_period(region: Region, Periodic { values, preperiod, saltus }: &Periodic) -> Self {
+        let (preperiod, period, saltus) = (*preperiod, values.len() - preperiod, *saltus);
+        Self { region, method: Method::Period { preperiod, period, saltus } }
+    }
+
+    /// Whether it rests on a period.
+    pub fn is_by_period(&self) -> bool {
+        matches!(self.method, Method::Period { .. })
+    }
+
+    /// Where the claim holds.
+    pub fn region(&self) -> &Region {
+        &self.region
+    }
+
     /// The proved values of all positions, unless the game had them already.
     pub fn solved(&self) -> Option<&Arc<Solved>> {
         if let Method::Induction(induction) = &self.method { Some(&induction.solved) } else { None }
@@ -78,15 +94,19 @@ impl Theorem {
     pub fn steps(&self, names: &[String]) -> (&'static str, Vec<String>) {
         match &self.method {
             Method::Induction(induction) => induction.steps(names),
-            Method::Period { preperiod, period } => (
-                "by periodicity",
-                vec![
+            Method::Period { preperiod, period, saltus } => {
+                let rise = match saltus {
+                    0 => String::new(),
+                    _ => format!(", and that each period adds {saltus}"),
+                };
+                let steps = vec![
                     format!(
-                        "A periodicity theorem shows that the values have period {period} from heap {preperiod} on."
+                        "A periodicity theorem shows that the values have period {period} from heap {preperiod} on{rise}."
                     ),
                     "The formula agrees with those values at every heap.".to_owned(),
-                ],
-            ),
+                ];
+                ("by periodicity", steps)
+            }
             Method::Exhaustion(count) => (
                 "by exhaustion",
                 vec![

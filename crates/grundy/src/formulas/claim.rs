@@ -5,8 +5,8 @@ use grundy_formula::expression_helpers;
 use grundy_rules::{Datum, Module};
 
 use super::domain::Domain;
-use super::games::{self, python_source};
 use crate::error::Error;
+use crate::games::python_source;
 use crate::settings::Settings;
 
 /// The names in scope in a formula, besides the game's own.
@@ -57,9 +57,12 @@ impl Formula {
     }
 
     fn of_expression(expression: &str, domain: &Domain, budget: &Budget) -> Result<Self, Stop> {
-        let parameters = games::parameters(&domain.game);
-        let parameters: String =
-            parameters.iter().map(|(name, value)| format!("{name} = {value}\n")).collect();
+        let parameters: String = domain
+            .game
+            .parameters()
+            .iter()
+            .map(|(name, value)| format!("{name} = {value}\n"))
+            .collect();
         let (helpers, names, expression) =
             (expression_helpers(), domain.names.join(", "), expression.trim());
         let source =

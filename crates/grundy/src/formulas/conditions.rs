@@ -88,6 +88,7 @@ fn probes_past(constants: &[i64], given: &[i64], varied: &[usize]) -> Vec<Vec<i6
 pub(super) fn of(
     formula: &Expr,
     study: &Study,
+    constants: &[i64],
     solver: &mut Solver,
 ) -> Result<Result<Vec<String>, Box<Study>>, Stop> {
     let given = given_values(study);
@@ -98,8 +99,7 @@ pub(super) fn of(
         orders.iter().all(|&(a, b)| values[a] <= values[b])
     };
     let mut failures = Vec::new();
-    let constants = games::constants(&study.domain.game, solver.budget());
-    for values in [probes(&given, &varied), probes_past(&constants, &given, &varied)].concat() {
+    for values in [probes(&given, &varied), probes_past(constants, &given, &varied)].concat() {
         let largest = varied.iter().map(|&index| values[index]).max().unwrap_or(0);
         let samples = SAMPLES_PER_PROBE.max(4 * largest as usize);
         match study_variant(study, &values, (samples, STEPS_PER_PROBE), solver)? {

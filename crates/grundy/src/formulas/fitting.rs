@@ -180,7 +180,7 @@ fn tested(
     };
     let evidence = match proof {
         Proof::Proved(_) => Ok(Evidence::default()),
-        _ => vetting::beyond_table(&formula, study, solver)?,
+        _ => vetting::beyond_table(&formula, study, proofs.constants(), solver)?,
     };
     let conjecture = Conjecture::new(formula, size, study.rows.len(), proof);
     Ok(evidence.map(|evidence| Conjecture { evidence, ..conjecture }))

@@ -10,7 +10,6 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use crate::game::{Game, Move, Position, State};
-pub(super) use crate::games::python_source;
 use crate::solver::Solver;
 use crate::table::{Row, Table};
 use crate::target::Target;
@@ -24,26 +23,11 @@ pub(super) fn argument_names(game: &Game, count: usize) -> Result<Vec<String>, S
     Ok(axes.iter().flat_map(|names| names.split(' ')).map(str::to_owned).collect())
 }
 
-pub(super) fn parameters(game: &Game) -> Vec<(String, i64)> {
-    game.parameters().to_vec()
-}
-
 /// The rules in the form that proofs start from.
 pub(super) fn rule_file(game: &Game, budget: &Budget) -> Option<Arc<RuleFile>> {
     let facts = game.facts();
     let load = |source| RuleFile::load("the rules", source, &[], budget).ok().map(Arc::new);
     facts.rule_file.clone().or_else(|| load(facts.transcript.as_ref()?))
-}
-
-/// The numbers at which the rules may change their ways, ascending.
-pub(super) fn constants(game: &Game, budget: &Budget) -> Vec<i64> {
-    let written = rule_file(game, budget).map(|file| file.constants()).unwrap_or_default();
-    let given = parameters(game).into_iter().map(|(_, value)| value.into());
-    let mut all: Vec<_> =
-        written.into_iter().chain(given).filter_map(|number| number.magnitude().to_i64()).collect();
-    all.sort_unstable();
-    all.dedup();
-    all
 }
 
 /// Spends the steps that a heap game's table takes to grow from heap `known` to `wanted`. The table
@@ -120,7 +104,7 @@ pub(super) fn arguments(position: &Position) -> Vec<Datum> {
     position.parts().flat_map(|part| part.values).collect()
 }
 
-/// The same game with other values for its [`parameters`], if there is one.
+/// The same game with other values for its parameters, if there is one.
 pub(super) fn variant(game: &Game, values: &[i64], budget: &Budget) -> Result<Option<Game>, Stop> {
     let variant = game.variant(values);
     // If the time ran out while it was loaded, that is no fault of the values.

@@ -223,6 +223,14 @@ impl fmt::Display for Observations {
     }
 }
 
+/// The words that a formula completes.
+pub(super) fn lead_in(target: Target) -> &'static str {
+    match target {
+        Target::Grundy => "The Grundy value is",
+        Target::Outcome => "The player to move wins when",
+    }
+}
+
 impl fmt::Display for Guess {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         writeln!(formatter, "{}", self.domain)?;
@@ -233,11 +241,7 @@ impl fmt::Display for Guess {
             writeln!(formatter, "No formula was found{when}.")?;
             return self.seen.as_ref().map_or(Ok(()), |seen| seen.fmt(formatter));
         };
-        let lead = if self.target == Target::Grundy {
-            "The Grundy value is"
-        } else {
-            "The player to move wins when"
-        };
+        let lead = lead_in(self.target);
         if formula.len() > LONGEST_PRINTED {
             let (start, length) = (clipped(formula, START_PRINTED), formula.len());
             writeln!(formatter, "{lead}\n\n    {start}\n")?;

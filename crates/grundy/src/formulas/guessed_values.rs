@@ -26,7 +26,8 @@ const STEPS_FOR_PLAYING: u64 = 500_000;
 
 struct Guessed {
     domain: Domain,
-    /// The formula's code, which takes integers of any size.
+    /// The code that `guess` would print. Unlike `Expr::value`, it takes integers of any size,
+    /// factors and counts primes far out, and is held to the budget.
     program: Formula,
     target: Target,
 }

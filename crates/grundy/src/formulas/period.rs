@@ -4,8 +4,13 @@ use grundy_formula::Binary::{Add, FloorDivide, Less, Modulo, Multiply, Subtract}
 use grundy_formula::Expr;
 use grundy_proof::Periodic;
 
+/// What a formula should give for each heap.
+pub(super) fn for_target(values: &Periodic, is_outcome: bool) -> Periodic {
+    if is_outcome { outcomes(values) } else { values.clone() }
+}
+
 /// Who wins each heap, as 1 or 0. That often repeats sooner than the values do.
-pub(super) fn outcomes(periodic: &Periodic) -> Periodic {
+fn outcomes(periodic: &Periodic) -> Periodic {
     let mut wins: Vec<_> = periodic.values.iter().map(|&value| i64::from(value != 0)).collect();
     let mut preperiod = periodic.preperiod;
     if periodic.saltus != 0 {

@@ -10,10 +10,11 @@ use grundy_proof::{
 use grundy_rules::integer::{IntegerRules, NotInteger, Shape, specialise, specialise_call};
 use grundy_rules::{Datum, Module, RuleFile};
 use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 
 use super::domain::Domain;
 use super::explorer::Explorer;
-use super::theorem::{Grounds, Statement, Subject, on_line, reason};
+use super::theorem::{Statement, Subject, on_line, reason};
 use super::{games, period};
 use crate::game::Position;
 use crate::solver::Solver;
@@ -129,7 +130,7 @@ impl Proofs {
             convention: solver.convention_of(&domain.game),
             arguments: domain.names.clone(),
             coordinates: domain.names.clone(),
-            parameters: games::parameters(&domain.game),
+            parameters: domain.game.parameters().to_vec(),
             has_legal: file.as_ref().is_some_and(|file| file.has_legal()),
         };
         Self {
@@ -146,6 +147,17 @@ impl Proofs {
             attempts: Vec::new(),
             lemmas: 0,
         }
+    }
+
+    /// The numbers at which the rules may change their ways, ascending.
+    pub fn constants(&self) -> Vec<i64> {
+        let written = self.file.iter().flat_map(|file| file.constants());
+        let given = self.subject.parameters.iter().map(|&(_, value)| value.into());
+        let mut all: Vec<_> =
+            written.chain(given).filter_map(|number| number.magnitude().to_i64()).collect();
+        all.sort_unstable();
+        all.dedup();
+        all
     }
 
     /// The regions that a file's `positions` may be a sample of, the widest first.
@@ -253,14 +265,13 @@ impl Proofs {
         Ok(self.periodic.clone().flatten())
     }
 
-    fn by_period(&self, periodic: Arc<Periodic>) -> Proof {
-        let region = Region::of(self.domain.outer_ranges()).opened();
-        Proof::Proved(Statement::new(Grounds::Period(periodic), region, &self.subject).into())
+    fn by_period(&self, periodic: &Periodic) -> Theorem {
+        Theorem::by_period(Region::of(self.domain.outer_ranges()).opened(), periodic)
     }
 
-    fn by_prover(&mut self, theorem: Theorem, region: Region) -> Proof {
-        self.lemmas += 1;
-        Proof::Proved(Statement::new(Grounds::Prover(theorem), region, &self.subject).into())
+    fn proved(&mut self, theorem: Theorem) -> Proof {
+        self.lemmas += usize::from(theorem.solved().is_some());
+        Proof::Proved(Statement::new(theorem, &self.subject).into())
     }
 
     fn refutation(&self, Counterexample { point, truth }: &Counterexample) -> Option<Refutation> {
@@ -284,14 +295,10 @@ impl Proofs {
         format!("the formula is wrong at {}, which {domain}", self.shape.position(point))
     }
 
-    fn judged(
-        &mut self,
-        finding: Option<Result<Finding, Refusal>>,
-        proved: impl FnOnce(&mut Self, Theorem) -> Proof,
-    ) -> Proof {
+    fn judged(&mut self, finding: Option<Result<Finding, Refusal>>) -> Proof {
         match finding {
             None => Proof::Unfinished,
-            Some(Ok(Finding::Proved(theorem))) => proved(self, theorem),
+            Some(Ok(Finding::Proved(theorem))) => self.proved(theorem),
             Some(Ok(Finding::Refuted(wrong))) => self
                 .refutation(&wrong)
                 .map_or_else(|| Proof::open(self.wrong_elsewhere(&wrong.point)), Proof::Refuted),
@@ -320,12 +327,15 @@ impl Proofs {
         let most = self.most_steps();
         let (steps, mut proof) = (steps.min(most), None);
         if let Some(periodic) = self.periodic(steps, solver)? {
-            let truth = if is_outcome { &period::outcomes(&periodic) } else { &*periodic };
-            let low = self.domain.ranges[0].0;
-            let finding = budget.ration(steps, |budget| {
-                unless_stopped(truth.prove(candidate, low, is_outcome, budget))
-            })?;
-            proof = Some(self.judged(finding, |this, _| this.by_period(periodic)));
+            let (truth, low) = (period::for_target(&periodic, is_outcome), self.domain.ranges[0].0);
+            let judge = |budget: &Budget| {
+                Ok(match truth.counterexample(candidate, low, is_outcome, budget)? {
+                    Some(wrong) => Finding::Refuted(wrong),
+                    None => Finding::Proved(self.by_period(&periodic)),
+                })
+            };
+            let finding = budget.ration(steps, |budget| unless_stopped(judge(budget)))?;
+            proof = Some(self.judged(finding));
         }
         let mut is_unfinished = self.periodic.is_none() || matches!(proof, Some(Proof::Unfinished));
         let count = match self.provers(budget)? {
@@ -343,9 +353,8 @@ impl Proofs {
                 let finding = budget.ration(steps / (count - index) as u64, |budget| {
                     unless_stopped(prover.prove(candidate, is_outcome, budget))
                 })?;
-                let region = prover.region().clone();
                 is_unfinished |= finding.is_none();
-                proof = Some(self.judged(finding, |this, theorem| this.by_prover(theorem, region)));
+                proof = Some(self.judged(finding));
             }
         }
         Ok(match proof.expect("every domain has a region") {
@@ -435,8 +444,8 @@ impl Proofs {
         let budget = &solver.budget().clone();
         let (is_outcome, steps) = (signature.is_outcome, steps.min(self.most_steps()));
         if let Some(periodic) = self.periodic(steps, solver)? {
-            let truth = if is_outcome { &period::outcomes(&periodic) } else { &*periodic };
-            return Ok(Some((period::formula(truth), self.by_period(periodic))));
+            let formula = period::formula(&period::for_target(&periodic, is_outcome));
+            return Ok(Some((formula, self.proved(self.by_period(&periodic)))));
         }
         let mut is_unfinished = false;
         if !self.has_no_automaton[usize::from(is_outcome)]
@@ -447,8 +456,7 @@ impl Proofs {
                 let learn = |budget: &Budget| unless_stopped(prover.automaton(is_outcome, budget));
                 match budget.ration(steps / (count - index) as u64, learn)? {
                     Some(Ok(Some((formula, theorem)))) => {
-                        let region = prover.region().clone();
-                        return Ok(Some((formula, self.by_prover(theorem, region))));
+                        return Ok(Some((formula, self.proved(theorem))));
                     }
                     ended => is_unfinished |= ended.is_none(),
                 }
@@ -482,7 +490,7 @@ impl Proofs {
 
     /// A proof, if a formula was right at all that the explorer saw, and that was everything.
     pub fn by_exhaustion(
-        &self,
+        &mut self,
         corner: &[i64],
         explorer: &Explorer,
         right: usize,
@@ -490,8 +498,7 @@ impl Proofs {
         let has_seen_all = explorer.is_exhausted
             && explorer.reach.iter().copied().eq(corner.iter().copied().map(Some));
         let region = Region::of(self.domain.outer_ranges()).opened();
-        let grounds = Grounds::Prover(Theorem::by_exhaustion(region.clone(), right));
         (has_seen_all && right == explorer.count)
-            .then(|| Proof::Proved(Statement::new(grounds, region, &self.subject).into()))
+            .then(|| self.proved(Theorem::by_exhaustion(region, right)))
     }
 }

@@ -5,6 +5,7 @@ use grundy_formula::{Depth, Expr, python_expression};
 use grundy_rules::integer::Shape;
 
 use super::Domain;
+use super::guess::lead_in;
 use super::proofs::{Proof, Proofs};
 use super::search::Found;
 use super::study::Study;
@@ -62,10 +63,7 @@ impl Solver {
                 _ => Ok(None),
             };
         };
-        let subject = match study.target() {
-            Target::Outcome => "The player to move wins when",
-            Target::Grundy => "The Grundy value is",
-        };
+        let subject = lead_in(study.target());
         let formula = match &formula {
             Expr::Automaton(..) => "what an automaton gives, which `guess` prints".to_owned(),
             formula => python_expression(formula, &study.signature),

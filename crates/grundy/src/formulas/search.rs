@@ -12,7 +12,6 @@ use super::fitting::{self, Conjecture, STEPS_FOR_A_PROOF};
 use super::proofs::{Proof, Proofs};
 use super::rations::Round;
 use super::study::{Obstacle, Study};
-use super::theorem::Grounds;
 use super::{symbolic, vetting};
 use crate::solver::Solver;
 use crate::target::Target;
@@ -199,7 +198,7 @@ impl Search<'_> {
             let grounds = found.learned.as_ref().and_then(|learned| learned.proof.statement());
             found.fitted = match grounds.map(|statement| &statement.theorem) {
                 None => work(solver)?,
-                Some(Grounds::Period(_)) if depth == Depth::Thorough => None,
+                Some(theorem) if theorem.is_by_period() && depth == Depth::Thorough => None,
                 Some(_) => solver.rationed(STEPS_TO_BEAT_AN_AUTOMATON, work)?.flatten(),
             };
             // Having been short of samples is no reason to go on once there is a formula.

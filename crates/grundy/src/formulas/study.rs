@@ -10,7 +10,6 @@ use num_traits::ToPrimitive;
 
 use super::domain::Domain;
 use super::explorer::Explorer;
-use super::games;
 use super::rations::Round;
 use crate::solver::Solver;
 use crate::table::Row;
@@ -47,7 +46,7 @@ pub(super) struct Study {
 
 impl Study {
     pub fn new(domain: Domain, target: Target) -> Self {
-        let parameters = games::parameters(&domain.game);
+        let parameters = domain.game.parameters().to_vec();
         let signature =
             Signature { arguments: Vec::new(), parameters, is_outcome: target == Target::Outcome };
         Self {

@@ -76,7 +76,7 @@ pub(super) fn conjecture(
     if vetting::on_table(&formula, study, FOR_THE_GAME, solver)?.is_some() {
         return Ok(None);
     }
-    let conditions = match conditions::of(&formula, study, solver)? {
+    let conditions = match conditions::of(&formula, study, &proofs.constants(), solver)? {
         Ok(conditions) => Some(conditions),
         Err(counterexample) => {
             variants.insert(0, *counterexample);
@@ -88,7 +88,9 @@ pub(super) fn conjecture(
         return Ok(None);
     }
     if !conjecture.is_proved() {
-        let Ok(evidence) = vetting::beyond_table(&conjecture.formula, study, solver)? else {
+        let Ok(evidence) =
+            vetting::beyond_table(&conjecture.formula, study, proofs.constants(), solver)?
+        else {
             return Ok(None);
         };
         conjecture.evidence = evidence;

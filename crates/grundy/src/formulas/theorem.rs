@@ -1,10 +1,9 @@
 //! A theorem with its game, as data and in words, and the reasons for having none.
 
 use std::fmt;
-use std::sync::Arc;
 
 use grundy_core::{Convention, Stop};
-use grundy_proof::{Inexact, Periodic, Refusal, Region, Solved};
+use grundy_proof::{Inexact, Refusal};
 use grundy_rules::Module;
 use grundy_rules::ir::Span;
 use num_bigint::BigInt;
@@ -57,24 +56,10 @@ pub(super) struct Subject {
     pub has_legal: bool,
 }
 
-/// What a theorem rests on.
-#[derive(Clone, Debug)]
-pub(super) enum Grounds {
-    Prover(grundy_proof::Theorem),
-    Period(Arc<Periodic>),
-}
-
-impl Grounds {
-    /// The proved values of all positions, if they come from an induction.
-    pub fn solved(&self) -> Option<&Arc<Solved>> {
-        if let Self::Prover(theorem) = self { theorem.solved() } else { None }
-    }
-}
-
 /// A theorem about one game, and perhaps about its variants.
 #[derive(Clone, Debug)]
 pub(super) struct Statement {
-    pub theorem: Grounds,
+    pub theorem: grundy_proof::Theorem,
     pub data: Theorem,
     inequalities: Vec<String>,
     manner: &'static str,
@@ -94,32 +79,15 @@ fn tuple<T: ToString>(items: &[T]) -> String {
     if items.len() == 1 { all } else { format!("({all})") }
 }
 
-fn steps_of_period(Periodic { values, preperiod, saltus }: &Periodic) -> Vec<String> {
-    let period = values.len() - preperiod;
-    let rise =
-        if *saltus == 0 { String::new() } else { format!(", and that each period adds {saltus}") };
-    vec![
-        format!(
-            "A periodicity theorem shows that the values have period {period} from heap {preperiod} on{rise}."
-        ),
-        "The formula agrees with those values at every heap.".to_owned(),
-    ]
-}
-
 impl Statement {
-    pub fn new(theorem: Grounds, region: Region, subject: &Subject) -> Self {
-        let (method, (manner, steps), inequalities) = match &theorem {
-            Grounds::Prover(theorem) => (
-                if theorem.solved().is_some() { "induction" } else { "exhaustion" },
-                theorem.steps(&subject.coordinates),
-                theorem.domain(&subject.arguments),
-            ),
-            Grounds::Period(periodic) => (
-                "period",
-                ("by periodicity", steps_of_period(periodic)),
-                vec![format!("{} >= {}", subject.arguments[0], region.ranges[0].0)],
-            ),
+    pub fn new(theorem: grundy_proof::Theorem, subject: &Subject) -> Self {
+        let method = match theorem.solved() {
+            Some(_) => "induction",
+            None if theorem.is_by_period() => "period",
+            None => "exhaustion",
         };
+        let (manner, steps) = theorem.steps(&subject.coordinates);
+        let (inequalities, region) = (theorem.domain(&subject.arguments), theorem.region().clone());
         let (parameters, values) = subject.parameters.iter().cloned().unzip();
         let data = Theorem {
             misere: subject.convention == Convention::Misere,

@@ -5,7 +5,6 @@ use grundy_core::Stop;
 use grundy_formula::Expr;
 
 use super::far::{self, FarTest};
-use super::games;
 use super::study::Study;
 use crate::solver::Solver;
 
@@ -101,10 +100,12 @@ pub(super) fn far_out(
     Ok(Err(Miss(study.rows.len())))
 }
 
-/// The tests for a formula that has no proof: far out, and well past every constant in the rules.
+/// The tests for a formula that has no proof: far out, and well past the rules' ascending
+/// `constants`.
 pub(super) fn beyond_table(
     formula: &Expr,
     study: &mut Study,
+    mut constants: Vec<i64>,
     solver: &mut Solver,
 ) -> Result<Result<Evidence, Miss>, Stop> {
     let points_past = |study: &Study, constant: i64, times: i64| {
@@ -112,7 +113,6 @@ pub(super) fn beyond_table(
     };
     let ends = study.domain.outer_ranges().into_iter().map(|(_, high)| high.unwrap_or(i64::MAX));
     let greatest_sum = ends.fold(0, i64::saturating_add);
-    let mut constants = games::constants(&study.domain.game, &solver.budget().unrationed());
     constants.retain(|&constant| constant <= greatest_sum && points_past(study, constant, 4) > 0);
     let largest = &constants[constants.len().saturating_sub(MOST_CONSTANTS)..];
     let far = match far_out(formula, study, largest, FOR_THE_GAME, solver)? {
