@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Flow, Game, Outcome, Stop};
 use smallvec::SmallVec;
 
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::machine::Vm;
 use crate::value::heap::Charge;
 use crate::value::iterate::{Iter, collect};
@@ -42,6 +42,24 @@ fn expanding(position: &Position) -> String {
 }
 
 impl RuleFile {
+    /// The interpreter's own report, for compiled rules that seem never to finish with a position.
+    pub fn endless(&self, position: &Position, budget: &Budget) -> Stop {
+        /// Enough to be inside the loop that is at fault, as a rule.
+        const STEPS: usize = 1 << 20;
+        let place = self.module.machine(budget).ok().and_then(|machine| {
+            let vm = &Vm::trial(&machine, budget, STEPS);
+            let expand = || {
+                let arguments = position.values(vm)?;
+                self.allows(vm, &arguments)?;
+                self.decree(vm, &arguments)?;
+                self.each_option(vm, &arguments, &mut |_| Ok(()))
+            };
+            crate::stack::with_room(expand).err()?.0.span
+        });
+        let error = Error::from(Cause::Endless).at(place.unwrap_or(self.rules.moves.span.clone()));
+        self.module.stop(error, Some(expanding(position)))
+    }
+
     fn visit_options(
         &self,
         position: &Position,
@@ -129,9 +147,7 @@ impl RuleFile {
             return self.push_sum(vm, inner, parts);
         }
         self.with_arguments(vm, next, |arguments| {
-            if let Some(legal) = &self.rules.legal
-                && !legal.call(vm, arguments)?.is_true()
-            {
+            if !self.allows(vm, arguments)? {
                 return Ok(false);
             }
             parts.push(Position::of(vm, arguments)?);
@@ -177,6 +193,12 @@ impl RuleFile {
                 repr::brief(vm, position)
             ))),
         }
+    }
+
+    /// What `legal` says, or true without it.
+    #[inline]
+    pub(crate) fn allows(&self, vm: &Vm, arguments: &[Value]) -> Result<bool> {
+        self.rules.legal.as_ref().map_or(Ok(true), |legal| Ok(legal.call(vm, arguments)?.is_true()))
     }
 
     pub(crate) fn decree(&self, vm: &Vm, arguments: &[Value]) -> Result<Option<Outcome>> {

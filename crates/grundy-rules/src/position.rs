@@ -68,6 +68,10 @@ impl Position {
         self.0.len()
     }
 
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        Reader(&self.0)
+    }
+
     pub(crate) fn footprint(&self) -> usize {
         if self.0.spilled() { self.0.capacity() } else { 0 }
     }
@@ -196,9 +200,24 @@ fn canonical(datum: &Datum) -> Datum {
 }
 
 /// The bytes not yet read, which a [`Position`] wrote.
-struct Reader<'a>(&'a [u8]);
+pub(crate) struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
+    pub fn is_at_end(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Reads an integer of up to 64 bits, if that comes next.
+    pub fn small(&mut self) -> Option<i64> {
+        (*self.0.first()? <= INT).then(|| self.integer())
+    }
+
+    /// Reads a tuple's length, if a tuple comes next. Its items follow.
+    pub fn tuple(&mut self) -> Option<usize> {
+        self.0 = self.0.strip_prefix(&[TUPLE])?;
+        Some(self.count() as usize)
+    }
+
     fn byte(&mut self) -> u8 {
         let byte = self.0[0];
         self.0 = &self.0[1..];

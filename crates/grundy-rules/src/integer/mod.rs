@@ -1,5 +1,6 @@
 //! Rules whose positions are a fixed number of integers.
 
+mod behaviour;
 mod form;
 mod heap_game;
 mod obstacle;
@@ -10,9 +11,10 @@ mod solver;
 mod specialise;
 
 pub use form::{Block, IntegerRules, Label, Operand, Step, Unary, Var};
+pub use behaviour::{Behaviour, Options, Sample};
 pub use heap_game::{HeapGame, recognise};
 pub use obstacle::Obstacle;
-pub use original::{Behaviour, Options, Original, Sample};
+pub use original::Original;
 pub use probes::Reach;
 pub use shape::Shape;
 pub use solver::{Goal, IntegerSolver, Tuning, Unfinished};

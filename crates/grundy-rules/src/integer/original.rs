@@ -5,17 +5,19 @@
 //! establishes nothing. A difference leaves the whole file to the interpreter from then on.
 
 use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
-use grundy_core::{Budget, Halt, Outcome, Stop};
+use grundy_core::{Budget, Halt, Stop};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use super::behaviour::{Behaviour, Finding, Listed, Sample};
 use super::obstacle::Refusal;
 use super::probes::{self, Probes, Reach};
-use super::solver::Trial;
+use super::solver::{Point, Trial};
 use super::{IntegerRules, Shape};
 use crate::error::{Cause, Result};
-use crate::machine::Vm;
+use crate::machine::{Machine, Vm};
 use crate::value::{Value, integer};
 use crate::{Module, Position, RuleFile};
 
@@ -28,32 +30,14 @@ const STEPS_PER_COORDINATE: usize = 12;
 pub(super) const DIFFERS: Refusal =
     Refusal::because("a faster form of the rules gave other moves than the interpreter");
 
-/// Each option as its components, and each of those as its coordinates.
-pub type Options = BTreeSet<Vec<Vec<BigInt>>>;
-
-/// What rules do at one position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Behaviour {
-    /// They raise an error, or give something that is no position of the same shape.
-    Fault,
-    /// It is not legal.
-    Illegal,
-    /// `terminal` decides it.
-    Decided(Outcome),
-    /// These are all its legal options.
-    Moves(Options),
-    /// These are some of them.
-    Includes(Options),
-}
-
-/// A position's coordinates, and what the interpreter finds there.
-pub type Sample = (Vec<BigInt>, Behaviour);
-
 /// See [`IntegerRules::original`].
 #[derive(Clone, Debug)]
 pub struct Original {
     subject: Subject,
     shape: Shape,
+    /// What the interpreter finds at the small positions, and at the others, once it has been asked.
+    near: Arc<OnceLock<Vec<Finding>>>,
+    far: Arc<OnceLock<Vec<Finding>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,12 +49,23 @@ enum Subject {
 
 impl Original {
     pub(super) fn game(file: &RuleFile, shape: &Shape) -> Self {
-        Self { subject: Subject::Game(file.clone()), shape: shape.clone() }
+        Self::new(Subject::Game(file.clone()), shape)
     }
 
     pub(super) fn call(file: &Module, name: &str, (shape, result): (&Shape, &Shape)) -> Self {
-        let subject = Subject::Call(file.clone(), name.to_owned(), result.clone());
-        Self { subject, shape: shape.clone() }
+        Self::new(Subject::Call(file.clone(), name.to_owned(), result.clone()), shape)
+    }
+
+    fn new(subject: Subject, shape: &Shape) -> Self {
+        Self { subject, shape: shape.clone(), near: Arc::default(), far: Arc::default() }
+    }
+
+    /// The shape of a component of an option.
+    fn part_shape(&self) -> &Shape {
+        match &self.subject {
+            Subject::Game(_) => &self.shape,
+            Subject::Call(.., result) => result,
+        }
     }
 
     fn module(&self) -> &Module {
@@ -100,76 +95,123 @@ impl Original {
     /// What the interpreter finds at a fixed choice of positions, within a fixed number of steps.
     /// The budget is only for the file's top level, if this thread has yet to run it.
     pub fn samples(&self, reach: Reach, budget: &Budget) -> Result<Vec<Sample>, Stop> {
+        let coordinates =
+            |part: &Position| Shape::of_any_size(part).map(|it| it.1).unwrap_or_default();
+        let sample = |(point, behaviour): &Finding| {
+            let options = |listed: &Listed| {
+                listed.iter().map(|parts| parts.iter().map(coordinates).collect()).collect()
+            };
+            (point.clone(), behaviour.map(options))
+        };
+        Ok(self.findings(reach, budget)?.map(sample).collect())
+    }
+
+    pub(super) fn findings(
+        &self,
+        reach: Reach,
+        budget: &Budget,
+    ) -> Result<impl Iterator<Item = &Finding> + use<'_>, Stop> {
         let (machine, arity) = (self.module().machine(budget)?, self.shape.arity());
-        let mut groups = vec![probes::small(arity)];
-        if reach == Reach::Far {
-            groups.extend([probes::around(arity, &self.module().constants()), probes::far(arity)]);
-        }
-        let (mut samples, mut seen, unlimited) = (Vec::new(), BTreeSet::new(), Budget::default());
-        for Probes { points, steps_for_each, mut steps_for_all } in groups {
-            for point in points {
-                if steps_for_all == 0 || !seen.insert(point.clone()) {
+        let near = self.near.get_or_init(|| self.probe(&machine, vec![probes::small(arity)], &[]));
+        let far = (reach == Reach::Far).then(|| {
+            self.far.get_or_init(|| {
+                let around = probes::around(arity, &self.module().constants());
+                self.probe(&machine, vec![around, probes::far(arity)], near)
+            })
+        });
+        Ok(near.iter().chain(far.into_iter().flatten()))
+    }
+
+    fn probe(&self, machine: &Machine, groups: Vec<Probes>, known: &[Finding]) -> Vec<Finding> {
+        let (mut findings, unlimited) = (Vec::new(), Budget::default());
+        let mut seen: BTreeSet<_> = known.iter().map(|(point, _)| point).collect();
+        for group in &groups {
+            let mut steps_left = group.steps_for_all;
+            for point in &group.points {
+                if steps_left == 0 || !seen.insert(point) {
                     continue;
                 }
-                let steps = steps_for_each.min(steps_for_all);
-                let vm = Vm::trial(&machine, &unlimited, steps);
-                match crate::stack::with_room(|| self.behaviour(&vm, &point)) {
+                let steps = group.steps_for_each.min(steps_left);
+                let vm = Vm::trial(machine, &unlimited, steps);
+                match crate::stack::with_room(|| self.behaviour(&vm, point)) {
                     Ok(behaviour) => {
-                        if let Behaviour::Moves(all) | Behaviour::Includes(all) = &behaviour {
-                            let numbers = all.iter().flatten().flatten().count();
-                            _ = vm.spend(numbers * STEPS_PER_COORDINATE);
-                        }
-                        samples.push((point, behaviour));
+                        let parts = behaviour.options().map_or(0, Listed::part_count);
+                        _ = vm.spend(parts * self.part_shape().arity() * STEPS_PER_COORDINATE);
+                        findings.push((point.clone(), behaviour));
                     }
                     Err(error) if matches!(error.0.cause, Cause::Fault(_)) => {
-                        samples.push((point, Behaviour::Fault))
+                        findings.push((point.clone(), Behaviour::Fault))
                     }
                     Err(_) => {}
                 }
-                steps_for_all -= steps - vm.steps_left();
+                steps_left -= steps - vm.steps_left();
             }
         }
-        Ok(samples)
+        findings
     }
 
-    fn behaviour(&self, vm: &Vm, point: &[BigInt]) -> Result<Behaviour> {
+    fn behaviour(&self, vm: &Vm, point: &[BigInt]) -> Result<Behaviour<Listed>> {
         let arguments = self.shape.position(point).values(vm)?;
         match &self.subject {
             Subject::Game(file) => self.of_game(file, vm, &arguments),
             Subject::Call(module, name, result) => {
                 let function = module.global(vm.machine, name).unwrap_or_default().1;
-                Ok(match vm.call(&function, &arguments)? {
-                    Value::None => Behaviour::Moves(Options::new()),
-                    value => parts(&value, result)
-                        .map_or(Behaviour::Fault, |parts| Behaviour::Moves([parts].into())),
-                })
+                let (value, mut listed) = (vm.call(&function, &arguments)?, Listed::default());
+                if !value.is_none() {
+                    let Some(parts) = parts(&value, result) else { return Ok(Behaviour::Fault) };
+                    listed.push(&parts.iter().map(|it| result.position(it)).collect::<Vec<_>>());
+                }
+                Ok(Behaviour::Moves(listed))
             }
         }
     }
 
-    fn of_game(&self, file: &RuleFile, vm: &Vm, arguments: &[Value]) -> Result<Behaviour> {
-        if let Some(legal) = &file.rules.legal
-            && !legal.call(vm, arguments)?.is_true()
-        {
+    fn of_game(&self, file: &RuleFile, vm: &Vm, arguments: &[Value]) -> Result<Behaviour<Listed>> {
+        if !file.allows(vm, arguments)? {
             return Ok(Behaviour::Illegal);
         } else if let Some(outcome) = file.decree(vm, arguments)? {
             return Ok(Behaviour::Decided(outcome));
         }
-        let (mut options, mut count, mut fits) = (Options::new(), 0, true);
+        let has_shape = |part: &Position| {
+            self.shape.read(part, &mut drop)
+                || Shape::of_any_size(part).is_some_and(|(shape, _)| shape == self.shape)
+        };
+        let (mut listed, mut fits) = (Listed::default(), true);
         let flow = file.each_option(vm, arguments, &mut |parts| {
-            let coordinates = |part| {
-                Shape::of_any_size(part).filter(|(shape, _)| *shape == self.shape).map(|it| it.1)
-            };
-            let option: Option<_> = parts.iter().map(coordinates).collect();
-            (count, fits) = (count + 1, option.is_some());
-            options.extend(option);
-            if fits && count <= MOST_OPTIONS { Ok(()) } else { Err(Halt::Enough) }
+            fits = parts.iter().all(has_shape);
+            listed.push(parts);
+            if fits && listed.option_count() <= MOST_OPTIONS { Ok(()) } else { Err(Halt::Enough) }
         })?;
         Ok(match flow {
             _ if !fits => Behaviour::Fault,
-            Ok(()) => Behaviour::Moves(options),
-            Err(_) => Behaviour::Includes(options),
+            Ok(()) => Behaviour::Moves(listed),
+            Err(_) => Behaviour::Includes(listed),
         })
+    }
+
+    /// Whether the integer form has `found` what the interpreter did.
+    fn agrees(&self, found: &Behaviour<Vec<Point>>, expected: &Behaviour<Listed>) -> bool {
+        let Some((found_options, listed)) = found.options().zip(expected.options()) else {
+            // The order of the options may differ, so a fault may lie beyond the first few.
+            return matches!((found, expected), (Behaviour::Includes(_), Behaviour::Fault))
+                || found.map(|_| ()) == expected.map(|_| ());
+        };
+        // `None` stands for an option beyond 64 bits, which the integer form cannot have.
+        let end_to_end = |parts: &[Position]| {
+            let mut point = Point::new();
+            let keep = &mut |number| point.push(number);
+            parts.iter().all(|part| self.part_shape().read(part, keep)).then_some(point)
+        };
+        let ours = || found_options.iter().cloned().map(Some);
+        let theirs = || listed.iter().map(end_to_end);
+        if matches!((found, expected), (Behaviour::Moves(_), Behaviour::Moves(_)))
+            && ours().eq(theirs())
+        {
+            return true;
+        }
+        let (ours, theirs): (BTreeSet<_>, BTreeSet<_>) = (ours().collect(), theirs().collect());
+        (matches!(expected, Behaviour::Includes(_)) || ours.is_subset(&theirs))
+            && (matches!(found, Behaviour::Includes(_)) || theirs.is_subset(&ours))
     }
 
     /// Hands out `rules` as the form of this Python, unless they differ from it.
@@ -180,25 +222,12 @@ impl Original {
         budget: &Budget,
     ) -> Result<IntegerRules, Refusal> {
         let stopped = |_| Refusal::because("the time or the memory ran out");
-        let trial = Trial::new(
-            &rules,
-            match &self.subject {
-                Subject::Game(_) => rules.arity,
-                Subject::Call(.., result) => result.arity(),
-            },
-        );
-        for (point, expected) in self.samples(reach, budget).map_err(stopped)? {
-            let small: Option<Vec<_>> = point.iter().map(BigInt::to_i64).collect();
-            let agrees = match (small.and_then(|point| trial.behaviour(&point)), &expected) {
-                (None, _) => true,
-                // The order of the options may differ, so their first few need not be the same.
-                (Some(Behaviour::Includes(_)), Behaviour::Includes(_) | Behaviour::Fault) => true,
-                (Some(Behaviour::Includes(some)), Behaviour::Moves(all)) => some.is_subset(all),
-                (Some(Behaviour::Moves(all)), Behaviour::Includes(some)) => some.is_subset(&all),
-                (Some(found), _) => found == expected,
-            };
-            if !agrees {
-                self.differs("the compiled rules", &point);
+        let trial = Trial::new(&rules);
+        for (point, expected) in self.findings(reach, budget).map_err(stopped)? {
+            let small: Option<Point> = point.iter().map(BigInt::to_i64).collect();
+            let found = small.and_then(|point| trial.behaviour(&point));
+            if found.is_some_and(|found| !self.agrees(&found, expected)) {
+                self.differs("the compiled rules", point);
                 break;
             }
         }

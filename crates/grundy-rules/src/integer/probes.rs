@@ -1,5 +1,7 @@
 //! The positions at which a faster form of the rules is compared with the interpreter.
+//! The seeds are fixed, so every run compares the same positions.
 
+use fastrand::Rng;
 use num_bigint::BigInt;
 
 /// How far from 0 a comparison goes.
@@ -18,40 +20,31 @@ pub(super) struct Probes {
     pub steps_for_all: usize,
 }
 
-/// A fixed stream of numbers, so that every run compares the same positions.
-struct Scatter(u64);
+fn point_below(end: u64, arity: usize, random: &mut Rng) -> Vec<BigInt> {
+    (0..arity).map(|_| random.u64(..end).into()).collect()
+}
 
-impl Scatter {
-    fn below(&mut self, end: u64) -> u64 {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) % end
+/// Points that have `number` as one coordinate, or as all.
+fn points_with(number: &BigInt, arity: usize, random: &mut Rng) -> Vec<Vec<BigInt>> {
+    const MOST_AXES: usize = 3;
+    let mut points = vec![vec![number.clone(); arity]];
+    // A random `usize` would differ between 32-bit and 64-bit machines.
+    let first = random.u64(..arity as u64) as usize;
+    for axis in (first..).take(if arity == 1 { 0 } else { arity.min(MOST_AXES) }) {
+        let mut point = point_below(6, arity, random);
+        point[axis % arity] = number.clone();
+        points.push(point);
     }
-
-    fn small(&mut self, arity: usize, end: u64) -> Vec<BigInt> {
-        (0..arity).map(|_| self.below(end).into()).collect()
-    }
-
-    /// Points that have `number` as one coordinate, or as all.
-    fn with(&mut self, arity: usize, number: &BigInt) -> Vec<Vec<BigInt>> {
-        const MOST_AXES: usize = 3;
-        let mut points = vec![vec![number.clone(); arity]];
-        let first = self.below(arity as u64) as usize;
-        for axis in (first..).take(if arity == 1 { 0 } else { arity.min(MOST_AXES) }) {
-            let mut point = self.small(arity, 6);
-            point[axis % arity] = number.clone();
-            points.push(point);
-        }
-        points
-    }
+    points
 }
 
 pub(super) fn small(arity: usize) -> Probes {
     const COUNT: u64 = 24;
-    let mut scatter = Scatter(1);
+    let random = &mut Rng::with_seed(1);
     let mut points = vec![vec![BigInt::ZERO; arity]];
     for index in 1..=COUNT {
         let mut point =
-            if arity == 1 { vec![index.into()] } else { scatter.small(arity, 2 + index / 2) };
+            if arity == 1 { vec![index.into()] } else { point_below(2 + index / 2, arity, random) };
         // Many games allow only ordered coordinates.
         match index % 3 {
             0 => point.sort(),
@@ -60,26 +53,24 @@ pub(super) fn small(arity: usize) -> Probes {
         }
         points.push(point);
     }
-    points.extend(scatter.with(arity, &BigInt::from(-1)));
+    points.extend(points_with(&BigInt::from(-1), arity, random));
     Probes { points, steps_for_each: 10_000, steps_for_all: 20_000 }
 }
 
 /// `constants` ascend.
 pub(super) fn around(arity: usize, constants: &[BigInt]) -> Probes {
     const MOST_CONSTANTS: usize = 16;
-    let mut scatter = Scatter(2);
+    let random = &mut Rng::with_seed(2);
     let chosen = constants.iter().rev().step_by(constants.len().div_ceil(MOST_CONSTANTS).max(1));
     let numbers = chosen.flat_map(|constant| [0, 1, -1].map(|offset| constant + offset));
-    let points = numbers.flat_map(|number| scatter.with(arity, &number)).collect();
+    let points = numbers.flat_map(|number| points_with(&number, arity, random)).collect();
     Probes { points, steps_for_each: 2_000, steps_for_all: 40_000 }
 }
 
 pub(super) fn far(arity: usize) -> Probes {
-    let mut scatter = Scatter(3);
-    let numbers = [6, 10, 20, 33, 47, 61].map(|bits| {
-        let noise = scatter.below(1 << 31) << 31 | scatter.below(1 << 31);
-        BigInt::from(1 << bits | noise >> (62 - bits))
-    });
-    let points = numbers.iter().flat_map(|number| scatter.with(arity, number)).collect();
+    let random = &mut Rng::with_seed(3);
+    let numbers =
+        [6, 10, 20, 33, 47, 61].map(|bits| BigInt::from(random.u64(1 << bits..2 << bits)));
+    let points = numbers.iter().flat_map(|number| points_with(number, arity, random)).collect();
     Probes { points, steps_for_each: 1_500, steps_for_all: 36_000 }
 }

@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use crate::position::Reader;
 use crate::{Datum, Position};
 
 /// A position without its numbers. A whole position is the tuple of the arguments of `moves`.
@@ -28,6 +29,23 @@ impl Shape {
     /// The same for integers of any size.
     pub fn of_any_size(position: &Position) -> Option<(Self, Vec<BigInt>)> {
         Self::reading(position, |number| Some(number.clone()))
+    }
+
+    /// Passes on the coordinates without allocating. False unless the position has this shape, and
+    /// its integers fit 64 bits.
+    pub(super) fn read(&self, position: &Position, keep: &mut impl FnMut(i64)) -> bool {
+        let (Self::Tuple(arguments), mut reader) = (self, position.reader()) else { return false };
+        arguments.iter().all(|it| it.read_next(&mut reader, keep)) && reader.is_at_end()
+    }
+
+    fn read_next(&self, reader: &mut Reader, keep: &mut impl FnMut(i64)) -> bool {
+        match self {
+            Self::Int => reader.small().map(keep).is_some(),
+            Self::Tuple(items) => {
+                reader.tuple() == Some(items.len())
+                    && items.iter().all(|item| item.read_next(reader, keep))
+            }
+        }
     }
 
     fn reading<T>(position: &Position, read: fn(&BigInt) -> Option<T>) -> Option<(Self, Vec<T>)> {

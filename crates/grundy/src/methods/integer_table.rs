@@ -63,11 +63,13 @@ impl IntegerTable {
         &mut self,
         result: Result<T, Unfinished>,
         key: (Shape, Goal),
+        budget: &Budget,
         observed: &mut Observed,
     ) -> Result<Option<T>, Stop> {
         match result {
             Ok(answer) => Ok(Some(answer)),
             Err(Unfinished::Bail) => Ok(None),
+            Err(Unfinished::Endless(at)) => Err(self.file.endless(&key.0.position(&at), budget)),
             Err(Unfinished::Cycle) => {
                 observed.has_cycle = true;
                 self.solvers.insert(key, None);
@@ -97,7 +99,7 @@ impl IntegerTable {
             (table.sink)(values).inspect_err(|reason| halt = Err(reason.clone()))
         });
         halt?;
-        self.settle(filled, key, observed)?;
+        self.settle(filled, key, table.budget, observed)?;
         Ok(())
     }
 }
@@ -117,7 +119,7 @@ impl Method for IntegerTable {
             return Ok(Attempt::Unsuited);
         };
         let solved = solver.solve(&coordinates, task.budget);
-        Ok(match (self.settle(solved, key, observed)?.flatten(), task.goal) {
+        Ok(match (self.settle(solved, key, task.budget, observed)?.flatten(), task.goal) {
             (None, _) => Attempt::Unsuited,
             (Some(value), Goal::Grundy) => Attempt::Settled(Evaluation::computed(value)),
             (Some(wins), Goal::Outcome(_)) => {

@@ -11,13 +11,14 @@ mod terms;
 
 use grundy_core::heap::{Family, HeapRule, OctalCode, SubtractionSet};
 use grundy_core::{Budget, Game, Halt};
-use num_bigint::BigInt;
 use num_traits::ToPrimitive;
+use smallvec::SmallVec;
 
 use self::pieces::Allowance;
+use super::behaviour::Listed;
 use super::obstacle::Refusal;
 use super::original::DIFFERS;
-use super::{Behaviour, IntegerRules, Reach, Var};
+use super::{Behaviour, IntegerRules, Reach, Shape, Var};
 
 pub(super) const NOT_ONE_HEAP: &str = "a position is not one heap";
 
@@ -45,9 +46,9 @@ pub(super) fn confirmed(rules: &IntegerRules) -> Result<HeapGame, Refusal> {
         HeapGame::Rule(rule) => rule,
     };
     let stopped = |_| Refusal::because("the time or the memory ran out");
-    for (point, expected) in original.samples(Reach::Far, &Budget::default()).map_err(stopped)? {
-        if point[0].to_u64().is_some_and(|heap| agrees(rule, heap, &expected) != Some(true)) {
-            original.differs("the heap game that the rules were taken for", &point);
+    for (point, expected) in original.findings(Reach::Far, &Budget::default()).map_err(stopped)? {
+        if point[0].to_u64().is_some_and(|heap| agrees(rule, heap, expected) != Some(true)) {
+            original.differs("the heap game that the rules were taken for", point);
             break;
         }
     }
@@ -55,12 +56,15 @@ pub(super) fn confirmed(rules: &IntegerRules) -> Result<HeapGame, Refusal> {
 }
 
 /// Whether the rule does at a heap what the interpreter does.
-fn agrees(rule: &HeapRule, heap: u64, expected: &Behaviour) -> Option<bool> {
-    let (Behaviour::Moves(options) | Behaviour::Includes(options)) = expected else { return None };
+fn agrees(rule: &HeapRule, heap: u64, expected: &Behaviour<Listed>) -> Option<bool> {
     let mut known = Vec::new();
-    for parts in options {
-        let mut heaps: Vec<_> = parts.concat().iter().map(BigInt::to_u64).collect::<Option<_>>()?;
-        heaps.retain(|&left| left != 0);
+    for parts in expected.options()?.iter() {
+        let mut heaps = SmallVec::<[u64; 2]>::new();
+        for part in parts {
+            let large = || Shape::of_any_size(part)?.1[0].to_u64();
+            heaps.push(part.reader().small().map_or_else(large, |left| left.to_u64())?);
+        }
+        heaps.retain(|left| *left != 0);
         heaps.sort_unstable();
         let taken = heaps.iter().try_fold(heap, |rest, &left| rest.checked_sub(left))?;
         let is_even_split = *rule == HeapRule::UnequalSplit && heaps.first() == heaps.last();
@@ -69,12 +73,14 @@ fn agrees(rule: &HeapRule, heap: u64, expected: &Behaviour) -> Option<bool> {
         }
         known.push(heaps);
     }
-    let is_known =
-        &mut |heaps: &[u64]| known.iter().any(|it| it == heaps).then_some(()).ok_or(Halt::Enough);
-    Some(
-        matches!(expected, Behaviour::Includes(_))
-            || rule.options(&heap, &Budget::default(), is_known).is_ok(),
-    )
+    if matches!(expected, Behaviour::Includes(_)) {
+        return Some(true);
+    }
+    known.sort_unstable();
+    let is_known = &mut |heaps: &[u64]| {
+        known.binary_search_by(|it| it[..].cmp(heaps)).map(drop).map_err(|_| Halt::Enough)
+    };
+    Some(rule.options(&heap, &Budget::default(), is_known).is_ok())
 }
 
 /// Blames the place that a variable is from.

@@ -3,12 +3,10 @@
 use grundy_core::{Budget, Progress};
 
 use super::host::Break;
+use crate::machine::MOST_STEPS;
 
 /// The iterations between two looks at the budget.
 pub const TANK: i64 = 1 << 14;
-
-/// With no time limit, rules that loop this often on one position are taken to be endless.
-const ITERATION_LIMIT: u64 = 200_000_000;
 
 /// What a position costs apart from its loops.
 const POSITION_COST: i64 = 8;
@@ -63,8 +61,8 @@ impl Fuel {
         let positions = if self.progress.total.is_none() { positions } else { 0 };
         budget.spend(positions + std::mem::take(&mut self.hashed))?;
         budget.report(self.progress)?;
-        if self.burnt() - self.burnt_before_position > ITERATION_LIMIT && !budget.has_deadline() {
-            return Err(Break::Bail);
+        if self.burnt() - self.burnt_before_position > MOST_STEPS && !budget.has_deadline() {
+            return Err(Break::Endless);
         }
         Ok(())
     }

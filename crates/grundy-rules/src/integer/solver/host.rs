@@ -13,6 +13,8 @@ pub enum Break {
     Bail,
     /// The host has seen the options it needs.
     Enough,
+    /// They have looped for too long on one position.
+    Endless,
     Stop(Stop),
 }
 

@@ -32,7 +32,8 @@ use self::cell::{Cell, LOSS, WIN};
 use self::dense::{Bounds, Dense, advance};
 use self::expansion::{Expansion, Finding};
 use self::fuel::Fuel;
-use self::host::{Break, Point};
+use self::host::Break;
+pub(super) use self::host::Point;
 use self::lines::Lines;
 use self::listing::Listing;
 use self::lookup::Lookup;
@@ -71,9 +72,11 @@ impl Default for Tuning {
 /// Why there is no answer. The solver keeps what it has solved, and can be asked again.
 #[derive(Clone, Debug)]
 pub enum Unfinished {
-    /// The rules bailed, split a position under [`Goal::Outcome`], or looped 2 * 10^8 times on one
-    /// position with no time limit.
+    /// The rules bailed, or split a position under [`Goal::Outcome`].
     Bail,
+    /// There is no time limit, and the rules looped 2 * 10^8 times on this position. Like a limit,
+    /// this ends the work: see [`RuleFile::endless`](crate::RuleFile::endless).
+    Endless(Vec<i64>),
     /// Play can return to a position.
     Cycle,
     /// A line of play is longer than the depth limit.
@@ -95,9 +98,10 @@ impl From<Stop> for Unfinished {
     }
 }
 
-fn unfinished(reason: Break) -> Unfinished {
-    match reason {
+fn unfinished(position: &[i64]) -> impl FnOnce(Break) -> Unfinished {
+    |reason| match reason {
         Break::Bail | Break::Enough => Unfinished::Bail,
+        Break::Endless => Unfinished::Endless(position.to_vec()),
         Break::Stop(stop) => Unfinished::Stop(stop),
     }
 }
@@ -231,9 +235,9 @@ impl IntegerSolver {
     ) -> Result<Vec<Vec<Vec<i64>>>, Unfinished> {
         assert_eq!(position.len(), self.program.plan.arity);
         self.compile_if_due(u64::MAX, budget);
-        self.fuel.begin_position(budget).map_err(unfinished)?;
+        self.fuel.begin_position(budget).map_err(unfinished(position))?;
         let mut listing = Listing::new(&self.program, &mut self.fuel, budget);
-        self.program.call(Function::Moves, position, &mut listing).map_err(unfinished)?;
+        self.program.call(Function::Moves, position, &mut listing).map_err(unfinished(position))?;
         Ok(listing.options)
     }
 
@@ -241,9 +245,12 @@ impl IntegerSolver {
     fn value(&mut self, position: &[i64], budget: &Budget) -> Result<Option<u32>, Unfinished> {
         // A panic in the budget's listener would have left positions open.
         self.abandon_search();
-        self.fuel.begin_position(budget).map_err(unfinished)?;
+        self.fuel.begin_position(budget).map_err(unfinished(position))?;
         let Self { program, table, fuel, .. } = self;
-        match (Lookup { program, table, fuel, budget }).cell(position).map_err(unfinished)? {
+        match (Lookup { program, table, fuel, budget })
+            .cell(position)
+            .map_err(unfinished(position))?
+        {
             Cell::UNKNOWN => loop {
                 let result = self.search(position, budget);
                 self.abandon_search();
@@ -267,7 +274,7 @@ impl IntegerSolver {
             }
             value = match cell.value() {
                 Some(known) => known,
-                None => match self.expand(&position, budget).map_err(unfinished)? {
+                None => match self.expand(&position, budget).map_err(unfinished(&position))? {
                     Finding::Solved(found) => {
                         self.seen.admit(found, budget)?;
                         self.table.set(&position, Cell::solved(found), budget)?;

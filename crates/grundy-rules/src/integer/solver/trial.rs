@@ -7,15 +7,13 @@ use super::host::{Break, Host, Point};
 use super::plan::{Function, Plan};
 use super::program::Program;
 use crate::integer::original::MOST_OPTIONS;
-use crate::integer::{Behaviour, IntegerRules, Options};
+use crate::integer::{Behaviour, IntegerRules};
 
 /// For all three functions at one position.
 const MOST_ITERATIONS: u64 = 10_000;
 
 pub struct Trial {
     program: Program,
-    /// How many coordinates a component of an option has.
-    width: usize,
 }
 
 struct Run<'a> {
@@ -26,12 +24,12 @@ struct Run<'a> {
 }
 
 impl Trial {
-    pub fn new(rules: &IntegerRules, width: usize) -> Self {
-        Self { program: Program::new(Plan::new(rules, false)), width }
+    pub fn new(rules: &IntegerRules) -> Self {
+        Self { program: Program::new(Plan::new(rules, false)) }
     }
 
-    /// `None` if the form bails, or takes too long.
-    pub fn behaviour(&self, point: &[i64]) -> Option<Behaviour> {
+    /// An option is its components end to end. `None` if the form bails, or takes too long.
+    pub fn behaviour(&self, point: &[i64]) -> Option<Behaviour<Vec<Point>>> {
         let (program, budget) = (&self.program, Budget::default());
         let mut run = Run { program, fuel: Fuel::new(), budget, options: Vec::new() };
         if !run.is_legal(point).ok()? {
@@ -43,12 +41,9 @@ impl Trial {
             _ => return Some(Behaviour::Decided(Outcome::Loss)),
         }
         let ended = program.call(Function::Moves, point, &mut run);
-        let part = |part: &[i64]| part.iter().map(|&number| number.into()).collect();
-        let parts = |option: &Point| option.chunks(self.width.max(1)).map(part).collect();
-        let options: Options = run.options.iter().map(parts).collect();
         match ended {
-            Ok(_) => Some(Behaviour::Moves(options)),
-            Err(Break::Enough) => Some(Behaviour::Includes(options)),
+            Ok(_) => Some(Behaviour::Moves(run.options)),
+            Err(Break::Enough) => Some(Behaviour::Includes(run.options)),
             Err(_) => None,
         }
     }
@@ -77,7 +72,7 @@ impl Host for Run<'_> {
                 return Ok(());
             }
         }
-        self.options.push(coordinates.into());
+        self.options.push(Point::from_slice(coordinates));
         if self.options.len() > MOST_OPTIONS { Err(Break::Enough) } else { Ok(()) }
     }
 }

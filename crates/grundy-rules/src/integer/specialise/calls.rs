@@ -114,13 +114,7 @@ impl<'a> Specialiser<'a> {
                 this.exit(end, vec![Some(value)]);
                 Ok(())
             };
-            let scope = Scope {
-                frame,
-                in_loop: None,
-                on_yield: &|_, _| refuse(),
-                on_return,
-                options_list: None,
-            };
+            let scope = Scope::without_yields(frame, on_return);
             this.block(&this.function_of(frame).body, scope)?;
             this.exit(end, vec![Some(Partial::None)]);
             Ok(())

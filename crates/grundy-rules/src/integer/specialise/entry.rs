@@ -92,13 +92,7 @@ impl<'a> Specialiser<'a> {
                 Ok(())
             };
             let function = this.function_of(frame);
-            let scope = Scope {
-                frame,
-                in_loop: None,
-                on_yield: &|_, _| refuse(),
-                on_return,
-                options_list: None,
-            };
+            let scope = Scope::without_yields(frame, on_return);
             if function.is_generator { refuse() } else { this.block(&function.body, scope) }
         })
     }

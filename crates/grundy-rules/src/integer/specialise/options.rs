@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::ownership::SHARED;
 use super::partial::{Closure, Origin, Partial, Slot, Source};
 use super::statements::{Consumer, Scope};
-use super::{Result, Specialiser, refuse, refuse_because};
+use super::{Result, Specialiser, refuse_because};
 use crate::integer::Step;
 use crate::ir::{Container, Expression, Kind, Operator, Variable};
 
@@ -207,13 +207,7 @@ impl<'a> Specialiser<'a> {
                 this.exit(end, Vec::new());
                 Ok(())
             };
-            let scope = Scope {
-                frame,
-                in_loop: None,
-                on_yield: &|_, _| refuse(),
-                on_return,
-                options_list: None,
-            };
+            let scope = Scope::without_yields(frame, on_return);
             this.block(&this.function_of(frame).body, scope)?;
             this.finish_with(Step::Bail);
             Ok(())

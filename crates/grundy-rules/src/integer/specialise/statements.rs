@@ -9,6 +9,9 @@ use crate::ir::{self, Action, Expression, Kind, Operator, Target, Variable};
 /// What to do with each element of an iteration.
 pub(super) type Consumer<'s, 'a> = &'s dyn Fn(&mut Specialiser<'a>, Partial<'a>) -> Result;
 
+/// What to do with the expression of a `return`.
+type OnReturn<'s, 'a> = &'s dyn Fn(&mut Specialiser<'a>, &'a Expression) -> Result;
+
 /// Where statements run, and where their jumps go.
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'s, 'a> {
@@ -16,9 +19,16 @@ pub(super) struct Scope<'s, 'a> {
     /// The targets of `break` and `continue`.
     pub in_loop: Option<(Label, Label)>,
     pub on_yield: Consumer<'s, 'a>,
-    pub on_return: &'s dyn Fn(&mut Specialiser<'a>, &'a Expression) -> Result,
+    pub on_return: OnReturn<'s, 'a>,
     /// The local that `moves` returns in the end.
     pub options_list: Option<usize>,
+}
+
+impl<'s, 'a> Scope<'s, 'a> {
+    /// For the body of a function that is no generator.
+    pub fn without_yields(frame: usize, on_return: OnReturn<'s, 'a>) -> Self {
+        Self { frame, in_loop: None, on_yield: &|_, _| refuse(), on_return, options_list: None }
+    }
 }
 
 impl<'a> Specialiser<'a> {

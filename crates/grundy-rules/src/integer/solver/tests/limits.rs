@@ -93,7 +93,8 @@ fn endless_loops_notice_the_budget() {
 fn only_a_time_limit_allows_very_long_loops() {
     let rules = forms::rules(1, |w| w.range(Constant(0), A, 1, |_, _| {}));
     let mut solver = solver(&rules);
-    assert!(matches!(solver.solve(&[201_000_000], &Budget::default()), Err(Unfinished::Bail)));
+    let untimed = solver.solve(&[201_000_000], &Budget::default());
+    assert!(matches!(untimed, Err(Unfinished::Endless(at)) if at == [201_000_000]));
     let timed = Budget::default().with_time(Duration::MAX, || Duration::ZERO);
     assert_eq!(solver.solve(&[201_000_000], &timed).unwrap(), Some(0));
 }
