@@ -53,12 +53,7 @@ impl RuleFile {
 
     /// Why the heap engine does not take these rules, or `None` if it does.
     pub fn why_not_a_heap_game(&self, budget: &Budget) -> Option<Obstacle> {
-        let refusal = match self.arguments() {
-            [_] => specialise::game(self, &Shape::flat(1), budget)
-                .and_then(|rules| heap_game::confirmed(&rules))
-                .err()?,
-            _ => Refusal::because(heap_game::NOT_ONE_HEAP),
-        };
+        let refusal = heap_game::of_file(self, budget).err()?;
         Some(refusal.in_file(&self.module, &self.rules.moves.span))
     }
 }

@@ -16,6 +16,7 @@ fn recognised(body: &str) -> (RuleFile, Option<HeapGame>) {
     let game = specialise(&file, &Shape::flat(1), &Budget::default())
         .ok()
         .and_then(|rules| recognise(&rules));
+    assert_eq!(file.heap_game(&Budget::default()), game);
     assert_eq!(file.difference(), None, "{body}");
     (file, game)
 }

@@ -18,9 +18,10 @@ use self::pieces::Allowance;
 use super::behaviour::Listed;
 use super::obstacle::Refusal;
 use super::original::DIFFERS;
-use super::{Behaviour, IntegerRules, Reach, Shape, Var};
+use super::{Behaviour, IntegerRules, Reach, Shape, Var, specialise};
+use crate::RuleFile;
 
-pub(super) const NOT_ONE_HEAP: &str = "a position is not one heap";
+const NOT_ONE_HEAP: &str = "a position is not one heap";
 
 const LONGEST_CODE: u64 = 1000;
 
@@ -38,7 +39,21 @@ pub fn recognise(rules: &IntegerRules) -> Option<HeapGame> {
     confirmed(rules).ok()
 }
 
-pub(super) fn confirmed(rules: &IntegerRules) -> Result<HeapGame, Refusal> {
+impl RuleFile {
+    /// As [`recognise`], straight from the file. Only the heap game is compared with the interpreter.
+    pub fn heap_game(&self, budget: &Budget) -> Option<HeapGame> {
+        of_file(self, budget).ok()
+    }
+}
+
+pub(super) fn of_file(file: &RuleFile, budget: &Budget) -> Result<HeapGame, Refusal> {
+    match file.arguments() {
+        [_] => confirmed(&specialise::unconfirmed(file, &Shape::flat(1), budget)?),
+        _ => Err(Refusal::because(NOT_ONE_HEAP)),
+    }
+}
+
+fn confirmed(rules: &IntegerRules) -> Result<HeapGame, Refusal> {
     let game = read(rules)?;
     let Some(original) = &rules.original else { return Ok(game) };
     let rule = match &game {

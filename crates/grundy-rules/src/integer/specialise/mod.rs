@@ -132,6 +132,12 @@ pub(super) fn game(file: &RuleFile, shape: &Shape, budget: &Budget) -> Result<In
     Original::game(file, shape).confirm(rules, Reach::Near, budget)
 }
 
+/// For a caller that compares what it makes of the rules with their `original` itself.
+pub(super) fn unconfirmed(file: &RuleFile, shape: &Shape, budget: &Budget) -> Result<IntegerRules> {
+    let rules = attempted(&file.module, shape, budget, |it| it.rules(file, shape))?;
+    Ok(IntegerRules { original: Some(Original::game(file, shape)), ..rules })
+}
+
 /// Any function of a file, as rules whose one move yields what it returns. A bool counts as an
 /// integer, and `result` is a shape of arguments, so one integer is `Shape::flat(1)`. They have been
 /// compared with the interpreter at small and at far arguments.
