@@ -21,6 +21,7 @@ mod options;
 mod parameters;
 mod position;
 mod rule_file;
+mod setting;
 mod stack;
 mod thresholds;
 mod value;

@@ -22,6 +22,9 @@ thread_local! {
     static MACHINES: RefCell<Vec<(Weak<()>, Rc<Machine>)>> = const { RefCell::new(Vec::new()) };
 }
 
+/// What each thread does after the top level, to have the same globals as the others.
+pub(crate) type Prelude = Box<dyn Fn(&Vm) -> Result<()> + Send + Sync>;
+
 /// A file of functions, such as formulas. Unlike a [`RuleFile`](crate::RuleFile), it needs no
 /// `moves`. Each thread that uses it runs its top level afresh, and has its own globals.
 ///
@@ -41,6 +44,7 @@ pub struct Module {
     source: Arc<Source>,
     program: Arc<Program>,
     difference: Arc<OnceLock<String>>,
+    prelude: Arc<OnceLock<Prelude>>,
     overrides: Vec<(usize, BigInt)>,
     parameters: Vec<(String, BigInt)>,
     /// What the top level left in each global, if that is an integer.
@@ -73,6 +77,7 @@ impl Module {
             source: source.into(),
             program: program.into(),
             difference: Arc::default(),
+            prelude: Arc::default(),
             overrides,
         };
         module.keep(machine);
@@ -131,6 +136,18 @@ impl Module {
         self.forget_machine();
     }
 
+    /// The same file, with globals that calls of this one do not touch.
+    pub(crate) fn with_own_globals(&self) -> Self {
+        let mut copy = self.clone();
+        (copy.identity, copy.prelude) = Default::default();
+        copy
+    }
+
+    /// Only the first counts.
+    pub(crate) fn set_prelude(&self, prelude: Prelude) {
+        _ = self.prelude.set(prelude);
+    }
+
     /// Whether no call can leave a trace that another could see.
     pub(crate) fn is_stateless(&self) -> bool {
         self.is_stateless
@@ -151,13 +168,25 @@ impl Module {
         let known = MACHINES.with_borrow(|machines| {
             machines.iter().rfind(|(owner, _)| self.owns(owner)).map(|(_, machine)| machine.clone())
         });
-        known.map(Ok).unwrap_or_else(|| {
-            // The top level cannot go on later, so a ration that cut it short would do so every time.
-            match Machine::start(&self.program, &self.overrides, true, &budget.unrationed()) {
-                Ok(machine) => Ok(self.keep(machine)),
-                Err(error) => Err(self.source.stop(error, None)),
-            }
+        let known = known.filter(|it| it.has_run_prelude || self.prelude.get().is_none());
+        // The top level cannot go on later, so a ration that cut it short would do so every time.
+        known.map(Ok).unwrap_or_else(|| match self.new_machine(&budget.unrationed()) {
+            Ok(machine) => Ok(self.keep(machine)),
+            Err(error) => Err(self.source.stop(error, None)),
         })
+    }
+
+    #[cold]
+    fn new_machine(&self, budget: &Budget) -> Result<Machine> {
+        self.forget_machine();
+        let mut machine = Machine::start(&self.program, &self.overrides, true, budget)?;
+        if let Some(prelude) = self.prelude.get() {
+            machine.is_quiet.set(true);
+            Vm::new(&machine, budget).enter(prelude)?;
+            machine.is_quiet.set(false);
+            machine.has_run_prelude = true;
+        }
+        Ok(machine)
     }
 
     /// `activity` is what a fault will say was going on.
@@ -194,7 +223,7 @@ impl Module {
         machine
     }
 
-    fn forget_machine(&self) {
+    pub(crate) fn forget_machine(&self) {
         _ = MACHINES
             .try_with(|machines| machines.borrow_mut().retain(|(owner, _)| !self.owns(owner)));
     }

@@ -28,8 +28,7 @@ impl Game for RuleFile {
         if !self.has_terminal() {
             return Ok(None);
         }
-        self.module
-            .run(budget, &|| expanding(position), |vm| self.decree(vm, &position.values(vm)?))
+        self.ask(budget, &|| expanding(position), |vm| self.decree(vm, &position.values(vm)?))
     }
 
     fn footprint(&self, position: &Position) -> usize {
@@ -66,7 +65,7 @@ impl RuleFile {
         budget: &Budget,
         visit: &mut dyn FnMut(&[Position]) -> Flow,
     ) -> Flow {
-        self.module.run(budget, &|| expanding(position), |vm| {
+        self.ask(budget, &|| expanding(position), |vm| {
             let arguments = position.values(vm)?;
             if self.decree(vm, &arguments)?.is_some() {
                 return Ok(Ok(()));

@@ -5,14 +5,18 @@ use std::sync::Arc;
 use grundy_core::{Budget, Flow, Halt, Stop};
 use num_bigint::BigInt;
 
-use crate::effects::check_start;
+use crate::effects::{Change, Snapshot, handed_over};
 use crate::error::{Error, Result};
 use crate::ir::{Action, Block, Function, Kind, Program, Span};
 use crate::machine::{Machine, Vm};
-use crate::module::{in_call, values};
+use crate::module::{Prelude, in_call, values};
+use crate::setting::Settings;
 use crate::value::iterate::Iter;
 use crate::value::{Closure, Value};
 use crate::{Constant, Datum, Module, Position};
+
+/// The functions whose answers are remembered by position.
+pub(crate) const RULES: &[&str] = &["moves", "legal", "terminal"];
 
 /// A game whose rules are a Python file. It implements [`Game`](grundy_core::Game).
 ///
@@ -33,6 +37,7 @@ use crate::{Constant, Datum, Module, Position};
 pub struct RuleFile {
     pub(crate) module: Module,
     pub(crate) rules: Arc<Rules>,
+    settings: Option<Arc<Settings>>,
 }
 
 #[derive(Debug)]
@@ -51,13 +56,32 @@ pub(crate) struct Rule {
     global: usize,
     pub arguments: Vec<String>,
     pub span: Span,
+    /// The globals that a call must leave as they are, each with the fault if it does not.
+    guarded: Vec<(Change, String)>,
 }
 
 impl Rule {
     #[inline]
     pub fn call(&self, vm: &Vm, arguments: &[Value]) -> Result<Value> {
-        let result = vm.call(&vm.machine.global(self.global), arguments);
+        let result = match self.guarded.is_empty() {
+            true => vm.call(&vm.machine.global(self.global), arguments),
+            false => self.call_guarded(vm, arguments),
+        };
         result.map_err(|error| error.at(self.span.clone()))
+    }
+
+    #[cold]
+    fn call_guarded(&self, vm: &Vm, arguments: &[Value]) -> Result<Value> {
+        let snapshot = |(change, _): &(Change, _)| Snapshot::of_global(vm, change.global);
+        let before: Vec<_> = self.guarded.iter().map(snapshot).collect::<Result<_>>()?;
+        let result = vm.call(&vm.machine.global(self.global), arguments)?;
+        for (guarded @ (change, fault), before) in self.guarded.iter().zip(before) {
+            if snapshot(guarded)? != before {
+                let help = "positions are expanded in no fixed order; let each rule work out what it needs";
+                return Err(Error::new(fault).help(help).at(change.place.clone()));
+            }
+        }
+        Ok(result)
     }
 }
 
@@ -71,7 +95,35 @@ impl RuleFile {
     ) -> Result<Self, Stop> {
         let module = Module::load(file_name, source, parameters, budget)?;
         let rules = Rules::of(&module, &*module.machine(budget)?);
-        Ok(Self { rules: rules.map_err(|error| module.stop(error, None))?.into(), module })
+        let rules = rules.map_err(|error| module.stop(error, None))?.into();
+        let file = Self { module, rules, settings: None };
+        let activity = || "while the file is loaded".to_owned();
+        let settings = file.module.run(budget, &activity, |vm| Settings::of(&file, vm))?;
+        Ok(Self { settings: settings.map(Arc::new), ..file })
+    }
+
+    pub(crate) fn with_own_globals(&self) -> Self {
+        Self { module: self.module.with_own_globals(), rules: self.rules.clone(), settings: None }
+    }
+
+    /// Runs `work`, which asks the rules about a position.
+    #[inline]
+    pub(crate) fn ask<T>(
+        &self,
+        budget: &Budget,
+        activity: &dyn Fn() -> String,
+        work: impl FnOnce(&Vm) -> Result<T>,
+    ) -> Result<T, Stop> {
+        if let Some(settings) = &self.settings {
+            settings.fix();
+        }
+        self.module.run(budget, activity, work)
+    }
+
+    /// Whether `start` or `positions` may change what the rules read. If so, the first position
+    /// decides which game this is, and two loads of the file need not be the same game.
+    pub fn has_settings(&self) -> bool {
+        self.settings.is_some()
     }
 
     /// The file, as any other file of functions.
@@ -152,23 +204,79 @@ impl RuleFile {
     /// What `legal` says, or true without it.
     pub fn is_legal(&self, position: &Position, budget: &Budget) -> Result<bool, Stop> {
         let Some(legal) = &self.rules.legal else { return Ok(true) };
-        self.module.run(budget, &|| in_call("legal", &position.arguments()), |vm| {
+        self.ask(budget, &|| in_call("legal", &position.arguments()), |vm| {
             Ok(legal.call(vm, &position.values(vm)?)?.is_true())
         })
     }
 
-    /// The position that `start` makes of what a user typed. It fails if the file has no `start`.
+    /// The position that was typed in full, with no call of `start`. See [`Self::start`] for why it
+    /// may fail.
+    pub fn typed(&self, arguments: &[Datum], budget: &Budget) -> Result<Position, Stop> {
+        let position = Position::from_arguments(arguments);
+        if self.settings.as_ref().is_some_and(|settings| !settings.fix()) {
+            self.admit(&position, budget, || Box::new(|_| Ok(())))?;
+        }
+        Ok(position)
+    }
+
+    /// The position that `start` makes of what a user typed. It fails if the file has no `start`,
+    /// or if the rules would read other globals here than for an earlier position.
     pub fn start(&self, arguments: &[Datum], budget: &Budget) -> Result<Position, Stop> {
-        self.module.run(budget, &|| in_call("start", arguments), |vm| {
+        let position = self.for_hooks().run(budget, &|| in_call("start", arguments), |vm| {
             let start = self.rules.start.as_ref().ok_or_else(|| missing("start"))?;
             self.single(vm, start, &start.call(vm, &values(vm, arguments)?)?)
-        })
+        })?;
+        self.admit(&position, budget, || {
+            let (rules, arguments) = (self.rules.clone(), arguments.to_vec());
+            Box::new(move |vm| {
+                let start = rules.start.as_ref().ok_or_else(|| missing("start"))?;
+                start.call(vm, &values(vm, &arguments)?).map(drop)
+            })
+        })?;
+        Ok(position)
+    }
+
+    /// Where `start` and `positions` run.
+    fn for_hooks(&self) -> &Module {
+        self.settings.as_ref().map_or(&self.module, |settings| &settings.copy.module)
+    }
+
+    /// See [`Settings::admit`]. It leaves the copy fit for the next position.
+    fn admit(
+        &self,
+        position: &Position,
+        budget: &Budget,
+        repeat: impl FnOnce() -> Prelude,
+    ) -> Result<(), Stop> {
+        let Some(settings) = &self.settings else { return Ok(()) };
+        let is_fit = settings.admit(self, position, budget, repeat);
+        if !matches!(is_fit, Ok(true)) {
+            settings.copy.module.forget_machine();
+        }
+        is_fit.map(drop)
     }
 
     /// Visits what `positions` gives, one at a time, legal or not. It fails if the file has no
-    /// `positions`.
+    /// `positions`, and as [`Self::start`] does.
     pub fn positions(&self, budget: &Budget, visit: &mut dyn FnMut(Position) -> Flow) -> Flow {
-        let flow = self.module.run(budget, &|| "in positions()".to_owned(), |vm| {
+        let Some(settings) = &self.settings else { return self.listed(budget, visit) };
+        let repeat = || -> Prelude {
+            let rules = self.rules.clone();
+            Box::new(move |vm| {
+                let rule = rules.positions.as_ref().ok_or_else(|| missing("positions"))?;
+                Iter::new(&rule.call(vm, &[])?)?.next(vm).map(drop)
+            })
+        };
+        let flow = self.listed(budget, &mut |position| {
+            settings.admit(self, &position, budget, repeat)?;
+            visit(position)
+        });
+        settings.copy.module.forget_machine();
+        flow
+    }
+
+    fn listed(&self, budget: &Budget, visit: &mut dyn FnMut(Position) -> Flow) -> Flow {
+        let flow = self.for_hooks().run(budget, &|| "in positions()".to_owned(), |vm| {
             let rule = self.rules.positions.as_ref().ok_or_else(|| missing("positions"))?;
             let locate = |error: Error| error.at(rule.span.clone());
             let mut all = Iter::new(&rule.call(vm, &[])?).map_err(locate)?;
@@ -202,6 +310,20 @@ fn missing(name: &str) -> Error {
 
 impl Rules {
     fn of(module: &Module, machine: &Machine) -> Result<Self> {
+        let guarded = |name| {
+            if module.is_stateless() || !matches!(name, "legal" | "terminal") {
+                return Vec::new();
+            }
+            let others: Vec<_> = RULES.iter().copied().filter(|&other| other != name).collect();
+            let with_fault = |change: Change| {
+                let global = &module.program().globals[change.global];
+                (change, format!("`{name}` changes `{global}`, which another rule reads"))
+            };
+            handed_over(name, &others, module.program(), machine)
+                .into_iter()
+                .map(with_fault)
+                .collect()
+        };
         let rule = |name, check: &dyn Fn(&Function, &Closure) -> Option<String>| {
             let Some((global, value)) = module.global(machine, name) else { return Ok(None) };
             let Value::Function(closure) = value.uncached() else {
@@ -217,7 +339,12 @@ impl Rules {
                 return Err(Error::new(format!("`{name}` {complaint}")).at(function.span.clone()));
             }
             let arguments = function.locals[..function.positional].to_vec();
-            Ok(Some(Rule { global, arguments, span: function.span.clone() }))
+            Ok(Some(Rule {
+                global,
+                arguments,
+                span: function.span.clone(),
+                guarded: guarded(name),
+            }))
         };
         let moves = rule("moves", &|function, _| {
             let is_silent = !function.is_generator && !returns_value(&function.body);
@@ -238,7 +365,7 @@ impl Rules {
             Some(value) if matches!(value.small(), Some(0 | 1)) => value.is_true(),
             Some(_) => return Err(Error::new("`MISERE` must be True or False")),
         };
-        let rules = Self {
+        Ok(Self {
             legal: rule("legal", &companion)?,
             terminal: rule("terminal", &companion)?,
             start: rule("start", &|function, _| {
@@ -252,11 +379,7 @@ impl Rules {
             })?,
             moves,
             is_misere,
-        };
-        if let Some(start) = &rules.start {
-            check_start(start.global, module.program(), machine)?;
-        }
-        Ok(rules)
+        })
     }
 }
 

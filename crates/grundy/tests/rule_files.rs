@@ -250,3 +250,42 @@ fn whole_numbers_are_read_exactly_however_they_are_written() {
     assert!(solver.position("any.py .1e19").unwrap_err().to_string().contains(".1e19"));
     assert!(solver.position("any.py 1.000").unwrap_err().to_string().contains("could be 1000"));
 }
+
+#[test]
+fn a_global_that_start_sets_spoils_no_later_answer() {
+    let (_file, path) = saved(
+        "K = 1
+def start(n, k):
+    global K
+    if k > 1: K = k
+    return n
+def moves(n): return range(max(n - K, 0), n)",
+    );
+    let value = |solver: &mut Solver, typed: &str| {
+        let position = solver.position(&format!("{path} {typed}")).map_err(|it| it.to_string())?;
+        let solution = solver.solve(&position, Detail::default()).unwrap();
+        Ok::<_, String>(solution.grundy.unwrap().to_string())
+    };
+    for bits in [0, 11] {
+        let solver = &mut common::hasty_solver(false, bits);
+        assert_eq!(value(solver, "1003 3").unwrap(), "3");
+        assert_eq!(value(solver, "10 3").unwrap(), "2");
+        for typed in ["10 5", "10 1", "10"] {
+            assert!(value(solver, typed).unwrap_err().contains("line 4: `start` changes `K`"));
+        }
+        assert_eq!(value(solver, "2001 3").unwrap(), "1");
+        let other = common::solver(false).position(&format!("{path} 10 5")).unwrap();
+        let solution = solver.solve(&other, Detail::default()).unwrap();
+        assert_eq!(solution.grundy.unwrap().to_string(), "4");
+    }
+    let table = |ranges| rows(&mut solver(false), &format!("{path} {ranges}"), Target::Grundy);
+    assert_eq!(table("0..9 4").unwrap()[9].1.as_deref(), Some("4"));
+    assert!(table("0..9 1..4").unwrap_err().contains("`start` changes `K`"));
+}
+
+#[test]
+fn compiled_rules_that_never_finish_name_their_line() {
+    let (_file, path) = saved("def moves(n):\n    if n: yield n - 1\n    while n == 40: pass");
+    let error = rows(&mut solver(false), &format!("{path} 50"), Target::Grundy).unwrap_err();
+    assert!(error.contains("line 3: still running") && error.contains("position 40"), "{error}");
+}

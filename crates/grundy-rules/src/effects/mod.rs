@@ -1,16 +1,16 @@
-//! What the top level, `start` and `positions` can do to the state that the rules read.
+//! What the top level and the functions around `moves` can do to the state that the rules read.
 //!
 //! It is worked out from the values that the top level has just left. So a second name for a list
 //! hides nothing, and what later calls put in caches does not count.
 
 mod reach;
-mod start;
+mod snapshot;
 
 use hashbrown::{HashMap, HashSet};
 
 use self::reach::Reach;
-pub use self::start::check_start;
-use crate::ir::{Expression, Kind, Program, Variable};
+pub use self::snapshot::Snapshot;
+use crate::ir::{Expression, Kind, Program, Span, Variable};
 use crate::library;
 use crate::machine::Machine;
 use crate::value::dict::Flavour;
@@ -33,16 +33,69 @@ pub fn unsteady_globals(program: &Program, machine: &Machine) -> HashMap<usize, 
     let globals: Vec<_> = (0..program.globals.len()).map(|index| machine.global(index)).collect();
     let reach = Reach::of(&["start", "positions"], program, machine);
     let holders = Holders::of(&globals);
-    let changed = holders.around(reach.exposed.into_iter().collect());
-    let prefilled = holders.around(holders.filled_caches.clone());
+    let changed = holders.around(reach.exposed);
+    let prefilled = holders.around(holders.filled_caches.iter().map(|&cache| (cache, ())));
     let verdict = |(index, value): (usize, &Value)| {
-        if reach.assigned.contains(&index) || changed.contains(&value.address()) {
+        if reach.assigned.contains_key(&index) || changed.contains_key(&value.address()) {
             Some((index, Unsteady::Changed))
         } else {
-            prefilled.contains(&value.address()).then_some((index, Unsteady::Prefilled))
+            prefilled.contains_key(&value.address()).then_some((index, Unsteady::Prefilled))
         }
     };
     globals.iter().enumerate().filter_map(verdict).collect()
+}
+
+/// A global that may be assigned, or that holds something that may be changed.
+#[derive(Debug)]
+pub struct Change {
+    pub global: usize,
+    /// A statement that allows it.
+    pub place: Span,
+}
+
+/// What calls of the functions with these names may change.
+pub fn changed_by(names: &[&str], program: &Program, machine: &Machine) -> Vec<Change> {
+    let reach = Reach::of(names, program, machine);
+    let globals: Vec<_> = (0..program.globals.len()).map(|index| machine.global(index)).collect();
+    let changed = match reach.changes_objects && !reach.exposed.is_empty() {
+        true => Holders::of(&globals).around(reach.exposed),
+        false => HashMap::new(),
+    };
+    let change = |(global, value): (usize, &Value)| {
+        let place = reach.assigned.get(&global).or_else(|| changed.get(&value.address()))?;
+        Some(Change { global, place: place.clone() })
+    };
+    globals.iter().enumerate().filter_map(change).collect()
+}
+
+/// The globals that the functions with these names may change, or whose caches they may fill.
+pub fn filled_by(names: &[&str], program: &Program, machine: &Machine) -> HashSet<usize> {
+    let caches = Reach::of(names, program, machine).caches;
+    let globals: Vec<_> = (0..program.globals.len()).map(|index| machine.global(index)).collect();
+    let holders = Holders::of(&globals).around(caches.into_iter().map(|cache| (cache, ())));
+    let cached = (0..globals.len()).filter(|&it| holders.contains_key(&globals[it].address()));
+    changed_by(names, program, machine).iter().map(|change| change.global).chain(cached).collect()
+}
+
+/// The globals on which the results of the functions with these names may depend.
+pub fn consulted_by(names: &[&str], program: &Program, machine: &Machine) -> Vec<usize> {
+    Reach::of(names, program, machine).consulted.into_iter().collect()
+}
+
+/// What one function may change and `others` read, without the tables that they fill as well.
+pub fn handed_over(
+    name: &str,
+    others: &[&str],
+    program: &Program,
+    machine: &Machine,
+) -> Vec<Change> {
+    let mut changes = changed_by(&[name], program, machine);
+    if !changes.is_empty() {
+        let read = consulted_by(others, program, machine);
+        let shared = filled_by(others, program, machine);
+        changes.retain(|it| read.contains(&it.global) && !shared.contains(&it.global));
+    }
+    changes
 }
 
 /// Which objects hold which, by their addresses.
@@ -75,13 +128,18 @@ impl Holders {
         holders
     }
 
-    /// These objects, and all that hold one of them at any depth.
-    fn around(&self, mut waiting: Vec<usize>) -> HashSet<usize> {
-        let mut found = HashSet::new();
+    /// These objects, and all that hold one of them at any depth. A holder gets that one's mark.
+    fn around<T: Clone>(&self, marked: impl IntoIterator<Item = (usize, T)>) -> HashMap<usize, T> {
+        let mut found: HashMap<_, _> = marked.into_iter().collect();
+        let mut waiting: Vec<_> = found.keys().copied().collect();
         while let Some(address) = waiting.pop() {
-            if found.insert(address) {
-                let links = &self.links[self.links.partition_point(|link| link.0 < address)..];
-                waiting.extend(links.iter().take_while(|it| it.0 == address).map(|it| it.1));
+            let mark = found[&address].clone();
+            let links = &self.links[self.links.partition_point(|link| link.0 < address)..];
+            for &(_, holder) in links.iter().take_while(|link| link.0 == address) {
+                found.entry(holder).or_insert_with(|| {
+                    waiting.push(holder);
+                    mark.clone()
+                });
             }
         }
         found

@@ -3,8 +3,9 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::{library_name, parts};
-use crate::ir::{Action, Expression, Kind, Prefix, Program, Target, Variable};
+use crate::ir::{Action, Expression, Kind, Prefix, Program, Span, Target, Variable};
 use crate::machine::Machine;
+use crate::value::dict::Flavour;
 use crate::value::{Object, Value};
 use crate::walk::Node;
 
@@ -15,42 +16,73 @@ const NONE: Safety = 0;
 const CONTAINER: Safety = 1;
 const ALL: Safety = Safety::MAX;
 
+/// The methods and library functions that change their first argument.
+const CHANGERS: &str = "add append appendleft clear difference_update discard extend extendleft \
+    heapify heappop heappush heappushpop heapreplace insert insort insort_left insort_right \
+    intersection_update pop popitem popleft remove reverse rotate setdefault sort subtract \
+    symmetric_difference_update update";
+
 #[derive(Default)]
 pub struct Reach {
-    pub functions: HashSet<usize>,
-    /// The globals that are read, and those that are assigned.
-    pub read: HashSet<usize>,
-    pub assigned: HashSet<usize>,
+    functions: HashSet<usize>,
+    /// The globals that are read, other than only to count or to keep a log in them.
+    pub consulted: HashSet<usize>,
+    /// The globals that are assigned, each with a place where it is.
+    pub assigned: HashMap<usize, Span>,
     /// The address of each object, with its least safe use.
-    pub objects: HashMap<usize, Safety>,
-    /// The addresses of those that may be changed.
-    pub exposed: HashSet<usize>,
+    objects: HashMap<usize, Safety>,
+    /// The addresses of those that may be changed, each with a use that allows it.
+    pub exposed: HashMap<usize, Span>,
+    /// The addresses of the caches, which fill by being called.
+    pub caches: Vec<usize>,
+    /// Whether any of the code can change any object. If not, even exposed ones stay as they are.
+    pub changes_objects: bool,
 }
 
 struct Search<'a> {
     program: &'a Program,
     machine: &'a Machine,
     reach: Reach,
-    values: Vec<(Value, Safety)>,
-    nodes: Vec<(Node<'a>, Safety)>,
+    /// What is still to be followed, each with the place that led to it.
+    values: Vec<(Value, Safety, Span)>,
+    nodes: Vec<(Node<'a>, Safety, Span)>,
+    place: Span,
+    /// The `c` of `c[i] += 1` and of `c.append(x)`, and their like.
+    only_written: HashSet<*const Expression>,
 }
 
 impl Reach {
     pub fn of(entries: &[&str], program: &Program, machine: &Machine) -> Self {
-        let globals = program.globals.iter().enumerate();
-        let entries = globals.filter(|(_, name)| entries.contains(&name.as_str()));
-        let values = entries.map(|(index, _)| (machine.global(index), NONE)).collect();
-        let mut search = Search { program, machine, reach: Self::default(), values, nodes: vec![] };
+        let mut search = Search {
+            program,
+            machine,
+            reach: Self::default(),
+            values: Vec::new(),
+            nodes: Vec::new(),
+            place: 0..0,
+            only_written: HashSet::new(),
+        };
+        for (global, name) in program.globals.iter().enumerate() {
+            if entries.contains(&name.as_str()) {
+                search.consult(global, NONE);
+            }
+        }
         loop {
-            if let Some((node, safety)) = search.nodes.pop() {
+            if let Some((node, safety, place)) = search.nodes.pop() {
+                search.place = place;
                 search.node(node, safety);
-            } else if let Some((value, safety)) = search.values.pop() {
+            } else if let Some((value, safety, place)) = search.values.pop() {
+                search.place = place;
                 search.value(&value, safety);
             } else {
                 return search.reach;
             }
         }
     }
+}
+
+fn is_changer(name: &str) -> bool {
+    CHANGERS.split(' ').any(|changer| name.rsplit('.').next() == Some(changer))
 }
 
 impl<'a> Search<'a> {
@@ -69,44 +101,66 @@ impl<'a> Search<'a> {
             (_, Some(Object::Cached(_))) => safety != ALL,
             _ => false,
         };
-        self.reach.exposed.extend(may_change.then_some(address));
+        if let Some(Object::Cached(_)) = value.as_object() {
+            self.reach.caches.push(address);
+        }
+        if may_change {
+            self.reach.exposed.entry(address).or_insert(self.place.clone());
+        }
+        self.reach.changes_objects |= match value {
+            Value::Builtin(builtin) => is_changer(builtin.name),
+            // Reading a `defaultdict` adds to it.
+            Value::Dict(dict) => matches!(dict.borrow().flavour, Flavour::Default(_)),
+            _ => matches!(value.as_object(), Some(Object::Partial(..))),
+        };
         let of_parts = match (value, value.as_object()) {
             (Value::Function(closure), _) => {
+                if self.place.is_empty() {
+                    self.place = self.program.functions[closure.function].span.clone();
+                }
                 self.function(closure.function);
                 NONE
             }
             (Value::Iterator(_), _) => {
                 // There is no telling what it holds or runs.
-                let all = 0..self.program.globals.len();
-                self.values.extend(all.map(|global| (self.machine.global(global), NONE)));
+                self.reach.changes_objects = true;
+                (0..self.program.globals.len()).for_each(|global| self.consult(global, NONE));
                 NONE
             }
             (_, Some(Object::Partial(..) | Object::Key { .. })) => NONE,
             _ if safety == ALL => ALL,
             _ => safety.saturating_sub(1),
         };
-        self.values.extend(parts(value).into_iter().map(|part| (part, of_parts)));
+        self.values
+            .extend(parts(value).into_iter().map(|part| (part, of_parts, self.place.clone())));
     }
 
     fn function(&mut self, index: usize) {
         if self.reach.functions.insert(index) {
             let body = &self.program.functions[index].body;
-            self.nodes.extend(body.iter().map(|statement| (Node::Statement(statement), NONE)));
+            self.nodes.extend(body.iter().map(|it| (Node::Statement(it), NONE, it.span.clone())));
         }
     }
 
     fn node(&mut self, node: Node<'a>, safety: Safety) {
         match node {
-            Node::Statement(statement) => {
-                if let Action::Update(Target::Variable(variable), ..) = &statement.kind {
-                    // `+=` changes a list in place.
-                    self.read(*variable, NONE);
-                }
-            }
+            Node::Statement(statement) => self.statement(&statement.kind),
             Node::Target(Target::Variable(variable)) => self.assign(*variable),
-            Node::Target(_) => {}
+            Node::Target(Target::Item(container, _)) => {
+                self.reach.changes_objects = true;
+                self.only_written.insert(container);
+            }
+            Node::Target(Target::Unpack(..)) => {}
             Node::Expression(expression) => match *expression.kind {
-                Kind::Variable(variable) => self.read(variable, safety),
+                Kind::Variable(Variable::Global(global)) => {
+                    match self.only_written.contains(&std::ptr::from_ref(expression)) {
+                        true => self.follow(global, safety),
+                        false => self.consult(global, safety),
+                    }
+                }
+                Kind::Attribute(_, ref name) | Kind::Import(ref name) => {
+                    self.reach.changes_objects |= is_changer(name);
+                }
                 Kind::Named(variable, _) => self.assign(variable),
                 Kind::Function(index, _) => self.function(index),
                 _ => {}
@@ -118,20 +172,45 @@ impl<'a> Search<'a> {
                 (Node::Expression(it), Node::Expression(part)) => self.of_part(it, part, safety),
                 _ => NONE,
             };
-            self.nodes.push((child, safety));
+            let place = if let Node::Statement(it) = child { &it.span } else { &self.place };
+            self.nodes.push((child, safety, place.clone()));
         }
     }
 
-    fn read(&mut self, variable: Variable, safety: Safety) {
-        if let Variable::Global(global) = variable {
-            self.reach.read.insert(global);
-            self.values.push((self.machine.global(global), safety));
+    fn statement(&mut self, action: &Action) {
+        match action {
+            // `+=` changes a list in place.
+            Action::Update(target, ..) => {
+                self.reach.changes_objects = true;
+                if let Target::Variable(Variable::Global(global)) = *target {
+                    self.follow(global, NONE);
+                }
+            }
+            Action::Evaluate(call)
+                if let Kind::Call(callee, ..) = &*call.kind
+                    && let Kind::Attribute(receiver, name) = &*callee.kind
+                    && matches!(&**name, "add" | "append") =>
+            {
+                self.only_written.insert(receiver);
+            }
+            _ => {}
         }
+    }
+
+    fn consult(&mut self, global: usize, safety: Safety) {
+        self.reach.consulted.insert(global);
+        self.follow(global, safety);
+    }
+
+    fn follow(&mut self, global: usize, safety: Safety) {
+        self.values.push((self.machine.global(global), safety, self.place.clone()));
     }
 
     fn assign(&mut self, variable: Variable) {
-        if let Variable::Global(global) = variable {
-            self.reach.assigned.insert(global);
+        match variable {
+            Variable::Global(global) => _ = self.reach.assigned.insert(global, self.place.clone()),
+            Variable::Captured(_) => self.reach.changes_objects = true,
+            Variable::Local(_) => {}
         }
     }
 
@@ -171,6 +250,7 @@ impl<'a> Search<'a> {
         }
         match library_name(callee, self.machine).unwrap_or_default() {
             "all" | "any" | "len" | "range" => ALL,
+            "bisect.bisect" | "bisect.bisect_left" | "bisect.bisect_right" => CONTAINER,
             // With more, they may return an argument itself.
             "max" | "min" | "sum" if count == 1 => CONTAINER,
             "enumerate" | "frozenset" | "list" | "reversed" | "set" | "sorted" | "tuple"

@@ -10,8 +10,8 @@ mod shape;
 mod solver;
 mod specialise;
 
-pub use form::{Block, IntegerRules, Label, Operand, Step, Unary, Var};
 pub use behaviour::{Behaviour, Options, Sample};
+pub use form::{Block, IntegerRules, Label, Operand, Step, Unary, Var};
 pub use heap_game::{HeapGame, recognise};
 pub use obstacle::Obstacle;
 pub use original::Original;

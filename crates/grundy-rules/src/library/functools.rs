@@ -2,7 +2,7 @@
 
 use super::{ANY, Arguments, Builtin, builtin};
 use crate::error::{Error, Result, exception};
-use crate::machine::Vm;
+use crate::machine::{Vm, is_immutable};
 use crate::value::dict::Dict;
 use crate::value::hash::hash;
 use crate::value::heap::Heap;
@@ -63,7 +63,14 @@ fn lru_cache(_: &Vm, given: Arguments) -> Result<Value> {
 fn cached(size: &Value, typed: bool, function: &Value) -> Result<Value> {
     let limit = if size.is_none() { None } else { Some(integer::count(size)?) };
     let (function, results) = (function.clone(), Heap::mutable(Dict::default()));
-    Ok(Value::object(Object::Cached(Cached { function, results, limit, typed })))
+    let has_mutable_result = false.into();
+    Ok(Value::object(Object::Cached(Cached {
+        function,
+        results,
+        limit,
+        typed,
+        has_mutable_result,
+    })))
 }
 
 pub fn call_cached(
@@ -96,8 +103,12 @@ pub fn call_cached(
         None => None,
         Some(_) => cached.results.edit(|results| results.remove(vm, hash, &key))?,
     };
+    let is_new = known.is_none();
     let result =
         known.map_or_else(|| vm.call_with(&cached.function, values, keywords), handed_out_again)?;
+    if is_new && !cached.has_mutable_result.get() && !is_immutable(&result) {
+        cached.has_mutable_result.set(true);
+    }
     cached.results.edit(|results| {
         results.insert(vm, hash, &key, result.copy())?;
         if cached.limit.is_some_and(|limit| results.len() > limit) {

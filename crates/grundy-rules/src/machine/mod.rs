@@ -32,6 +32,8 @@ pub struct Machine {
     unchecked_steps: Cell<isize>,
     /// Silences `print`.
     pub is_quiet: Cell<bool>,
+    /// Whether it has run its module's prelude.
+    pub has_run_prelude: bool,
 }
 
 impl Machine {
@@ -70,15 +72,21 @@ impl Machine {
     /// Whether no call can leave a trace that another could see.
     pub fn is_stateless(&self) -> bool {
         !self.codes[1..].iter().any(Code::writes_globals)
-            && self.globals.borrow().iter().all(|value| is_immutable(value, &mut 1000))
+            && self.globals.borrow().iter().all(is_immutable)
     }
 }
 
-/// False too where that takes more than `effort` containers to tell.
-fn is_immutable(value: &Value, effort: &mut usize) -> bool {
+/// False too where that takes long to tell.
+#[inline]
+pub fn is_immutable(value: &Value) -> bool {
+    matches!(value, Value::Int(_)) || is_immutable_within(value, &mut 1000)
+}
+
+/// `effort` counts containers.
+fn is_immutable_within(value: &Value, effort: &mut usize) -> bool {
     let mut all = |mut values: &mut dyn Iterator<Item = &Value>| {
         *effort = effort.saturating_sub(1);
-        *effort > 0 && (&mut values).all(|value| is_immutable(value, effort))
+        *effort > 0 && (&mut values).all(|value| is_immutable_within(value, effort))
     };
     crate::stack::with_room(|| match value {
         Value::Tuple(items) | Value::Sum(items) => all(&mut items.iter()),

@@ -17,7 +17,7 @@ pub mod sort;
 pub mod subscript;
 pub mod text;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -106,6 +106,8 @@ pub struct Cached {
     pub results: Mutable<Dict>,
     pub limit: Option<usize>,
     pub typed: bool,
+    /// Whether it has ever kept a result that can be changed.
+    pub has_mutable_result: Cell<bool>,
 }
 
 impl Value {

@@ -10,7 +10,7 @@ use grundy_rules::RuleFile;
 use crate::games::{at, load, options};
 
 #[track_caller]
-fn assert_fault<T: std::fmt::Debug>(result: Result<T, Stop>, expected: &str) {
+pub fn assert_fault<T: std::fmt::Debug>(result: Result<T, Stop>, expected: &str) {
     match result {
         Err(Stop::Fault(fault)) => assert!(fault.to_string().contains(expected), "{fault}"),
         other => panic!("expected a fault with {expected:?}, got {other:?}"),
@@ -76,41 +76,6 @@ fn rules_that_do_not_fit_are_refused() {
         |name: &str| RuleFile::load("r.py", source, &[(name.into(), 1.into())], &Budget::default());
     assert_fault(with("N"), "the parameters are M, K");
     assert_fault(with("ROW"), "its type is list");
-}
-
-#[test]
-fn a_start_that_sets_what_the_rules_read_is_refused() {
-    let with = |body: &str| {
-        load(&format!(
-            "import bisect
-K, T, MEMO, OTHER = 1, [1], {{}}, []; SAME = T
-def put(t, k): t[0] = k
-def size(n): MEMO[n] = n; return MEMO[n]
-def moves(n): yield size(n) - T[0]
-def legal(n): return n >= K
-def start(n, k):\n {body}\n return n"
-        ))
-    };
-    for (body, line, name) in [
-        ("T[0] = k", 8, "T"),
-        ("global K\n n, K = n, k", 9, "K"),
-        ("box = T\n box.append(k)", 9, "T"),
-        ("SAME[0] += k", 8, "SAME"),
-        ("bisect.insort(T, k)", 8, "T"),
-        ("assert k\n put(T, k)", 3, "T"),
-    ] {
-        assert_fault(with(body), &format!("line {line}: `start` changes `{name}`"));
-        assert_fault(with(body), "put that number in the position");
-    }
-    for body in [
-        "OTHER.append(k)",
-        "n = size(n)",
-        "while len(T) < k: T.append(1)",
-        "box = T[:]\n put(box, k)",
-        "box = T\n if k: box = [0]\n box[0] = k",
-    ] {
-        assert!(with(body).is_ok(), "{body}");
-    }
 }
 
 #[test]

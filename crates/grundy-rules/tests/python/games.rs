@@ -8,7 +8,7 @@ pub fn load(source: &str) -> Result<RuleFile, Stop> {
     RuleFile::load("rules.py", source, &[], &Budget::default())
 }
 
-fn int(number: i64) -> Datum {
+pub fn int(number: i64) -> Datum {
     Datum::Int(number.into())
 }
 

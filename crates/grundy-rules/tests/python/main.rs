@@ -4,3 +4,4 @@ mod differential;
 mod faults;
 mod games;
 mod random;
+mod settings;

@@ -9,7 +9,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use grundy_core::heap::HeapRule;
 use grundy_core::{Budget, Stop};
 use grundy_rules::RuleFile;
-use grundy_rules::integer::{HeapGame, Shape, recognise, specialise};
+use grundy_rules::integer::HeapGame;
 use num_bigint::BigInt;
 
 use super::UsersRules;
@@ -62,7 +62,9 @@ fn load(text: &RuleText, settings: &Settings) -> Result<Game, Stop> {
     } else {
         let file = RuleFile::load(text.path, text.source, text.parameters, budget)?;
         let heap_game = (settings.engine == Engine::Auto).then(|| heap_game(&file, settings));
-        let (source, fingerprint) = (Source::File(file.into()).into(), text.source.into());
+        let fingerprint =
+            if file.has_settings() { unique_fingerprint() } else { text.source.into() };
+        let source = Source::File(file.into()).into();
         UsersRules { source, fingerprint, heap_game: heap_game.flatten() }
     };
     let small = |(name, value): &(String, BigInt)| Some((name.clone(), value.try_into().ok()?));
@@ -89,18 +91,22 @@ pub(crate) fn from_callbacks(
     Ok(hosted_rules(callbacks)?.describe(name.to_owned(), budget).game())
 }
 
-/// A host's functions cannot be read, so each set of them is a game of its own.
-fn hosted_rules(callbacks: Box<dyn Callbacks>) -> Result<UsersRules, InputError> {
+fn unique_fingerprint() -> Vec<u8> {
     static COUNT: AtomicU64 = AtomicU64::new(0);
     // No text of a rule file holds this byte, which is not UTF-8.
-    let fingerprint = [&[0xff][..], &COUNT.fetch_add(1, Ordering::Relaxed).to_le_bytes()].concat();
+    [&[0xff][..], &COUNT.fetch_add(1, Ordering::Relaxed).to_le_bytes()].concat()
+}
+
+/// A host's functions cannot be read, so each set of them is a game of its own.
+fn hosted_rules(callbacks: Box<dyn Callbacks>) -> Result<UsersRules, InputError> {
     let outline = callbacks.outline();
     if outline.start_arguments.as_ref().is_some_and(|start| start.len() == outline.arguments.len())
     {
         let fault = "`start` takes as many arguments as `moves`, so what is typed could be meant for either";
         return Err(InputError::new(fault).help("give it another number of them, or leave it out"));
     }
-    Ok(UsersRules { source: Source::Host(callbacks, outline).into(), fingerprint, heap_game: None })
+    let source = Source::Host(callbacks, outline).into();
+    Ok(UsersRules { source, fingerprint: unique_fingerprint(), heap_game: None })
 }
 
 fn parameter(text: &mut Text) -> Result<(String, BigInt), InputError> {
@@ -145,10 +151,7 @@ pub(crate) fn python_source(path: &str, settings: &Settings) -> Result<String, I
 }
 
 fn heap_game(file: &RuleFile, settings: &Settings) -> Option<Game> {
-    if file.arguments().len() != 1 {
-        return None;
-    }
-    Some(match recognise(&specialise(file, &Shape::flat(1), &settings.budget).ok()?)? {
+    Some(match file.heap_game(&settings.budget)? {
         HeapGame::Nim => nim::game(),
         HeapGame::Rule(HeapRule::Subtraction(set)) => {
             subtract::game("a subtraction game".to_owned(), set)

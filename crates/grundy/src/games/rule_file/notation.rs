@@ -62,7 +62,7 @@ impl Literals {
     fn started(&self, values: &[Datum]) -> Result<(Position, bool), Stop> {
         let is_whole = values.len() == self.file.arguments().len();
         let position = if is_whole {
-            Position::from_arguments(values)
+            self.file.typed(values, &self.budget)?
         } else {
             self.file.start(values, &self.budget)?
         };

@@ -78,6 +78,14 @@ impl Source {
         }
     }
 
+    /// The position whose arguments were all typed.
+    pub fn typed(&self, arguments: &[Datum], budget: &Budget) -> Result<Position, Stop> {
+        match self {
+            Self::File(file) => file.typed(arguments, budget),
+            Self::Host(..) => Ok(Position::from_arguments(arguments)),
+        }
+    }
+
     pub fn start(&self, typed: &[Datum], budget: &Budget) -> Result<Position, Stop> {
         match self {
             Self::File(file) => file.start(typed, budget),
