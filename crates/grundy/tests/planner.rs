@@ -288,9 +288,12 @@ fn a_table_in_runs_has_the_values_of_its_positions() {
         "bash:3 0..9 5..7 0..4",
         "lasker 0..9 1000..1010",
         "kayles 0..30 70..90",
+        "area.py 1..9 1..9",
     ];
     for text in tables {
         let (mut tabulator, mut alone) = (solver(false), solver(false));
+        tabulator
+            .set_file("area.py", "def start(a, b): return a * b\ndef moves(n): return range(n)");
         let (table, mut count) = (tabulator.table(text).unwrap(), 0);
         let check = |row: &grundy::Row| {
             let solution = alone.solve(&row.position(), Detail::default()).unwrap();

@@ -68,11 +68,13 @@ impl Method for ClosedHeaps {
         })
     }
 
-    /// Each range is a heap. What does not fit a run goes row by row, which is still quicker than
-    /// any table that a later method would build.
+    /// What does not fit a run goes row by row, which is still quicker than any table that a later
+    /// method would build.
     fn fill(&mut self, table: &mut Filling, _: &mut Observed) -> Option<Flow> {
         let is_normal = table.goal != Goal::Outcome(Convention::Misere);
-        let are_heaps = table.ranges.iter().all(|range| *range.start() >= 0);
+        // Several ranges of a rule file are the arguments of its `start`.
+        let are_heaps = (matches!(self.coding, HeapCoding::Plain) || table.ranges.len() == 1)
+            && table.ranges.iter().all(|range| *range.start() >= 0);
         if is_normal
             && are_heaps
             && let Err(Some(halt)) = self.runs(0, table.ranges, table.sink)
