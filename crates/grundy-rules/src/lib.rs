@@ -11,6 +11,7 @@ mod datum;
 mod effects;
 mod error;
 mod fault;
+mod history;
 pub mod integer;
 pub mod ir;
 mod library;

@@ -12,6 +12,7 @@ use num_bigint::BigInt;
 use crate::effects::{Unsteady, unsteady_globals};
 use crate::error::{Error, Result};
 use crate::fault::Source;
+use crate::history::History;
 use crate::ir::{Program, Span};
 use crate::machine::{Machine, Vm};
 use crate::value::{Items, Value, integer, repr};
@@ -21,9 +22,6 @@ thread_local! {
     /// This thread's machine for each module that it has used.
     static MACHINES: RefCell<Vec<(Weak<()>, Rc<Machine>)>> = const { RefCell::new(Vec::new()) };
 }
-
-/// What each thread does after the top level, to have the same globals as the others.
-pub(crate) type Prelude = Box<dyn Fn(&Vm) -> Result<()> + Send + Sync>;
 
 /// A file of functions, such as formulas. Unlike a [`RuleFile`](crate::RuleFile), it needs no
 /// `moves`. Each thread that uses it runs its top level afresh, and has its own globals.
@@ -44,7 +42,7 @@ pub struct Module {
     source: Arc<Source>,
     program: Arc<Program>,
     difference: Arc<OnceLock<String>>,
-    prelude: Arc<OnceLock<Prelude>>,
+    pub(crate) history: Arc<History>,
     overrides: Vec<(usize, BigInt)>,
     parameters: Vec<(String, BigInt)>,
     /// What the top level left in each global, if that is an integer.
@@ -77,7 +75,7 @@ impl Module {
             source: source.into(),
             program: program.into(),
             difference: Arc::default(),
-            prelude: Arc::default(),
+            history: Arc::default(),
             overrides,
         };
         module.keep(machine);
@@ -139,13 +137,8 @@ impl Module {
     /// The same file, with globals that calls of this one do not touch.
     pub(crate) fn with_own_globals(&self) -> Self {
         let mut copy = self.clone();
-        (copy.identity, copy.prelude) = Default::default();
+        (copy.identity, copy.history) = Default::default();
         copy
-    }
-
-    /// Only the first counts.
-    pub(crate) fn set_prelude(&self, prelude: Prelude) {
-        _ = self.prelude.set(prelude);
     }
 
     /// Whether no call can leave a trace that another could see.
@@ -168,24 +161,22 @@ impl Module {
         let known = MACHINES.with_borrow(|machines| {
             machines.iter().rfind(|(owner, _)| self.owns(owner)).map(|(_, machine)| machine.clone())
         });
-        let known = known.filter(|it| it.has_run_prelude || self.prelude.get().is_none());
-        // The top level cannot go on later, so a ration that cut it short would do so every time.
-        known.map(Ok).unwrap_or_else(|| match self.new_machine(&budget.unrationed()) {
-            Ok(machine) => Ok(self.keep(machine)),
-            Err(error) => Err(self.source.stop(error, None)),
-        })
+        match known {
+            Some(machine) if !self.history.is_ahead_of(&machine.progress) => Ok(machine),
+            // This work cannot go on later, so a ration that cut it short would do so every time.
+            _ => self.catch_up(known, &budget.unrationed()).map_err(|error| self.stop(error, None)),
+        }
     }
 
     #[cold]
-    fn new_machine(&self, budget: &Budget) -> Result<Machine> {
-        self.forget_machine();
-        let mut machine = Machine::start(&self.program, &self.overrides, true, budget)?;
-        if let Some(prelude) = self.prelude.get() {
-            machine.is_quiet.set(true);
-            Vm::new(&machine, budget).enter(prelude)?;
-            machine.is_quiet.set(false);
-            machine.has_run_prelude = true;
-        }
+    fn catch_up(&self, known: Option<Rc<Machine>>, budget: &Budget) -> Result<Rc<Machine>> {
+        let machine = match known {
+            Some(machine) => machine,
+            None => self.keep(Machine::start(&self.program, &self.overrides, true, budget)?),
+        };
+        let was_quiet = machine.is_quiet.replace(true);
+        Vm::new(&machine, budget).enter(|vm| self.history.repeat(vm))?;
+        machine.is_quiet.set(was_quiet);
         Ok(machine)
     }
 

@@ -1,16 +1,17 @@
 //! A module that defines a game.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use grundy_core::{Budget, Flow, Halt, Stop};
 use num_bigint::BigInt;
 
-use crate::effects::{Change, Snapshot, handed_over};
 use crate::error::{Error, Result};
+use crate::history::Call;
 use crate::ir::{Action, Block, Function, Kind, Program, Span};
 use crate::machine::{Machine, Vm};
-use crate::module::{Prelude, in_call, values};
-use crate::setting::Settings;
+use crate::module::{in_call, values};
+use crate::setting::{Attempt, Globals, Settings};
 use crate::value::iterate::Iter;
 use crate::value::{Closure, Value};
 use crate::{Constant, Datum, Module, Position};
@@ -56,32 +57,13 @@ pub(crate) struct Rule {
     global: usize,
     pub arguments: Vec<String>,
     pub span: Span,
-    /// The globals that a call must leave as they are, each with the fault if it does not.
-    guarded: Vec<(Change, String)>,
 }
 
 impl Rule {
     #[inline]
     pub fn call(&self, vm: &Vm, arguments: &[Value]) -> Result<Value> {
-        let result = match self.guarded.is_empty() {
-            true => vm.call(&vm.machine.global(self.global), arguments),
-            false => self.call_guarded(vm, arguments),
-        };
+        let result = vm.call(&vm.machine.global(self.global), arguments);
         result.map_err(|error| error.at(self.span.clone()))
-    }
-
-    #[cold]
-    fn call_guarded(&self, vm: &Vm, arguments: &[Value]) -> Result<Value> {
-        let snapshot = |(change, _): &(Change, _)| Snapshot::of_global(vm, change.global);
-        let before: Vec<_> = self.guarded.iter().map(snapshot).collect::<Result<_>>()?;
-        let result = vm.call(&vm.machine.global(self.global), arguments)?;
-        for (guarded @ (change, fault), before) in self.guarded.iter().zip(before) {
-            if snapshot(guarded)? != before {
-                let help = "positions are expanded in no fixed order; let each rule work out what it needs";
-                return Err(Error::new(fault).help(help).at(change.place.clone()));
-            }
-        }
-        Ok(result)
     }
 }
 
@@ -98,7 +80,7 @@ impl RuleFile {
         let rules = rules.map_err(|error| module.stop(error, None))?.into();
         let file = Self { module, rules, settings: None };
         let activity = || "while the file is loaded".to_owned();
-        let settings = file.module.run(budget, &activity, |vm| Settings::of(&file, vm))?;
+        let settings = file.module.run(budget, &activity, |vm| Ok(Settings::of(&file, vm)))?;
         Ok(Self { settings: settings.map(Arc::new), ..file })
     }
 
@@ -213,82 +195,88 @@ impl RuleFile {
     /// may fail.
     pub fn typed(&self, arguments: &[Datum], budget: &Budget) -> Result<Position, Stop> {
         let position = Position::from_arguments(arguments);
-        if self.settings.as_ref().is_some_and(|settings| !settings.fix()) {
-            self.admit(&position, budget, || Box::new(|_| Ok(())))?;
+        match &self.settings {
+            Some(settings) if settings.fix() => settings.note(&position),
+            Some(_) => return self.admitted(budget, &String::new, |_| Ok((position, None))),
+            None => {}
         }
         Ok(position)
     }
 
     /// The position that `start` makes of what a user typed. It fails if the file has no `start`,
-    /// or if the rules would read other globals here than for an earlier position.
+    /// or if that changes the globals so that this is another game than for an earlier position.
     pub fn start(&self, arguments: &[Datum], budget: &Budget) -> Result<Position, Stop> {
-        let position = self.for_hooks().run(budget, &|| in_call("start", arguments), |vm| {
+        self.admitted(budget, &|| in_call("start", arguments), |vm| {
             let start = self.rules.start.as_ref().ok_or_else(|| missing("start"))?;
-            self.single(vm, start, &start.call(vm, &values(vm, arguments)?)?)
-        })?;
-        self.admit(&position, budget, || {
-            let (rules, arguments) = (self.rules.clone(), arguments.to_vec());
-            Box::new(move |vm| {
-                let start = rules.start.as_ref().ok_or_else(|| missing("start"))?;
-                start.call(vm, &values(vm, &arguments)?).map(drop)
-            })
-        })?;
-        Ok(position)
+            let position = self.single(vm, start, &start.call(vm, &values(vm, arguments)?)?)?;
+            let (function, arguments) = (start.global, Position::from_arguments(arguments));
+            Ok((position, Some(Call::Start { function, arguments })))
+        })
     }
 
-    /// Where `start` and `positions` run.
-    fn for_hooks(&self) -> &Module {
-        self.settings.as_ref().map_or(&self.module, |settings| &settings.copy.module)
-    }
-
-    /// See [`Settings::admit`]. It leaves the copy fit for the next position.
-    fn admit(
+    /// The position that `make` gives, if [`Settings::admit`] allows it.
+    fn admitted(
         &self,
-        position: &Position,
         budget: &Budget,
-        repeat: impl FnOnce() -> Prelude,
-    ) -> Result<(), Stop> {
-        let Some(settings) = &self.settings else { return Ok(()) };
-        let is_fit = settings.admit(self, position, budget, repeat);
-        if !matches!(is_fit, Ok(true)) {
-            settings.copy.module.forget_machine();
-        }
-        is_fit.map(drop)
+        activity: &dyn Fn() -> String,
+        make: impl FnOnce(&Vm) -> Result<(Position, Option<Call>)>,
+    ) -> Result<Position, Stop> {
+        let Some(settings) = &self.settings else {
+            return self.module.run(budget, activity, |vm| Ok(make(vm)?.0));
+        };
+        settings.copy.module.run(budget, activity, |vm| {
+            let before = &settings.watch(vm)?;
+            let (position, call) = make(vm)?;
+            let attempt = Attempt { vm, before, call, position: &position };
+            let is_current = settings.admit(self, attempt, budget);
+            if !matches!(is_current, Ok(true)) {
+                settings.copy.module.forget_machine();
+            }
+            Ok(is_current.map(|_| position))
+        })?
     }
 
     /// Visits what `positions` gives, one at a time, legal or not. It fails if the file has no
     /// `positions`, and as [`Self::start`] does.
     pub fn positions(&self, budget: &Budget, visit: &mut dyn FnMut(Position) -> Flow) -> Flow {
-        let Some(settings) = &self.settings else { return self.listed(budget, visit) };
-        let repeat = || -> Prelude {
-            let rules = self.rules.clone();
-            Box::new(move |vm| {
-                let rule = rules.positions.as_ref().ok_or_else(|| missing("positions"))?;
-                Iter::new(&rule.call(vm, &[])?)?.next(vm).map(drop)
-            })
-        };
-        let flow = self.listed(budget, &mut |position| {
-            settings.admit(self, &position, budget, repeat)?;
-            visit(position)
-        });
-        settings.copy.module.forget_machine();
-        flow
+        let module = self.settings.as_ref().map_or(&self.module, |settings| &settings.copy.module);
+        let flow =
+            module.run(budget, &|| "in positions()".to_owned(), |vm| self.list(vm, budget, visit));
+        if self.settings.is_some() {
+            // What it did after its last position is in no history.
+            module.forget_machine();
+        }
+        flow?
     }
 
-    fn listed(&self, budget: &Budget, visit: &mut dyn FnMut(Position) -> Flow) -> Flow {
-        let flow = self.for_hooks().run(budget, &|| "in positions()".to_owned(), |vm| {
-            let rule = self.rules.positions.as_ref().ok_or_else(|| missing("positions"))?;
-            let locate = |error: Error| error.at(rule.span.clone());
-            let mut all = Iter::new(&rule.call(vm, &[])?).map_err(locate)?;
-            while let Some(next) = all.next(vm).map_err(locate)? {
-                if let Err(halt) = visit(self.single(vm, rule, &next)?) {
-                    return Ok(Err::<(), Halt>(halt));
-                }
-                vm.restart();
+    fn list(
+        &self,
+        vm: &Vm,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Position) -> Flow,
+    ) -> Result<Flow> {
+        static RUNS: AtomicUsize = AtomicUsize::new(0);
+        let rule = self.rules.positions.as_ref().ok_or_else(|| missing("positions"))?;
+        let locate = |error: Error| error.at(rule.span.clone());
+        let watch = || self.settings.as_ref().map_or(Ok(Globals::new()), |it| it.watch(vm));
+        let (mut before, run, mut count) = (watch()?, RUNS.fetch_add(1, Ordering::Relaxed), 0);
+        let mut all = Iter::new(&rule.call(vm, &[])?).map_err(locate)?;
+        while let Some(next) = all.next(vm).map_err(locate)? {
+            let position = self.single(vm, rule, &next)?;
+            count += 1;
+            let call = Some(Call::Positions { function: rule.global, run, count });
+            let attempt = Attempt { vm, before: &before, call, position: &position };
+            let admit = |settings: &Arc<Settings>| settings.admit(self, attempt, budget);
+            let is_current = self.settings.as_ref().map_or(Ok(false), admit).map_err(Halt::from);
+            match is_current.and_then(|is_current| visit(position).map(|()| is_current)) {
+                Ok(true) => before = watch()?,
+                // A run cannot start afresh, so a setting counts for the next position too.
+                Ok(false) => {}
+                Err(halt) => return Ok(Err(halt)),
             }
-            Ok(Ok(()))
-        });
-        flow?
+            vm.restart();
+        }
+        Ok(Ok(()))
     }
 
     /// What `rule` gave, as one position.
@@ -310,20 +298,6 @@ fn missing(name: &str) -> Error {
 
 impl Rules {
     fn of(module: &Module, machine: &Machine) -> Result<Self> {
-        let guarded = |name| {
-            if module.is_stateless() || !matches!(name, "legal" | "terminal") {
-                return Vec::new();
-            }
-            let others: Vec<_> = RULES.iter().copied().filter(|&other| other != name).collect();
-            let with_fault = |change: Change| {
-                let global = &module.program().globals[change.global];
-                (change, format!("`{name}` changes `{global}`, which another rule reads"))
-            };
-            handed_over(name, &others, module.program(), machine)
-                .into_iter()
-                .map(with_fault)
-                .collect()
-        };
         let rule = |name, check: &dyn Fn(&Function, &Closure) -> Option<String>| {
             let Some((global, value)) = module.global(machine, name) else { return Ok(None) };
             let Value::Function(closure) = value.uncached() else {
@@ -339,12 +313,7 @@ impl Rules {
                 return Err(Error::new(format!("`{name}` {complaint}")).at(function.span.clone()));
             }
             let arguments = function.locals[..function.positional].to_vec();
-            Ok(Some(Rule {
-                global,
-                arguments,
-                span: function.span.clone(),
-                guarded: guarded(name),
-            }))
+            Ok(Some(Rule { global, arguments, span: function.span.clone() }))
         };
         let moves = rule("moves", &|function, _| {
             let is_silent = !function.is_generator && !returns_value(&function.body);

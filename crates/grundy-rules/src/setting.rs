@@ -1,179 +1,252 @@
 //! Keeps what `start` and `positions` do to the globals from spoiling answers.
 //!
 //! Values are remembered by position alone, and each thread has its own globals. So where those two
-//! functions may change something that the rules read, they run in a copy of the file, on globals as
-//! the top level left them. What they change there is the position's *setting*.
+//! functions may change something that the rules read, they are first tried in a copy of the file.
 //!
-//! The first position fixes the game's setting, and every thread repeats the call that made it. A
-//! later position must have the same setting, or one under which play from it goes the same way.
+//! A call that only adds to containers is taken for the filling of tables. Every thread repeats it,
+//! provided that earlier positions keep their moves. Any other change is a *setting*. The first
+//! position fixes the game's, and a later one must have the same, or one under which play from it
+//! goes the same way.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
-use grundy_core::{Budget, Game, Halt, Outcome, Stop};
+use grundy_core::{Budget, Game, Outcome, Stop};
 use hashbrown::HashSet;
 
-use crate::effects::{Change, Snapshot, changed_by, consulted_by, filled_by};
+use crate::effects::{Change, Snapshot, changed_by, consulted_by};
 use crate::error::{Error, Result};
+use crate::history::Call;
 use crate::ir::Span;
 use crate::machine::Vm;
-use crate::module::Prelude;
 use crate::rule_file::RULES;
 use crate::value::repr;
 use crate::{Position, RuleFile};
 
-/// How many moves are compared if two settings only add to tables that the rules fill as well.
-const MOVES_FOR_TABLES: usize = 500;
-/// Other settings are alike only if all of play can be compared within so many moves.
+/// The most moves that one comparison of play looks at.
 const MOST_MOVES: usize = 1_000_000;
+/// How many earlier positions are kept, to compare play from them.
+const MOST_ROOTS: usize = 4096;
+/// Once so many calls have done nothing but add, large tables are no longer copied to see what a
+/// call does to them, which would take longer than to solve its position.
+const CALLS_BEFORE_TRUST: usize = 64;
+const LARGE_TABLE: usize = 200;
 
-/// The globals that the rules read and that are not as the top level left them, by their indices.
-type Setting = BTreeMap<usize, Snapshot>;
+/// Some globals, by their indices.
+pub(crate) type Globals = BTreeMap<usize, Snapshot>;
 
 pub(crate) struct Settings {
-    /// Where `start` and `positions` run.
+    /// Where `start` and `positions` run first.
     pub copy: RuleFile,
-    /// The globals that they may change.
-    globals: BTreeMap<usize, Watched>,
+    /// The globals that they may change, each with who may do so, and where.
+    changeable: BTreeMap<usize, (&'static str, Span)>,
     /// Those that the rules read, as long as none of them has changed.
     consulted: Vec<usize>,
-    first: OnceLock<Setting>,
+    /// What the first position changed. It is empty if that only added to tables.
+    setting: OnceLock<Globals>,
+    past: Mutex<Past>,
 }
 
-struct Watched {
-    /// Who may change it, and where.
-    hook: &'static str,
-    place: Span,
-    initial: Snapshot,
-    is_changed_by_rules: bool,
+/// What is known of the positions so far.
+#[derive(Default)]
+struct Past {
+    /// The latest comes first.
+    roots: VecDeque<Position>,
+    calls: usize,
+    /// How many calls have added to a table.
+    additions: usize,
+    has_other_changes: bool,
+    tables: BTreeSet<usize>,
+    /// The tables that every call is presumed to add to.
+    trusted: BTreeSet<usize>,
+}
+
+/// A call in the copy that gave a position.
+pub(crate) struct Attempt<'a> {
+    pub vm: &'a Vm<'a>,
+    pub before: &'a Globals,
+    /// `None` for a position that was typed in full.
+    pub call: Option<Call>,
+    pub position: &'a Position,
 }
 
 impl Settings {
     /// `None` if no position can have a setting. The machine has run the top level and nothing else.
-    pub fn of(file: &RuleFile, vm: &Vm) -> Result<Option<Self>> {
+    pub fn of(file: &RuleFile, vm: &Vm) -> Option<Self> {
         let (program, machine) = (file.program(), vm.machine);
-        let changes = ["positions", "start"].map(|it| (it, changed_by(&[it], program, machine)));
-        if changes.iter().all(|(_, changes)| changes.is_empty()) {
-            return Ok(None);
-        }
-        let mut consulted = consulted_by(RULES, program, machine);
-        consulted.retain(|&it| changes.iter().flat_map(|it| &it.1).any(|one| one.global == it));
-        if consulted.is_empty() {
-            return Ok(None);
-        }
-        let (own, mut globals) = (filled_by(RULES, program, machine), BTreeMap::new());
-        for (hook, changes) in changes {
-            for Change { global, place } in changes {
-                let initial = Snapshot::of_global(vm, global)?;
-                let is_changed_by_rules = own.contains(&global);
-                globals.insert(global, Watched { hook, place, initial, is_changed_by_rules });
+        let mut changeable = BTreeMap::new();
+        for hook in ["positions", "start"] {
+            for Change { global, place } in changed_by(&[hook], program, machine) {
+                changeable.insert(global, (hook, place));
             }
         }
-        Ok(Some(Self { copy: file.with_own_globals(), globals, consulted, first: OnceLock::new() }))
+        if changeable.is_empty() {
+            return None;
+        }
+        let mut consulted = consulted_by(RULES, program, machine);
+        consulted.retain(|global| changeable.contains_key(global));
+        (!consulted.is_empty()).then(|| Self {
+            copy: file.with_own_globals(),
+            changeable,
+            consulted,
+            setting: OnceLock::new(),
+            past: Mutex::default(),
+        })
     }
 
     /// Makes the empty setting the game's, unless it has one. Gives whether that is its setting.
     #[inline]
     pub fn fix(&self) -> bool {
-        self.first.get_or_init(Setting::new).is_empty()
+        self.setting.get_or_init(Globals::new).is_empty()
     }
 
-    /// Fails unless `file` can answer for a position that has just come from the copy. `repeat`
-    /// does again what was done there. Gives whether the copy is still fit for the next position.
-    pub fn admit(
-        &self,
-        file: &RuleFile,
-        position: &Position,
-        budget: &Budget,
-        repeat: impl FnOnce() -> Prelude,
-    ) -> Result<bool, Stop> {
-        let activity = || format!("at the position {}", repr::shortened(position.to_string()));
-        let setting = self.copy.module.run(budget, &activity, |vm| self.current(vm))?;
-        let first = self.first.get_or_init(|| {
-            if !setting.is_empty() {
-                file.module.set_prelude(repeat());
-            }
-            setting.clone()
-        });
-        let differs = |global: &&usize| first.get(global) != setting.get(global);
-        let differing: BTreeSet<_> = first.keys().chain(setting.keys()).filter(differs).collect();
-        let Some(&any) = differing.first() else { return Ok(setting.is_empty()) };
-        let no_table = differing.into_iter().find(|global| {
-            let Watched { initial, is_changed_by_rules, .. } = &self.globals[global];
-            let mut versions = first.get(global).into_iter().chain(setting.get(global));
-            !(*is_changed_by_rules && versions.all(|it| it.extends(initial)))
-        });
-        let moves = if no_table.is_some() { MOST_MOVES } else { MOVES_FOR_TABLES };
-        if play_alike(file, &self.copy, position, moves, budget)?.unwrap_or(no_table.is_none()) {
-            return Ok(false);
-        }
-        let global = no_table.unwrap_or(any);
-        let (Watched { hook, place, .. }, name) =
-            (&self.globals[global], &file.program().globals[*global]);
-        let error = Error::new(format!(
-            "`{hook}` changes `{name}`, which the rules read, and an earlier position had another \
-             `{name}`"
-        ));
-        let help =
-            "make it a part of the position, which `moves` takes, or ask for one position a run";
-        Err(file.module.stop(error.help(help).at(place.clone()), Some(activity())))
+    fn past(&self) -> MutexGuard<'_, Past> {
+        self.past.lock().expect("nothing panics under the lock")
     }
 
-    fn current(&self, vm: &Vm) -> Result<Setting> {
-        let changed = |globals: &[usize]| {
-            let mut setting = Setting::new();
-            for (&global, watched) in globals.iter().filter_map(|it| self.globals.get_key_value(it))
-            {
-                let now = Snapshot::of_global(vm, global)?;
-                setting.extend((now != watched.initial).then_some((global, now)));
-            }
-            Ok::<_, Error>(setting)
-        };
-        let mut setting = changed(&self.consulted)?;
-        if !setting.is_empty() {
+    /// Notes a position for which no call was needed.
+    pub fn note(&self, position: &Position) {
+        self.past().note(position);
+    }
+
+    /// The globals to compare after a call in the copy.
+    pub fn watch(&self, vm: &Vm) -> Result<Globals> {
+        let past = self.past();
+        snapshots(vm, self.consulted.iter().filter(|global| !past.trusted.contains(global)))
+    }
+
+    /// The globals that differ from `before`, and whether they have only been added to.
+    fn changes(&self, vm: &Vm, before: &Globals) -> Result<(Globals, bool)> {
+        let mut changes = snapshots(vm, before.keys())?;
+        changes.retain(|global, now| *now != before[global]);
+        if !changes.is_empty() && self.consulted.len() < self.changeable.len() {
             // The rules may have been given a function, which reads further globals.
             let mut further = consulted_by(RULES, self.copy.program(), vm.machine);
-            further.retain(|global| !self.consulted.contains(global));
-            setting.extend(changed(&further)?);
+            further.retain(|it| self.changeable.contains_key(it) && !self.consulted.contains(it));
+            changes.extend(snapshots(vm, further.iter())?);
         }
-        Ok(setting)
+        let only_adds =
+            changes.iter().all(|(it, now)| before.get(it).is_some_and(|old| now.extends(old)));
+        Ok((changes, only_adds))
+    }
+
+    /// Fails unless `file` can answer for the position. Gives whether the copy has the game's
+    /// globals now. If not, it must start afresh for the next position.
+    pub fn admit(&self, file: &RuleFile, attempt: Attempt, budget: &Budget) -> Result<bool, Stop> {
+        let Attempt { vm, before, call, position } = attempt;
+        let activity =
+            || Some(format!("at the position {}", repr::shortened(position.to_string())));
+        let (changes, only_adds) =
+            self.changes(vm, before).map_err(|it| self.copy.module.stop(it, activity()))?;
+        let mut past = self.past();
+        let setting = self.setting.get_or_init(|| match &call {
+            Some(call) if !only_adds => {
+                file.module.history.push(call.clone(), None);
+                changes.clone()
+            }
+            _ => Globals::new(),
+        });
+        let fills_tables = only_adds && setting.is_empty();
+        let suspect = if fills_tables {
+            match changes.keys().chain(&past.trusted).next().copied() {
+                Some(table) if !self.keeps_moves(file, &mut past, budget)? => Some(table),
+                _ => None,
+            }
+        } else {
+            past.has_other_changes = true;
+            let differs = |global: &&usize| setting.get(global) != changes.get(global);
+            let is_alike = || play_alike(file, &self.copy, [position], MOST_MOVES, budget);
+            match setting.keys().chain(changes.keys()).find(differs) {
+                Some(&global) if is_alike()? != Some(true) => Some(global),
+                _ => None,
+            }
+        };
+        if let Some(global) = suspect {
+            return Err(file.module.stop(self.fault(global), activity()));
+        }
+        past.note(position);
+        if let Some(call) = call.filter(|_| fills_tables) {
+            self.copy.module.history.push(call.clone(), Some(&vm.machine.progress));
+            file.module.history.push(call, None);
+            past.count(before, &changes);
+        }
+        Ok(fills_tables)
+    }
+
+    /// Whether a sample of play from earlier positions is the same with the copy's tables. The
+    /// samples shrink, so that all of them together cost little more than the first.
+    fn keeps_moves(&self, file: &RuleFile, past: &mut Past, budget: &Budget) -> Result<bool, Stop> {
+        if past.roots.is_empty() {
+            return Ok(true);
+        }
+        let moves = MOST_MOVES / (past.additions + 1).saturating_pow(3);
+        let are_kept = play_alike(file, &self.copy, &past.roots, moves, budget)? != Some(false);
+        past.additions += usize::from(are_kept);
+        Ok(are_kept)
+    }
+
+    fn fault(&self, global: usize) -> Error {
+        let ((hook, place), name) =
+            (&self.changeable[&global], &self.copy.program().globals[global]);
+        Error::new(format!(
+            "`{hook}` changes `{name}`, which the rules read, so the positions of this run are not \
+             all of one game"
+        ))
+        .help(format!(
+            "make `{name}` a part of the position, which `moves` takes. Otherwise ask for one \
+             position a run, without guessing, which tries other positions too"
+        ))
+        .at(place.clone())
+    }
+}
+
+impl Past {
+    fn note(&mut self, position: &Position) {
+        self.roots.truncate(MOST_ROOTS - 1);
+        self.roots.push_front(position.clone());
+    }
+
+    /// Counts a call that changed nothing but the `grown` tables.
+    fn count(&mut self, before: &Globals, grown: &Globals) {
+        self.calls += 1;
+        self.tables.extend(grown.keys());
+        if self.calls >= CALLS_BEFORE_TRUST && !self.has_other_changes {
+            let is_large = |it: &&usize| before.get(it).is_some_and(|it| it.size() > LARGE_TABLE);
+            self.trusted.extend(self.tables.iter().filter(is_large));
+        }
     }
 }
 
 impl fmt::Debug for Settings {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Settings").field("first", &self.first).finish_non_exhaustive()
+        formatter.debug_struct("Settings").field("setting", &self.setting).finish_non_exhaustive()
     }
 }
 
-/// Whether the two agree at `root` and wherever play leads. `None` if they do for so many `moves`,
-/// and there are more.
-fn play_alike(
-    one: &RuleFile,
-    other: &RuleFile,
-    root: &Position,
+fn snapshots<'a>(vm: &Vm, globals: impl Iterator<Item = &'a usize>) -> Result<Globals> {
+    globals.map(|&global| Ok((global, Snapshot::of_global(vm, global)?))).collect()
+}
+
+/// Whether the two agree at the `roots` and wherever play leads. `None` if they do until `moves`
+/// have been compared, or until the rules of `game` fail.
+fn play_alike<'a>(
+    game: &RuleFile,
+    copy: &RuleFile,
+    roots: impl IntoIterator<Item = &'a Position>,
     mut moves: usize,
     budget: &Budget,
 ) -> Result<Option<bool>, Stop> {
-    let (mut waiting, mut seen) = (VecDeque::from([root.clone()]), HashSet::new());
-    let mut lease = budget.lease();
-    while let Some(position) = waiting.pop_front() {
-        if moves == 0 {
-            return Ok(None);
-        }
-        let [ours, theirs] = [one, other].map(|file| match turn(file, &position, moves, budget) {
-            Err(Stop::Fault(_)) => Ok(None),
-            result => result.map(Some),
-        });
-        let (ours, theirs) = (ours?, theirs?);
-        if ours != theirs {
+    let (mut roots, mut waiting) = (roots.into_iter().cloned(), VecDeque::new());
+    let (mut seen, mut lease) = (HashSet::new(), budget.lease());
+    while let Some(position) = roots.next().or_else(|| waiting.pop_front()) {
+        let Some(ours) = turn(game, &position, budget)? else { return Ok(None) };
+        if !turn(copy, &position, budget)?.is_some_and(|theirs| ours.is_like(&theirs)) {
             return Ok(Some(false));
         }
-        let options = ours.unwrap_or_default().options;
-        let Some(left) = moves.checked_sub(options.len()) else { return Ok(None) };
+        let Some(left) = moves.checked_sub(ours.options.len().max(1)) else { return Ok(None) };
         moves = left;
-        for part in options.into_iter().flatten() {
+        for part in ours.options.into_iter().flatten() {
             if seen.insert(part.clone()) {
                 lease.grow(2 * (size_of::<Position>() + part.footprint()))?;
                 waiting.push_back(part);
@@ -184,22 +257,37 @@ fn play_alike(
 }
 
 /// What the rules say of one position.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 struct Turn {
     is_legal: bool,
     verdict: Option<Outcome>,
     options: Vec<Vec<Position>>,
 }
 
-/// It stops at the first option beyond `most`.
-fn turn(file: &RuleFile, position: &Position, most: usize, budget: &Budget) -> Result<Turn, Stop> {
-    if !file.is_legal(position, budget)? {
-        return Ok(Turn::default());
+impl Turn {
+    /// The order of the options and their repeats make no difference.
+    fn is_like(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|it| move || HashSet::<_>::from_iter(&it.options));
+        (self.is_legal, self.verdict) == (other.is_legal, other.verdict)
+            && (self.options == other.options || ours() == theirs())
     }
-    let mut options = Vec::new();
-    grundy_core::finished(file.options(position, budget, &mut |parts| {
-        options.push(parts.to_vec());
-        if options.len() > most { Err(Halt::Enough) } else { Ok(()) }
-    }))?;
-    Ok(Turn { is_legal: true, verdict: file.verdict(position, budget)?, options })
+}
+
+/// `None` if the rules fail there.
+fn turn(file: &RuleFile, position: &Position, budget: &Budget) -> Result<Option<Turn>, Stop> {
+    let ask = || {
+        if !file.is_legal(position, budget)? {
+            return Ok(Turn::default());
+        }
+        let mut options = Vec::new();
+        grundy_core::finished(file.options(position, budget, &mut |parts| {
+            options.push(parts.to_vec());
+            Ok(())
+        }))?;
+        Ok(Turn { is_legal: true, verdict: file.verdict(position, budget)?, options })
+    };
+    match ask() {
+        Err(Stop::Fault(_)) => Ok(None),
+        result => result.map(Some),
+    }
 }

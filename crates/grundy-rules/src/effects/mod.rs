@@ -68,34 +68,9 @@ pub fn changed_by(names: &[&str], program: &Program, machine: &Machine) -> Vec<C
     globals.iter().enumerate().filter_map(change).collect()
 }
 
-/// The globals that the functions with these names may change, or whose caches they may fill.
-pub fn filled_by(names: &[&str], program: &Program, machine: &Machine) -> HashSet<usize> {
-    let caches = Reach::of(names, program, machine).caches;
-    let globals: Vec<_> = (0..program.globals.len()).map(|index| machine.global(index)).collect();
-    let holders = Holders::of(&globals).around(caches.into_iter().map(|cache| (cache, ())));
-    let cached = (0..globals.len()).filter(|&it| holders.contains_key(&globals[it].address()));
-    changed_by(names, program, machine).iter().map(|change| change.global).chain(cached).collect()
-}
-
 /// The globals on which the results of the functions with these names may depend.
 pub fn consulted_by(names: &[&str], program: &Program, machine: &Machine) -> Vec<usize> {
     Reach::of(names, program, machine).consulted.into_iter().collect()
-}
-
-/// What one function may change and `others` read, without the tables that they fill as well.
-pub fn handed_over(
-    name: &str,
-    others: &[&str],
-    program: &Program,
-    machine: &Machine,
-) -> Vec<Change> {
-    let mut changes = changed_by(&[name], program, machine);
-    if !changes.is_empty() {
-        let read = consulted_by(others, program, machine);
-        let shared = filled_by(others, program, machine);
-        changes.retain(|it| read.contains(&it.global) && !shared.contains(&it.global));
-    }
-    changes
 }
 
 /// Which objects hold which, by their addresses.

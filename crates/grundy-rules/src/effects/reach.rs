@@ -33,8 +33,6 @@ pub struct Reach {
     objects: HashMap<usize, Safety>,
     /// The addresses of those that may be changed, each with a use that allows it.
     pub exposed: HashMap<usize, Span>,
-    /// The addresses of the caches, which fill by being called.
-    pub caches: Vec<usize>,
     /// Whether any of the code can change any object. If not, even exposed ones stay as they are.
     pub changes_objects: bool,
 }
@@ -101,9 +99,6 @@ impl<'a> Search<'a> {
             (_, Some(Object::Cached(_))) => safety != ALL,
             _ => false,
         };
-        if let Some(Object::Cached(_)) = value.as_object() {
-            self.reach.caches.push(address);
-        }
         if may_change {
             self.reach.exposed.entry(address).or_insert(self.place.clone());
         }

@@ -37,6 +37,14 @@ impl Snapshot {
         Copier { vm, met: HashMap::new() }.copy(&vm.machine.global(global), 0)
     }
 
+    /// How many values it is made of.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Whole(.., parts) => 1 + parts.iter().map(Self::size).sum::<usize>(),
+            _ => 1,
+        }
+    }
+
     /// Whether this is `earlier` with nothing but additions, as a memo or a growing table is.
     pub fn extends(&self, earlier: &Self) -> bool {
         let (Self::Whole(kind, detail, now), Self::Whole(old_kind, old_detail, old)) =

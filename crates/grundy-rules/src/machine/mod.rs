@@ -12,6 +12,7 @@ use num_bigint::BigInt;
 
 use crate::compile::{Code, compile};
 use crate::error::Result;
+use crate::history::Progress;
 use crate::ir::Program;
 use crate::library;
 use crate::value::{Closure, Value, heap::Heap};
@@ -32,8 +33,7 @@ pub struct Machine {
     unchecked_steps: Cell<isize>,
     /// Silences `print`.
     pub is_quiet: Cell<bool>,
-    /// Whether it has run its module's prelude.
-    pub has_run_prelude: bool,
+    pub progress: Progress,
 }
 
 impl Machine {

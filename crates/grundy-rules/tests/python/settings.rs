@@ -53,8 +53,13 @@ fn the_first_setting_holds_in_every_thread_and_another_is_a_fault() {
         let elsewhere = || options(&file, &at(&[9]), &Budget::default()).unwrap();
         assert_eq!(std::thread::scope(|scope| scope.spawn(elsewhere).join().unwrap()), moves);
         assert_fault(started(&file, 9, 2), &format!("line {line}: `start` changes `{name}`"));
-        assert_fault(file.typed(&[int(9)], &Budget::default()), "`start` changes");
-        assert_eq!(started(&file, 9, 3).unwrap(), moves, "{body}");
+        if let fault @ Err(_) = file.typed(&[int(9)], &Budget::default()) {
+            assert_fault(fault, "`start` changes");
+        } else {
+            assert!(["append", "insort", "takes", "MEMO"].iter().any(|it| body.contains(it)));
+        }
+        assert_eq!(elsewhere(), moves, "{body}");
+        assert!(started(&file, 9, 3).is_ok(), "{body}");
     }
 }
 
@@ -85,7 +90,7 @@ fn counters_memos_and_changes_that_alter_no_move_are_fine() {
         "T.append(k)\n T.pop()",
     ] {
         let file = with_start(body);
-        for (n, k) in [(9, 3), (10i64.pow(12), 2), (7, 5)] {
+        for (n, k) in [(9, 3), (7, 5), (10i64.pow(12), 2)] {
             assert_eq!(started(&file, n, k).unwrap(), format!("{0} | {0}", n - 1), "{body}");
         }
     }
@@ -125,25 +130,141 @@ def moves(n): return [n - K] if n >= K else []"
 }
 
 #[test]
-fn legal_and_terminal_may_hand_nothing_to_moves() {
+fn legal_and_terminal_may_fill_what_moves_reads() {
     for (name, answer) in [("legal", "True"), ("terminal", "None")] {
-        let moves_at = |change: &str, n| {
-            let source = format!(
-                "T, MEMO, SEEN = [1], {{}}, []
-def size(n): return MEMO.setdefault(n, n)
-def moves(n): return [size(n) - T[0], size(n) - 2]
+        let file = load(&format!(
+            "NEXT, CALLS = {{}}, 0
 def {name}(n):
- if n > 5: {change}
- return {answer}"
-            );
-            options(&load(&source)?, &at(&[n]), &Budget::default())
-        };
-        assert_eq!(moves_at("T[0] = 3", 4).unwrap(), "3 | 2");
-        assert_fault(moves_at("T[0] = 3", 9), &format!("line 5: `{name}` changes `T`"));
-        for change in ["size(n)", "SEEN.append(n)", "T[0] = 1"] {
-            assert_eq!(moves_at(change, 9).unwrap(), "8 | 7", "{change}");
+ global CALLS
+ CALLS += 1
+ NEXT[n] = [n - 1, n - 3]
+ return {answer}
+def moves(n): return NEXT[n] if CALLS < 10**9 else []"
+        ));
+        let (file, budget) = (file.unwrap(), Budget::default());
+        assert!(file.is_legal(&at(&[9]), &budget).unwrap());
+        assert_eq!(options(&file, &at(&[9]), &budget).unwrap(), "8 | 6");
+    }
+}
+
+#[test]
+fn legal_does_not_pay_for_the_size_of_a_table() {
+    let file = load(
+        "T = [1] * 100000
+def first(items):
+ total = 0
+ total += items[0]
+ return total
+def legal(n): return n >= first(T)
+def moves(n): return [n - T[0]]",
+    );
+    let budget = Budget::default().with_memory(1 << 20);
+    assert_eq!(options(&file.unwrap(), &at(&[9]), &budget).unwrap(), "8");
+}
+
+const SQUARES: &str = "SQUARES = []
+def moves(n): return [n - s for s in SQUARES if s <= n]
+";
+
+fn options_elsewhere(file: &RuleFile, n: i64) -> String {
+    let work = || options(file, &at(&[n]), &Budget::default()).unwrap();
+    std::thread::scope(|scope| scope.spawn(work).join().unwrap())
+}
+
+#[test]
+fn start_may_grow_a_table_that_the_rules_only_read() {
+    for body in [
+        "while (len(SQUARES) + 1)**2 <= n + k: SQUARES.append((len(SQUARES) + 1)**2)",
+        "SQUARES[:] = [i * i for i in range(1, n + k + 1) if i * i <= n + k]",
+    ] {
+        let file = load(&format!("{SQUARES}def start(n, k):\n {body}\n return n + k")).unwrap();
+        for (n, k, moves) in
+            [(2, 1, "2"), (5, 5, "9 | 6 | 1"), (2, 2, "3 | 0"), (8, 8, "15 | 12 | 7 | 0")]
+        {
+            assert_eq!(started(&file, n, k).unwrap(), moves, "{body}");
+            assert_eq!(options_elsewhere(&file, n + k), moves, "{body}");
         }
     }
+}
+
+#[test]
+fn positions_may_grow_a_table_that_the_rules_only_read() {
+    let file = load(&format!(
+        "{SQUARES}def positions():
+ for n in range(1, 4):
+  SQUARES.append(n * n)
+  yield n * n"
+    ));
+    let (file, budget, mut all) = (file.unwrap(), Budget::default(), Vec::new());
+    let keep = &mut |position| {
+        all.push(options(&file, &position, &budget)?);
+        Ok(())
+    };
+    finished(file.positions(&budget, keep)).unwrap();
+    assert_eq!(all, ["0", "3 | 0", "8 | 5 | 0"]);
+    assert_eq!(options_elsewhere(&file, 9), "8 | 5 | 0");
+}
+
+#[test]
+fn an_addition_that_alters_earlier_play_is_a_fault() {
+    let source = "BARRED = set()
+def start(n, k):
+ BARRED.add(k)
+ return n
+def moves(n): return [m for m in (n - 1, n - 2) if m >= 0 and m not in BARRED]";
+    let file = load(source).unwrap();
+    assert_eq!(started(&file, 5000, 3).unwrap(), "4999 | 4998");
+    assert_fault(started(&file, 5000, 5), "line 3: `start` changes `BARRED`");
+    assert_eq!(started(&file, 6, 3).unwrap(), "5 | 4");
+
+    let file = load(source).unwrap();
+    for k in 100..400 {
+        assert_eq!(started(&file, 9, k).unwrap(), "8 | 7");
+    }
+    assert_fault(started(&file, 9, 8), "`start` changes `BARRED`");
+}
+
+#[test]
+fn a_memo_that_start_shares_with_the_rules_is_kept_between_calls() {
+    let file = load(
+        "MEMO = {}
+def half(n): return MEMO.setdefault(n, n // 2)
+def moves(n): return [half(n)] if n > 1 else []
+def start(n, k):
+ half(n)
+ return len(MEMO)",
+    );
+    let (file, budget) = (file.unwrap(), Budget::default());
+    for n in 1..300 {
+        assert_eq!(file.start(&[int(n), int(0)], &budget).unwrap(), at(&[n]));
+    }
+}
+
+#[test]
+fn the_rules_see_what_start_cached_under_a_passing_global() {
+    let file = load(
+        "from functools import cache
+K = 1
+@cache
+def below(n): return tuple(range(n - K, n))
+def moves(n): return below(n)
+def start(n, k):
+ global K
+ K = k
+ below(n)
+ K = 1
+ return n",
+    );
+    let file = file.unwrap();
+    assert_eq!(started(&file, 9, 2).unwrap(), "7 | 8");
+    assert_eq!(options_elsewhere(&file, 9), "7 | 8");
+}
+
+#[test]
+fn the_fault_allows_for_positions_that_a_guess_tried() {
+    let file = with_start("T[0] = k");
+    started(&file, 9, 3).unwrap();
+    assert_fault(file.typed(&[int(9)], &Budget::default()), "guessing, which tries other");
 }
 
 #[test]
