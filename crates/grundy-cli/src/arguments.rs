@@ -86,9 +86,9 @@ pub struct Shared {
 #[derive(Clone, Copy, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Engine {
-    /// Recognise heap games and runs of moves, and compile integer rules
+    /// Recognise heap games and runs of moves, and compile the rules
     Auto,
-    /// Compile integer rules, but recognise nothing
+    /// Compile the rules, but recognise nothing
     Native,
     /// Interpret everything
     Interpreter,

@@ -4,9 +4,9 @@ use std::fmt;
 
 use num_bigint::BigInt;
 
+use crate::encoding::MOST_NESTING;
 use crate::error::{Error, Result};
 use crate::machine::Vm;
-use crate::position::MOST_NESTING;
 use crate::value::heap::{Charge, Heap};
 use crate::value::iterate::collect;
 use crate::value::set::Set;

@@ -56,8 +56,13 @@ impl History {
     }
 
     #[inline]
+    pub fn length(&self) -> usize {
+        self.length.load(Ordering::Acquire)
+    }
+
+    #[inline]
     pub fn is_ahead_of(&self, progress: &Progress) -> bool {
-        progress.calls.get() < self.length.load(Ordering::Acquire)
+        progress.calls.get() < self.length()
     }
 
     /// Makes the calls that this machine has yet to make.

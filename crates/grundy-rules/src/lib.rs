@@ -1,19 +1,26 @@
 //! Rule files in plain Python, as impartial games.
 //!
-//! A file is lowered to one small [`ir`]. The interpreter runs all of it. Rules over integers are
+//! A file is lowered to one small [`ir`]. The interpreter runs all of it, and
+//! [`CompiledRules`] runs most of it as native code. Rules over integers are
 //! also specialised to an [`integer`] form, which compiles to native code and shows when a game is
 //! one that a faster engine knows.
 
 mod arithmetic;
 mod compile;
+mod compiled_rules;
 mod constant;
 mod datum;
 mod effects;
+mod encoding;
 mod error;
 mod fault;
+#[cfg(feature = "native")]
+mod flat;
 mod history;
 pub mod integer;
 pub mod ir;
+#[cfg(feature = "native")]
+mod jit;
 mod library;
 mod lower;
 mod machine;
@@ -28,6 +35,7 @@ mod thresholds;
 mod value;
 mod walk;
 
+pub use compiled_rules::{CompiledRules, EncodedVisit};
 pub use constant::Constant;
 pub use datum::Datum;
 pub use fault::Fault;

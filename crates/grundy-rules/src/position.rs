@@ -7,24 +7,12 @@ use num_traits::ToPrimitive;
 use smallvec::SmallVec;
 
 use crate::Datum;
+use crate::encoding::{
+    BIG, Bytes, FALSE, FLOAT, MOST_BYTES, MOST_NESTING, NONE, Piece, Reader, SET, TEXT, TRUE, TUPLE,
+};
 use crate::error::{Error, Result};
 use crate::machine::Vm;
-use crate::value::{Bits, Items, Value};
-
-pub const MOST_NESTING: usize = 200;
-const MOST_BYTES: usize = 1 << 20;
-
-// A byte below `INT` is that integer. A count follows `INT` (the number, in zigzag form),
-// `FLOAT` (its bits), and the last four (their length).
-const INT: u8 = 240;
-const NONE: u8 = 241;
-const FALSE: u8 = 242;
-const TRUE: u8 = 243;
-const FLOAT: u8 = 244;
-const BIG: u8 = 245;
-const TEXT: u8 = 246;
-const TUPLE: u8 = 247;
-const SET: u8 = 248;
+use crate::value::{Items, Value};
 
 /// A position of a rule file: the arguments of its `moves`.
 ///
@@ -50,7 +38,7 @@ impl Position {
     /// The arguments in order.
     pub fn arguments(&self) -> Vec<Datum> {
         let mut reader = Reader(&self.0);
-        std::iter::from_fn(|| (!reader.0.is_empty()).then(|| reader.datum())).collect()
+        std::iter::from_fn(|| (!reader.0.is_empty()).then(|| read_datum(&mut reader))).collect()
     }
 
     /// Its bytes, which are equal exactly for equal positions.
@@ -87,7 +75,7 @@ impl Position {
     pub(crate) fn values(&self, vm: &Vm) -> Result<Items> {
         let (mut reader, mut values) = (Reader(&self.0), Items::new());
         while !reader.0.is_empty() {
-            values.push(reader.value(vm)?);
+            values.push(read_value(&mut reader, vm)?);
         }
         Ok(values)
     }
@@ -98,12 +86,12 @@ impl Position {
         }
         for value in values {
             match value {
-                Value::Int(number) => self.push_integer(*number),
+                Value::Int(number) => self.0.push_integer(*number),
                 Value::False => self.0.push(FALSE),
                 Value::True => self.0.push(TRUE),
-                Value::Text(text) => self.push_bytes(TEXT, text.as_str().as_bytes()),
+                Value::Text(text) => self.0.push_bytes(TEXT, text.as_str().as_bytes()),
                 Value::Tuple(items) => {
-                    self.push_count(TUPLE, items.len() as u64);
+                    self.0.push_count(TUPLE, items.len() as u64);
                     self.push_values(vm, items, depth + 1)?;
                 }
                 _ => self.push_other(vm, value, depth)?,
@@ -133,7 +121,7 @@ impl Position {
                     return Ok(());
                 }
                 keys.sort_unstable_by_key(Value::small);
-                self.push_count(SET, keys.len() as u64);
+                self.0.push_count(SET, keys.len() as u64);
                 return self.push_values(vm, &keys, depth + 1);
             }
             Value::List(_) | Value::Deque(_) | Value::Iterator(_) => "wrap it in `tuple(...)`",
@@ -149,40 +137,17 @@ impl Position {
             Datum::None => self.0.push(NONE),
             Datum::Bool(truth) => self.0.push(if *truth { TRUE } else { FALSE }),
             Datum::Int(number) => match number.to_i64() {
-                Some(small) => self.push_integer(small),
-                None => self.push_bytes(BIG, &number.to_signed_bytes_le()),
+                Some(small) => self.0.push_integer(small),
+                None => self.0.push_bytes(BIG, &number.to_signed_bytes_le()),
             },
-            Datum::Float(bits) => self.push_count(FLOAT, *bits),
-            Datum::Text(text) => self.push_bytes(TEXT, text.as_bytes()),
+            Datum::Float(bits) => self.0.push_count(FLOAT, *bits),
+            Datum::Text(text) => self.0.push_bytes(TEXT, text.as_bytes()),
             Datum::Tuple(parts) | Datum::Set(parts) => {
                 let tag = if let Datum::Set(_) = datum { SET } else { TUPLE };
-                self.push_count(tag, parts.len() as u64);
+                self.0.push_count(tag, parts.len() as u64);
                 parts.iter().for_each(|part| self.push_datum(part));
             }
         }
-    }
-
-    #[inline]
-    fn push_integer(&mut self, number: i64) {
-        match u8::try_from(number) {
-            Ok(byte) if byte < INT => self.0.push(byte),
-            _ => self.push_count(INT, (number << 1 ^ number >> 63) as u64),
-        }
-    }
-
-    /// Seven bits a byte, low bits first.
-    fn push_count(&mut self, tag: u8, mut count: u64) {
-        self.0.push(tag);
-        while count >= 128 {
-            self.0.push(count as u8 | 128);
-            count >>= 7;
-        }
-        self.0.push(count as u8);
-    }
-
-    fn push_bytes(&mut self, tag: u8, bytes: &[u8]) {
-        self.push_count(tag, bytes.len() as u64);
-        self.0.extend_from_slice(bytes);
     }
 }
 
@@ -199,95 +164,36 @@ fn canonical(datum: &Datum) -> Datum {
     }
 }
 
-/// The bytes not yet read, which a [`Position`] wrote.
-pub(crate) struct Reader<'a>(&'a [u8]);
-
-impl<'a> Reader<'a> {
-    pub fn is_at_end(&self) -> bool {
-        self.0.is_empty()
+fn read_datum(reader: &mut Reader) -> Datum {
+    match reader.piece() {
+        Piece::Int(number) => Datum::Int(number.into()),
+        Piece::None => Datum::None,
+        Piece::Bool(truth) => Datum::Bool(truth),
+        Piece::Float(bits) => Datum::Float(bits),
+        Piece::Big(bytes) => Datum::Int(BigInt::from_signed_bytes_le(bytes)),
+        Piece::Text(bytes) => Datum::Text(String::from_utf8_lossy(bytes).into_owned()),
+        Piece::Tuple(length) => Datum::Tuple((0..length).map(|_| read_datum(reader)).collect()),
+        Piece::Set(length) => Datum::Set((0..length).map(|_| read_datum(reader)).collect()),
     }
+}
 
-    /// Reads an integer of up to 64 bits, if that comes next.
-    pub fn small(&mut self) -> Option<i64> {
-        (*self.0.first()? <= INT).then(|| self.integer())
-    }
-
-    /// Reads a tuple's length, if a tuple comes next. Its items follow.
-    pub fn tuple(&mut self) -> Option<usize> {
-        self.0 = self.0.strip_prefix(&[TUPLE])?;
-        Some(self.count() as usize)
-    }
-
-    fn byte(&mut self) -> u8 {
-        let byte = self.0[0];
-        self.0 = &self.0[1..];
-        byte
-    }
-
-    fn count(&mut self) -> u64 {
-        let (mut count, mut shift) = (0, 0);
-        loop {
-            let byte = self.byte();
-            count |= u64::from(byte & 127) << shift;
-            if byte < 128 {
-                return count;
+fn read_value(reader: &mut Reader, vm: &Vm) -> Result<Value> {
+    let start = reader.0;
+    Ok(match reader.piece() {
+        Piece::Int(number) => Value::Int(number),
+        Piece::Text(bytes) => Value::from(&*String::from_utf8_lossy(bytes)),
+        Piece::Tuple(length) => {
+            let mut items = Items::with_capacity(length);
+            for _ in 0..length {
+                items.push(read_value(reader, vm)?);
             }
-            shift += 7;
+            Value::tuple(items)
         }
-    }
-
-    fn integer(&mut self) -> i64 {
-        match self.byte() {
-            INT => {
-                let zigzag = self.count();
-                (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)
-            }
-            small => small.into(),
+        _ => {
+            reader.0 = start;
+            read_datum(reader).value(vm)?
         }
-    }
-
-    fn bytes(&mut self) -> &'a [u8] {
-        let length = self.count() as usize;
-        let (bytes, rest) = self.0.split_at(length);
-        self.0 = rest;
-        bytes
-    }
-
-    fn datum(&mut self) -> Datum {
-        if self.0[0] <= INT {
-            return Datum::Int(self.integer().into());
-        }
-        match self.byte() {
-            NONE => Datum::None,
-            FALSE => Datum::Bool(false),
-            TRUE => Datum::Bool(true),
-            FLOAT => Datum::Float(self.count()),
-            BIG => Datum::Int(BigInt::from_signed_bytes_le(self.bytes())),
-            TEXT => Datum::Text(String::from_utf8_lossy(self.bytes()).into_owned()),
-            TUPLE => Datum::Tuple((0..self.count()).map(|_| self.datum()).collect()),
-            _ => Datum::Set((0..self.count()).map(|_| self.datum()).collect()),
-        }
-    }
-
-    fn value(&mut self, vm: &Vm) -> Result<Value> {
-        match self.0[0] {
-            ..=INT => return Ok(Value::Int(self.integer())),
-            TUPLE | TEXT | FLOAT => {}
-            _ => return self.datum().value(vm),
-        }
-        Ok(match self.byte() {
-            FLOAT => Value::Float(Bits(self.count())),
-            TEXT => Value::from(&*String::from_utf8_lossy(self.bytes())),
-            _ => {
-                let length = self.count() as usize;
-                let mut items = Items::with_capacity(length);
-                for _ in 0..length {
-                    items.push(self.value(vm)?);
-                }
-                Value::tuple(items)
-            }
-        })
-    }
+    })
 }
 
 /// The arguments with commas between them, as in a call.

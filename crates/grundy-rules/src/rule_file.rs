@@ -54,7 +54,7 @@ pub(crate) struct Rules {
 /// One of the functions that define the game.
 #[derive(Debug)]
 pub(crate) struct Rule {
-    global: usize,
+    pub global: usize,
     pub arguments: Vec<String>,
     pub span: Span,
 }

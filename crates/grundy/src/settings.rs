@@ -41,9 +41,9 @@ pub struct Settings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
-    /// The fastest way: heap games and runs of moves are recognised, and integer rules compiled.
+    /// The fastest way: heap games and runs of moves are recognised, and rules are compiled.
     Auto,
-    /// Integer rules are compiled, but nothing is recognised.
+    /// Rules are compiled, but nothing is recognised.
     Native,
     /// Everything is interpreted.
     Interpreter,

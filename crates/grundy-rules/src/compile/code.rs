@@ -21,6 +21,12 @@ impl Operand {
         Self(!(index as u32))
     }
 
+    /// The register, or else the constant's index.
+    #[cfg(feature = "native")]
+    pub fn place(self) -> Result<Register, usize> {
+        if self.0.cast_signed() >= 0 { Ok(self.0) } else { Err(!self.0 as usize) }
+    }
+
     /// A constant's number is past every register, so one bounds check tells them apart.
     #[inline(always)]
     pub fn read<'a>(self, registers: &'a [Value], constants: &'a [Value]) -> &'a Value {

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::position::Reader;
+use crate::encoding::Reader;
 use crate::{Datum, Position};
 
 /// A position without its numbers. A whole position is the tuple of the arguments of `moves`.

@@ -5,7 +5,7 @@ use crate::value::Value;
 
 /// Everything in the library that has one name, by its owner.
 pub struct Attribute {
-    name: String,
+    pub name: String,
     candidates: Vec<(&'static str, Value)>,
 }
 

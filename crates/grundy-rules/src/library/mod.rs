@@ -39,14 +39,14 @@ pub static MODULES: [&str; 10] = [
     "typing",
 ];
 
-const TYPES: [&str; 10] =
+pub const TYPES: [&str; 10] =
     ["bool", "int", "float", "str", "tuple", "list", "set", "frozenset", "dict", "range"];
 
 /// What `from typing import *` binds. By name, anything can be imported from there.
 const HINTS: &str = "Any Callable Dict FrozenSet Generator Iterable Iterator List Optional \
     Sequence Set Tuple Union";
 
-fn functions() -> impl Iterator<Item = &'static Builtin> {
+pub fn functions() -> impl Iterator<Item = &'static Builtin> {
     let tables = [
         builtins::TABLE,
         collections::TABLE,

@@ -25,6 +25,8 @@ const STEPS_PER_CHECK: isize = 4096;
 thread_local! {
     /// This thread's values, as claimed from the budget that was consulted last.
     static CLAIM: RefCell<Option<Lease>> = const { RefCell::new(None) };
+    /// By all the calls that this thread has finished.
+    pub static STEPS_TAKEN: Cell<u64> = const { Cell::new(0) };
 }
 
 pub struct Vm<'a> {
@@ -156,7 +158,10 @@ impl Drop for Vm<'_> {
             return;
         }
         let unchecked = &self.machine.unchecked_steps;
-        unchecked.set(unchecked.get().saturating_add(STEPS_PER_CHECK - self.fuel.get() + 1));
+        let since_check = STEPS_PER_CHECK - self.fuel.get() + 1;
+        unchecked.set(unchecked.get().saturating_add(since_check));
+        STEPS_TAKEN
+            .set(STEPS_TAKEN.get().wrapping_add(self.steps.get()).wrapping_add(since_check as u64));
         if self.steps.get() > 0 {
             // Gives back what a long call needed only while it ran. Shrinking cannot fail.
             CLAIM.with_borrow_mut(|claim| claim.as_mut().map(|claim| claim.resize(live_bytes())));

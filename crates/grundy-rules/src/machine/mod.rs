@@ -17,13 +17,13 @@ use crate::ir::Program;
 use crate::library;
 use crate::value::{Closure, Value, heap::Heap};
 use cycles::Cycles;
-pub use limits::{MOST_STEPS, Vm};
+pub use limits::{MOST_STEPS, STEPS_TAKEN, Vm};
 pub use run::Frame;
 
 /// A file's code and its globals.
 #[derive(Default)]
 pub struct Machine {
-    codes: Vec<Code>,
+    pub codes: Vec<Code>,
     global_names: Vec<String>,
     globals: RefCell<Vec<Value>>,
     /// What each global stands for while it is unassigned.

@@ -1,7 +1,7 @@
 //! The hashes of 64-bit CPython, on which the order of a set depends.
 
 use num_bigint::BigInt;
-use num_traits::{Float, Signed, ToPrimitive};
+use num_traits::{Float, Signed};
 
 use super::{Object, Value};
 use crate::error::{Result, raise};
@@ -12,7 +12,7 @@ const MODULUS: u64 = (1 << 61) - 1;
 #[inline]
 pub fn hash(vm: &Vm, value: &Value) -> Result<u64> {
     match value {
-        Value::Int(number) => Ok(signed(number.unsigned_abs() % MODULUS, *number < 0)),
+        Value::Int(number) => Ok(of_small(*number)),
         _ => hash_other(vm, value),
     }
 }
@@ -26,22 +26,15 @@ fn hash_other(vm: &Vm, value: &Value) -> Result<u64> {
             of_big(number)
         }
         Value::Float(number) => of_float(number.get()),
-        // CPython salts these afresh in each run, so any function will do. This is FNV-1a.
         Value::Text(text) => {
             vm.spend(text.length() / 16)?;
-            let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-            text.as_str().bytes().fold(0xcbf2_9ce4_8422_2325, mix)
+            of_text(text.as_str().bytes())
         }
         Value::Tuple(items) => vm.nested(|| of_tuple(vm, items))?,
         Value::Frozen(set) => {
             let set = set.borrow();
             vm.spend(set.len() / 8)?;
-            let shuffle = |hash: u64| (hash ^ 89869747 ^ hash << 16).wrapping_mul(3644798167);
-            let mut hash = set.entries().fold(0, |all, (hash, _)| all ^ shuffle(hash));
-            hash ^= (set.len() as u64 + 1).wrapping_mul(1927868237);
-            hash ^= hash >> 11 ^ hash >> 25;
-            hash = hash.wrapping_mul(69069).wrapping_add(907133923);
-            if hash == u64::MAX { 590923713 } else { hash }
+            of_set(set.entries().map(|(hash, _)| hash))
         }
         Value::Range(range) => of_tuple(vm, &range.essence(vm)?)?,
         Value::List(_) | Value::Deque(_) | Value::Set(_) | Value::Dict(_) => {
@@ -54,6 +47,37 @@ fn hash_other(vm: &Vm, value: &Value) -> Result<u64> {
     })
 }
 
+#[inline(always)]
+pub fn of_small(number: i64) -> u64 {
+    match number as u64 {
+        itself @ ..MODULUS => itself,
+        _ => signed(number.unsigned_abs() % MODULUS, number < 0),
+    }
+}
+
+/// CPython salts these afresh in each run, so any function will do. This is FNV-1a.
+#[inline]
+pub fn of_text(bytes: impl Iterator<Item = u8>) -> u64 {
+    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    bytes.fold(0xcbf2_9ce4_8422_2325, mix)
+}
+
+pub fn of_set(hashes: impl Iterator<Item = u64>) -> u64 {
+    let shuffle = |hash: u64| (hash ^ 89869747 ^ hash << 16).wrapping_mul(3644798167);
+    let (mut hash, count) =
+        hashes.fold((0, 0u64), |(all, count), hash| (all ^ shuffle(hash), count + 1));
+    hash ^= (count + 1).wrapping_mul(1927868237);
+    hash ^= hash >> 11 ^ hash >> 25;
+    hash = hash.wrapping_mul(69069).wrapping_add(907133923);
+    if hash == u64::MAX { 590923713 } else { hash }
+}
+
+/// From the hash of a natural number, that of the one with a further 64 bits below.
+pub fn append_limb(hash: u64, limb: u64) -> u64 {
+    // 2^64 leaves 8.
+    (8 * hash % MODULUS + limb % MODULUS) % MODULUS
+}
+
 fn signed(residue: u64, is_negative: bool) -> u64 {
     match (is_negative, residue) {
         (false, _) => residue,
@@ -63,7 +87,7 @@ fn signed(residue: u64, is_negative: bool) -> u64 {
 }
 
 fn of_big(number: &BigInt) -> u64 {
-    signed((number.magnitude() % MODULUS).to_u64().unwrap_or(0), number.is_negative())
+    signed(number.iter_u64_digits().rev().fold(0, append_limb), number.is_negative())
 }
 
 fn of_float(number: f64) -> u64 {
@@ -75,17 +99,22 @@ fn of_float(number: f64) -> u64 {
     signed(residue as u64, number < 0.0)
 }
 
-/// A variant of xxHash.
 fn of_tuple(vm: &Vm, items: &[Value]) -> Result<u64> {
+    vm.spend(items.len() / 4)?;
+    of_sequence(items.iter().map(|item| hash(vm, item)))
+}
+
+/// A variant of xxHash.
+#[inline]
+pub fn of_sequence<E>(hashes: impl ExactSizeIterator<Item = Result<u64, E>>) -> Result<u64, E> {
     const PRIME_1: u64 = 11400714785074694791;
     const PRIME_2: u64 = 14029467366897019727;
     const PRIME_5: u64 = 2870177450012600261;
-    vm.spend(items.len() / 4)?;
-    let mut all = PRIME_5;
-    for item in items {
-        all = all.wrapping_add(hash(vm, item)?.wrapping_mul(PRIME_2));
+    let (mut all, length) = (PRIME_5, hashes.len());
+    for hash in hashes {
+        all = all.wrapping_add(hash?.wrapping_mul(PRIME_2));
         all = all.rotate_left(31).wrapping_mul(PRIME_1);
     }
-    all = all.wrapping_add(items.len() as u64 ^ PRIME_5 ^ 3527539);
+    all = all.wrapping_add(length as u64 ^ PRIME_5 ^ 3527539);
     Ok(if all == u64::MAX { 1546275796 } else { all })
 }

@@ -9,7 +9,7 @@ use super::iterate::Iter;
 use crate::error::Result;
 use crate::machine::Vm;
 
-const LEAST_SLOTS: usize = 8;
+pub const LEAST_SLOTS: usize = 8;
 const LINEAR_PROBES: usize = 9;
 
 /// Without a key, a slot is empty if its hash is 0, and vacated otherwise.
@@ -37,7 +37,8 @@ pub struct Set {
     finger: usize,
 }
 
-struct Probes {
+/// The slots in which a key may be, in the order in which they are tried.
+pub struct Probes {
     mask: usize,
     start: usize,
     offset: usize,
@@ -45,11 +46,13 @@ struct Probes {
 }
 
 impl Probes {
-    fn new(hash: u64, mask: usize) -> Self {
+    #[inline(always)]
+    pub fn new(hash: u64, mask: usize) -> Self {
         Self { mask, start: hash as usize & mask, offset: 0, perturbation: hash }
     }
 
-    fn next(&mut self) -> usize {
+    #[inline(always)]
+    pub fn next(&mut self) -> usize {
         let run = if self.start + LINEAR_PROBES <= self.mask { LINEAR_PROBES } else { 0 };
         if self.offset > run {
             self.perturbation >>= 5;
@@ -59,6 +62,19 @@ impl Probes {
         self.offset += 1;
         self.start + self.offset - 1
     }
+}
+
+pub fn is_crowded(filled: usize, slots: usize) -> bool {
+    filled * 5 >= (slots - 1) * 3
+}
+
+/// How many keys a crowded set makes room for.
+pub fn roomy(used: usize) -> usize {
+    used * if used > 50_000 { 2 } else { 4 }
+}
+
+pub fn slots_for(more_than: usize) -> usize {
+    (more_than + 1).next_power_of_two().max(LEAST_SLOTS)
 }
 
 impl Set {
@@ -80,6 +96,12 @@ impl Set {
 
     pub fn entries(&self) -> impl Iterator<Item = (u64, &Value)> {
         self.slots.iter().filter(|slot| slot.is_used()).map(|slot| (slot.hash, &slot.key))
+    }
+
+    /// The hash and the key of every slot, as [`Slot`] has them.
+    #[cfg(feature = "native")]
+    pub fn slots(&self) -> impl Iterator<Item = (u64, &Value)> {
+        self.slots.iter().map(|slot| (slot.hash, &slot.key))
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &Value> {
@@ -133,14 +155,10 @@ impl Set {
         slot.key.set(key.copy());
         self.used += 1;
         self.filled += usize::from(was_empty);
-        if was_empty && self.filled * 5 >= self.mask() * 3 {
-            self.resize(vm, self.roomy())?;
+        if was_empty && is_crowded(self.filled, self.mask() + 1) {
+            self.resize(vm, roomy(self.used))?;
         }
         Ok(())
-    }
-
-    fn roomy(&self) -> usize {
-        self.used * if self.used > 50_000 { 2 } else { 4 }
     }
 
     pub fn remove(&mut self, vm: &Vm, hash: u64, key: &Value) -> Result<bool> {
@@ -169,7 +187,7 @@ impl Set {
     }
 
     fn resize(&mut self, vm: &Vm, more_than: usize) -> Result<()> {
-        let size = (more_than + 1).next_power_of_two().max(LEAST_SLOTS);
+        let size = slots_for(more_than);
         vm.afford(size, size_of::<Slot>())?;
         let slots = std::iter::repeat_with(Slot::default).take(size).collect();
         let old = std::mem::replace(&mut self.slots, slots);
@@ -189,7 +207,7 @@ impl Set {
     }
 
     fn reserve(&mut self, vm: &Vm, more: usize) -> Result<()> {
-        if (self.filled + more) * 5 >= self.mask() * 3 {
+        if is_crowded(self.filled + more, self.mask() + 1) {
             self.resize(vm, (self.used + more) * 2)?;
         }
         Ok(())
@@ -251,7 +269,7 @@ impl Set {
     /// Rebuilds the table if removals have left much of it vacated.
     pub fn tidy(&mut self, vm: &Vm) -> Result<()> {
         if self.filled - self.used > self.mask() / 4 {
-            self.resize(vm, self.roomy())?;
+            self.resize(vm, roomy(self.used))?;
         }
         Ok(())
     }

@@ -48,7 +48,10 @@ pub fn sort(vm: &Vm, items: &mut Items, key: Option<&Value>, reverse: bool) -> R
     Ok(())
 }
 
-fn merge_sort(ranking: &mut [usize], less: &impl Fn(usize, usize) -> Result<bool>) -> Result<()> {
+pub fn merge_sort<E>(
+    ranking: &mut [usize],
+    less: &impl Fn(usize, usize) -> Result<bool, E>,
+) -> Result<(), E> {
     if ranking.len() < SHORT {
         return insertion_sort(ranking, less);
     }
@@ -67,10 +70,10 @@ fn merge_sort(ranking: &mut [usize], less: &impl Fn(usize, usize) -> Result<bool
     Ok(())
 }
 
-fn insertion_sort(
+fn insertion_sort<E>(
     ranking: &mut [usize],
-    less: &impl Fn(usize, usize) -> Result<bool>,
-) -> Result<()> {
+    less: &impl Fn(usize, usize) -> Result<bool, E>,
+) -> Result<(), E> {
     let [first, second, ..] = *ranking else { return Ok(()) };
     let (descending, mut run) = (less(second, first)?, 2);
     while run < ranking.len() && less(ranking[run], ranking[run - 1])? == descending {

@@ -146,21 +146,28 @@ impl Picks {
                 "slice indices must be integers or None or have an __index__ method"
             ),
         };
-        let (step, length) = (number(step)?.unwrap_or(1), length as i64);
+        let step = number(step)?.unwrap_or(1);
         if step == 0 {
             raise!(ValueError, "slice step cannot be zero");
         }
+        Ok(Self::between(number(start)?, number(stop)?, step, length))
+    }
+
+    /// `step` is not 0.
+    #[inline(always)]
+    pub fn between(start: Option<i64>, stop: Option<i64>, step: i64, length: usize) -> Self {
+        let length = length as i64;
         let (low, high) = if step > 0 { (0, length) } else { (-1, length - 1) };
         let inside =
             |index: i64| if index < 0 { (index + length).max(low) } else { index.min(high) };
-        let start = number(start)?.map_or(if step > 0 { low } else { high }, inside);
-        let stop = number(stop)?.map_or(if step > 0 { high } else { low }, inside);
+        let start = start.map_or(if step > 0 { low } else { high }, inside);
+        let stop = stop.map_or(if step > 0 { high } else { low }, inside);
         let distance = ((stop - start) * step.signum()).max(0) as u64;
         let count = if step == 1 { distance } else { distance.div_ceil(step.unsigned_abs()) };
-        Ok(Self { start, step, count: count as usize })
+        Self { start, step, count: count as usize }
     }
 
-    fn offsets(self) -> impl Iterator<Item = usize> {
+    pub fn offsets(self) -> impl ExactSizeIterator<Item = usize> {
         (0..self.count).map(move |index| (self.start + index as i64 * self.step) as usize)
     }
 

@@ -8,7 +8,7 @@ use grundy_rules::{Datum, Fault, Module};
 
 use crate::random;
 
-const IMPORTS: &str = "import math, operator, heapq, bisect, functools
+pub const IMPORTS: &str = "import math, operator, heapq, bisect, functools
 from itertools import *
 from collections import Counter, defaultdict, deque
 ";
@@ -58,7 +58,7 @@ fn compare_random(count: u64, program: fn(&mut fastrand::Rng) -> String) {
 
 #[test]
 fn expressions_agree() {
-    let lines = include_str!("expressions.txt").lines();
+    let lines = include_str!("expressions.txt").lines().chain(include_str!("native.txt").lines());
     let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
     compare(&lines.map(|line| format!("{IMPORTS}def f(): return ({line})")).collect::<Vec<_>>());
 }
@@ -124,6 +124,11 @@ fn random_programs_agree() {
 #[test]
 fn random_sets_keep_cpython_order() {
     compare_random(400, random::sets);
+}
+
+#[test]
+fn random_texts_and_masks_agree() {
+    compare_random(200, random::texts_and_masks);
 }
 
 #[test]

@@ -3,5 +3,9 @@
 mod differential;
 mod faults;
 mod games;
+#[cfg(feature = "native")]
+mod native;
+#[cfg(feature = "native")]
+mod native_games;
 mod random;
 mod settings;

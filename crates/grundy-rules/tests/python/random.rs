@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 /// In a template, `I` is an integer expression, `T` a tuple, `B` a block, `S` a slice's bound,
-/// `V` a variable, `K` a key of a set, `P` a set, `N` any number, `Z` an integer literal and `F`
+/// `V` a variable, `K` a key of a set, `P` a set, `W` a string, `M` a mask, `J` a number got from those, `N` any number, `Z` an integer literal and `F`
 /// a float literal, each after a `$`.
 fn expand(rng: &mut Rng, template: &str, depth: usize, indent: usize) -> String {
     let mut pieces = template.split('$');
@@ -59,6 +59,23 @@ fn choices(kind: &str) -> (&'static str, &'static str) {
              $P.union(list($P), $P) ; $P.intersection(list($P)) ; $P.difference(list($P), $P) ; \
              $P.symmetric_difference(list($P)) ; set(dict.fromkeys($P)) ; \
              $P.difference(dict.fromkeys($P)) ; {v for v in {$D, $D, $D, $D, $D}}",
+        ),
+        "W" => (
+            "s ; s ; s ; 'X' ; '.' ; '' ; 'XO' ; 'O..'",
+            "($W + $W) ; $W[$S:$S] ; $W[$S:$S:-1] ; $W.replace($W or '.', $W) ; $W.strip($W) ; \
+             $W.join($W.split($W or 'X')) ; ''.join(sorted($W)) ; min($W, $W) ; ($W * ($J % 3)) ; \
+             ($W + '#')[-1] ; ($W if $J else $W) ; ''.join(x for x in $W if x in $W) ; bin($M & 63)",
+        ),
+        "M" => (
+            "m ; m ; $Z ; ($D) ; (1 << $D % 70)",
+            "($M & $M) ; ($M | $M) ; ($M ^ $M) ; ~$M ; -$M ; ($M + $M) ; ($M - $M) ; \
+             ($M << $J % 130) ; ($M >> $J % 130) ; ($M >> $J % 130 & 1) ; ($M * $J) ; ($M // 3)",
+        ),
+        "J" => (
+            "a ; len(s) ; ($D)",
+            "$W.find($W) ; $W.find($W, $D % 5) ; $W.count($W) ; ($W < $W) ; ($W == $W) ; ($W in $W) ; \
+             $W.startswith($W) ; $W.endswith($W) ; ($M < $M) ; ($M == $M) ; ($M % 11) ; (not $M) ; \
+             ($M).bit_length() ; ($M).bit_count() ; len({$M, $M, $W, ($W, $M)})",
         ),
         _ => ("$Z ; $Z ; $F ; ($D) ; ($D / 4)", ""),
     }
@@ -153,4 +170,15 @@ pub fn arithmetic(rng: &mut Rng) -> String {
     ];
     let template = format!("def f(): return {}", rng.choice(FORMS).unwrap());
     expand(rng, &template, 1, 0)
+}
+
+pub fn texts_and_masks(rng: &mut Rng) -> String {
+    let template = "def f():
+ a, s, m, log = $D % 7, 'XO..X/.OO', 1 << $D % 80 | 5, []
+ for i, c in enumerate($W[:3] + 'X'):
+  s, m = $W[:20], $M
+  cells = list(s + c); cells[i % len(cells)] = '.'
+  log.append((s, m, ''.join(cells), $J, $J))
+ return log";
+    expand(rng, template, 3, 0)
 }

@@ -37,6 +37,11 @@ pub(crate) trait Rules: Send + Sync + 'static {
         visit(state.clone());
     }
 
+    /// For a rule file: what has kept a search's moves from running as native code.
+    fn why_interpreted(&self) -> Option<&str> {
+        None
+    }
+
     /// All that the game's name leaves open, such as the text of a file. It is no digest, so games
     /// with the same name and fingerprint are certainly the same.
     fn fingerprint(&self) -> Vec<u8> {

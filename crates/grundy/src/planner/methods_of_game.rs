@@ -186,7 +186,10 @@ impl MethodsOfGame {
         };
         let own =
             |slot: &Slot| slot.method.obstacles().into_iter().chain(slot.record.line(slot.name));
-        let lines = recognition.into_iter().chain(self.slots.iter().flat_map(own));
+        let interpreted =
+            self.game.rules().why_interpreted().map(|why| format!("interpreted: {why}"));
+        let lines =
+            recognition.into_iter().chain(interpreted).chain(self.slots.iter().flat_map(own));
         lines.map(|line| format!("{}: {line}", self.game))
     }
 }

@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use grundy_core::heap::HeapRule;
 use grundy_core::{Budget, Stop};
-use grundy_rules::RuleFile;
 use grundy_rules::integer::HeapGame;
+use grundy_rules::{CompiledRules, RuleFile};
 use num_bigint::BigInt;
 
 use super::UsersRules;
@@ -64,7 +64,11 @@ fn load(text: &RuleText, settings: &Settings) -> Result<Game, Stop> {
         let heap_game = (settings.engine == Engine::Auto).then(|| heap_game(&file, settings));
         let fingerprint =
             if file.has_settings() { unique_fingerprint() } else { text.source.into() };
-        let source = Source::File(file.into()).into();
+        let rules = match settings.engine {
+            Engine::Interpreter => CompiledRules::interpreted(file.into()),
+            _ => CompiledRules::new(file.into()),
+        };
+        let source = Source::File(rules).into();
         UsersRules { source, fingerprint, heap_game: heap_game.flatten() }
     };
     let small = |(name, value): &(String, BigInt)| Some((name.clone(), value.try_into().ok()?));

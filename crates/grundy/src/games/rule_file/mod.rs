@@ -92,6 +92,10 @@ impl Rules for UsersRules {
         Some(size(&Datum::Tuple(numbers)).saturating_mul(4).saturating_add(budget.memory() / 2048))
     }
 
+    fn why_interpreted(&self) -> Option<&str> {
+        if let Source::File(rules) = &*self.source { rules.obstacle() } else { None }
+    }
+
     fn fingerprint(&self) -> Vec<u8> {
         self.fingerprint.clone()
     }

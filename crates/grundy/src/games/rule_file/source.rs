@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use grundy_core::{Budget, Flow, Game, Outcome, Stop};
-use grundy_rules::{Datum, Position, RuleFile};
+use grundy_rules::{CompiledRules, Datum, Position, RuleFile};
 use num_bigint::BigInt;
 
 use crate::callbacks::{Callbacks, Outline};
 use crate::error::InputError;
 
 pub(super) enum Source {
-    File(Arc<RuleFile>),
+    File(CompiledRules),
     Host(Box<dyn Callbacks>, Outline),
 }
 
@@ -18,42 +18,42 @@ impl Source {
     /// The rules as a program that can be read and compiled.
     pub fn readable(&self) -> Option<&Arc<RuleFile>> {
         match self {
-            Self::File(file) => Some(file),
+            Self::File(rules) => Some(rules.file()),
             Self::Host(..) => None,
         }
     }
 
     pub fn arguments(&self) -> &[String] {
         match self {
-            Self::File(file) => file.arguments(),
+            Self::File(rules) => rules.file().arguments(),
             Self::Host(_, outline) => &outline.arguments,
         }
     }
 
     pub fn start_arguments(&self) -> Option<&[String]> {
         match self {
-            Self::File(file) => file.start_arguments(),
+            Self::File(rules) => rules.file().start_arguments(),
             Self::Host(_, outline) => outline.start_arguments.as_deref(),
         }
     }
 
     pub fn parameters(&self) -> &[(String, BigInt)] {
         match self {
-            Self::File(file) => file.parameters(),
+            Self::File(rules) => rules.file().parameters(),
             Self::Host(_, outline) => &outline.parameters,
         }
     }
 
     pub fn is_misere(&self) -> bool {
         match self {
-            Self::File(file) => file.is_misere(),
+            Self::File(rules) => rules.file().is_misere(),
             Self::Host(_, outline) => outline.is_misere,
         }
     }
 
     pub fn has_terminal(&self) -> bool {
         match self {
-            Self::File(file) => file.has_terminal(),
+            Self::File(rules) => rules.file().has_terminal(),
             Self::Host(_, outline) => outline.has_terminal,
         }
     }
@@ -65,14 +65,14 @@ impl Source {
 
     pub fn has_positions(&self) -> bool {
         match self {
-            Self::File(file) => file.has_positions(),
+            Self::File(rules) => rules.file().has_positions(),
             Self::Host(_, outline) => outline.has_positions,
         }
     }
 
     pub fn is_legal(&self, position: &Position, budget: &Budget) -> Result<bool, Stop> {
         match self {
-            Self::File(file) => file.is_legal(position, budget),
+            Self::File(rules) => rules.is_legal(position, budget),
             Self::Host(_, outline) if !outline.has_legal => Ok(true),
             Self::Host(host, _) => budget.check().and_then(|()| host.legal(&position.arguments())),
         }
@@ -81,21 +81,21 @@ impl Source {
     /// The position whose arguments were all typed.
     pub fn typed(&self, arguments: &[Datum], budget: &Budget) -> Result<Position, Stop> {
         match self {
-            Self::File(file) => file.typed(arguments, budget),
+            Self::File(rules) => rules.file().typed(arguments, budget),
             Self::Host(..) => Ok(Position::from_arguments(arguments)),
         }
     }
 
     pub fn start(&self, typed: &[Datum], budget: &Budget) -> Result<Position, Stop> {
         match self {
-            Self::File(file) => file.start(typed, budget),
+            Self::File(rules) => rules.file().start(typed, budget),
             Self::Host(host, _) => Ok(Position::from_arguments(&host.start(typed)?)),
         }
     }
 
     pub fn positions(&self, budget: &Budget, visit: &mut dyn FnMut(Position) -> Flow) -> Flow {
         match self {
-            Self::File(file) => file.positions(budget, visit),
+            Self::File(rules) => rules.file().positions(budget, visit),
             Self::Host(host, _) => host.positions(&mut |arguments| {
                 budget.check()?;
                 visit(Position::from_arguments(arguments))
@@ -149,14 +149,14 @@ impl Game for Source {
         visit: &mut impl FnMut(&[Position]) -> Flow,
     ) -> Flow {
         match self {
-            Self::File(file) => file.options(position, budget, visit),
+            Self::File(rules) => rules.options(position, budget, visit),
             Self::Host(host, _) => self.host_options(&**host, position, budget, visit),
         }
     }
 
     fn verdict(&self, position: &Position, budget: &Budget) -> Result<Option<Outcome>, Stop> {
         match self {
-            Self::File(file) => file.verdict(position, budget),
+            Self::File(rules) => rules.verdict(position, budget),
             Self::Host(_, outline) if !outline.has_terminal => Ok(None),
             Self::Host(host, _) => host.terminal(&position.arguments()),
         }

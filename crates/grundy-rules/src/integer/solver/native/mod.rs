@@ -6,18 +6,13 @@ mod translate;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use cranelift_codegen::ir::Function;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::isa::TargetIsa;
-use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
 
 pub use self::boundary::Native;
 use super::Goal;
 use super::fuel::TANK;
 use super::plan::{Op, Plan, walk};
+use crate::jit::{define, new_module};
 
 /// Plans up to this size compile in a few milliseconds.
 const SMALL_PLAN: u64 = 500;
@@ -56,34 +51,4 @@ impl Native {
         };
         catch_unwind(AssertUnwindSafe(attempt)).ok().flatten()
     }
-}
-
-/// Compiles one function, and gives its address.
-fn define(
-    module: &mut JITModule,
-    write: impl FnOnce(&dyn TargetIsa, &mut Function),
-) -> Option<*const u8> {
-    let mut context = module.make_context();
-    write(module.isa(), &mut context.func);
-    let id = module.declare_anonymous_function(&context.func.signature).ok()?;
-    module.define_function(id, &mut context).ok()?;
-    module.finalize_definitions().ok()?;
-    Some(module.get_finalized_function(id))
-}
-
-fn new_module() -> Option<JITModule> {
-    let mut flags = settings::builder();
-    for (name, value) in [
-        ("opt_level", "speed"),
-        ("enable_verifier", if cfg!(test) { "true" } else { "false" }),
-        ("use_colocated_libcalls", "false"),
-        ("is_pic", "false"),
-        ("enable_probestack", "true"),
-        ("probestack_strategy", "inline"),
-    ] {
-        flags.set(name, value).ok()?;
-    }
-    let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
-    (isa.pointer_type() == I64)
-        .then(|| JITModule::new(JITBuilder::with_isa(isa, default_libcall_names())))
 }

@@ -7,10 +7,7 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{
-    self, AbiParam, Block, InstBuilder, MemFlagsData, Signature, StackSlot, StackSlotData,
-    StackSlotKind, Value,
-};
+use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, Signature, StackSlot, Value};
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use hashbrown::HashMap;
@@ -21,6 +18,7 @@ use crate::integer::solver::cell::{Cell, WIN};
 use crate::integer::solver::dense::Axis;
 use crate::integer::solver::plan::{For, Function, Op, Plan, RunPlan, walk};
 use crate::integer::{Label, Operand, Var};
+use crate::jit::{signature, slot_for};
 
 /// How many iterations of a loop are paid for at once.
 const CHUNK: i64 = 1024;
@@ -161,19 +159,8 @@ pub fn relay(
     code.finalize(isa.frontend_config());
 }
 
-fn slot_for(words: usize) -> StackSlotData {
-    StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * words as u32, 3)
-}
-
 fn relay_signature() -> Signature {
     Signature { returns: Vec::new(), ..signature(CallConv::PreserveAll, 4) }
-}
-
-fn signature(convention: CallConv, parameters: usize) -> Signature {
-    let mut signature = Signature::new(convention);
-    signature.params = vec![AbiParam::new(I64); parameters];
-    signature.returns = vec![AbiParam::new(I64)];
-    signature
 }
 
 impl Translator<'_> {

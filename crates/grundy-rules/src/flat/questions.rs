@@ -1,0 +1,121 @@
+//! What a game is asked about a position, answered by the compiled rules. It follows
+//! [`options`](crate::options), and bails wherever that has a complaint.
+
+use grundy_core::{Flow, Outcome};
+use smallvec::SmallVec;
+
+use super::runtime::{Bail, Flat, Runtime, Words, require};
+use super::word::{Word, tag};
+use crate::EncodedVisit;
+use crate::encoding::Reader;
+
+/// The components of one option.
+#[derive(Default)]
+pub struct Parts {
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Runtime {
+    pub fn is_legal(&self, position: &[u8]) -> Flat<bool> {
+        self.allows(&self.arguments(position)?)
+    }
+
+    pub fn verdict(&self, position: &[u8]) -> Flat<Option<Outcome>> {
+        self.decree(&self.arguments(position)?)
+    }
+
+    /// `visited` counts the visits, for the interpreter to go on after a bail.
+    pub fn options(&self, position: &[u8], visited: &mut usize, visit: EncodedVisit) -> Flat<Flow> {
+        let arguments = self.arguments(position)?;
+        if self.decree(&arguments)?.is_some() {
+            return Ok(Ok(()));
+        }
+        let moves = self.call(self.program.rules.moves.ok_or(Bail)?, &arguments)?;
+        let (mut parts, mut flow) = (self.spare_parts.take(), Ok(()));
+        let search = self.find(moves.given().unwrap_or(Word::EMPTY), |next| {
+            parts.bytes.clear();
+            parts.ends.clear();
+            if !self.push_parts(next, &mut parts)? {
+                return Ok(false);
+            }
+            flow = if parts.ends.len() == 1 {
+                visit(&[&parts.bytes])
+            } else {
+                require(self.program.rules.terminal.is_none())?;
+                let starts = [0].iter().chain(&parts.ends);
+                let all = starts.zip(&parts.ends).map(|(&start, &end)| &parts.bytes[start..end]);
+                visit(&all.collect::<SmallVec<[_; 8]>>())
+            };
+            *visited += 1;
+            Ok(flow.is_err())
+        });
+        self.spare_parts.set(parts);
+        search.map(|_| flow)
+    }
+
+    #[inline]
+    fn arguments(&self, position: &[u8]) -> Flat<Words> {
+        let (mut reader, mut arguments) = (Reader(position), Words::new());
+        while !reader.is_at_end() {
+            arguments.push(self.decode(&mut reader)?);
+        }
+        Ok(arguments)
+    }
+
+    /// False if a part is illegal.
+    #[inline(always)]
+    fn push_parts(&self, next: Word, parts: &mut Parts) -> Flat<bool> {
+        if next.tag() == tag::SUM {
+            return self.push_sum(next, parts);
+        }
+        let rules = &self.program.rules;
+        if rules.arity == 1 {
+            if !self.allows(&[next])? {
+                return Ok(false);
+            }
+            self.encode(next, 0, &mut parts.bytes)?;
+        } else {
+            let mut items = self.sequence(next)?;
+            require(items.length() == rules.arity)?;
+            if rules.legal.is_some() {
+                // `legal` could change a list.
+                items = self.joined([items])?;
+                if !self.allows(&self.words(items).collect::<Words>())? {
+                    return Ok(false);
+                }
+            }
+            self.words(items).try_for_each(|item| self.encode(item, 0, &mut parts.bytes))?;
+        }
+        parts.ends.push(parts.bytes.len());
+        Ok(true)
+    }
+
+    fn push_sum(&self, sum: Word, parts: &mut Parts) -> Flat<bool> {
+        self.descend()?;
+        let illegal = self.find(sum.tagged(tag::TUPLE), |part| Ok(!self.push_parts(part, parts)?));
+        Ok(illegal?.is_none())
+    }
+
+    #[inline(always)]
+    fn allows(&self, arguments: &[Word]) -> Flat<bool> {
+        self.program
+            .rules
+            .legal
+            .map_or(Ok(true), |legal| self.is_true(self.call(legal, arguments)?))
+    }
+
+    #[inline]
+    fn decree(&self, arguments: &[Word]) -> Flat<Option<Outcome>> {
+        let Some(terminal) = self.program.rules.terminal else { return Ok(None) };
+        let verdict = self.call(terminal, arguments)?;
+        if !self.is_true(verdict)? {
+            return Ok(None);
+        }
+        require(verdict.tag() == tag::TEXT)?;
+        let outcomes = [("win", Outcome::Win), ("loss", Outcome::Loss), ("draw", Outcome::Draw)];
+        let found =
+            outcomes.into_iter().find(|(name, _)| self.characters(verdict).eq(name.chars()));
+        found.map(|(_, outcome)| Some(outcome)).ok_or(Bail)
+    }
+}
