@@ -26,7 +26,6 @@ pub fn resolve(
         let outputs = step.outputs.clone();
         *step = resolved.map_or(Step::new(Action::Bail, []), |it| it.writing(outputs));
     }
-    (1..steps.len()).for_each(|index| number_loop(steps, index, code.variables.len()));
 }
 
 /// The member of a module or a type, if `owner` is known to be one.
@@ -94,22 +93,5 @@ fn builtin(word: Word, arguments: &[Input]) -> Step {
             let absent = routine.keywords.iter().map(|_| Input::from(Word::UNBOUND));
             Step::new(Action::Run(routine), absent.chain(arguments.iter().copied()))
         }
-    }
-}
-
-/// Lets the loop that starts at `index` count for itself, if it runs over `enumerate(...)`.
-fn number_loop(steps: &mut [Step], index: usize, variables: usize) {
-    let [call, start, entry, ..] = &steps[index - 1..] else { return };
-    if let (Action::Run(routine), Action::StartLoop { .. }) = (call.action, start.action)
-        && let ("enumerate", &[_, iterable]) = (routine.name, &call.inputs[..])
-        && let (Some(advance), &[made]) = (entry.target, &call.outputs[..])
-        && start.inputs[0].register == Some(made)
-        // A variable could be read again.
-        && made as usize >= variables
-        && steps.iter().all(|step| step.target != Some(index))
-    {
-        steps[index - 1] = Step::new(Action::Copy, [iterable]).writing([made]);
-        steps[index].action = Action::StartLoop { is_numbered: true };
-        steps[advance].action = Action::Advance { is_numbered: true };
     }
 }

@@ -56,6 +56,7 @@ pub fn results(step: &Step) -> SmallVec<[Fact; 3]> {
         Action::Binary { operator, is_in_place, .. } => {
             binary(operator, is_in_place, input(0), input(1))
         }
+        Action::Bit => Fact::INT,
         Action::Test { .. } => Fact::Tag(tag::BOOL),
         Action::StartLoop { is_numbered } => {
             let source = match input(0).tag() {

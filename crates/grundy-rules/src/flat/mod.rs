@@ -11,6 +11,7 @@ mod comparison;
 mod constants;
 mod emit;
 mod facts;
+mod fusion;
 mod library;
 mod liveness;
 mod lower;

@@ -9,7 +9,7 @@ use super::constants::Constants;
 use super::runtime::Flat;
 use super::step::Step;
 use super::word::Word;
-use super::{calls, emit, facts, lower};
+use super::{calls, emit, facts, fusion, lower};
 use crate::RuleFile;
 use crate::compile::Code;
 use crate::jit::{define, new_module};
@@ -111,6 +111,7 @@ impl Program {
             let mut steps = lower::lower(code, constants);
             facts::infer(&mut steps, &signatures[function]);
             calls::resolve(&mut steps, code, &signatures, constants);
+            fusion::fuse(&mut steps, code.variables.len());
             facts::infer(&mut steps, &signatures[function]);
             bodies.push((function, steps));
         }

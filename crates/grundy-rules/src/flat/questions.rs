@@ -39,8 +39,8 @@ impl Runtime {
             if !self.push_parts(next, &mut parts)? {
                 return Ok(false);
             }
-            flow = if parts.ends.len() == 1 {
-                visit(&[&parts.bytes])
+            let answer = if parts.ends.len() == 1 {
+                visit(&[&parts.bytes[..parts.ends[0]]])
             } else {
                 require(self.program.rules.terminal.is_none())?;
                 let starts = [0].iter().chain(&parts.ends);
@@ -48,7 +48,7 @@ impl Runtime {
                 visit(&all.collect::<SmallVec<[_; 8]>>())
             };
             *visited += 1;
-            Ok(flow.is_err())
+            Ok(answer.map_err(|halt| flow = Err(halt)).is_err())
         });
         self.spare_parts.set(parts);
         search.map(|_| flow)

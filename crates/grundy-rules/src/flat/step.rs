@@ -89,6 +89,8 @@ pub enum Action {
         is_in_place: bool,
         routine: &'static Routine,
     },
+    /// `number >> place & 1`.
+    Bit,
     /// Gives whether the truth of its input, or of a comparison, is `when`. With a target it jumps
     /// if so, and gives nothing.
     Test {

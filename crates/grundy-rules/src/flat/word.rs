@@ -20,7 +20,7 @@ pub mod tag {
     pub const LIST: u8 = 9;
     pub const DEQUE: u8 = 11;
     /// The limbs of an integer that is too large for a word: in two's complement, low ones first,
-    /// and no more than it needs.
+    /// in as few blocks of four as will do.
     pub const WIDE: u8 = 13;
     pub const FLOAT: u8 = 15;
     pub const SET: u8 = 17;

@@ -56,6 +56,34 @@ impl Emitter<'_> {
         })
     }
 
+    /// One bit of an integer of any size.
+    pub fn bit(&mut self, number: Held, place: Held) -> Option<Value> {
+        self.guard_integers(&[place])?;
+        self.guard_number(place, IntCC::SignedGreaterThanOrEqual, 0, |place| place >= 0);
+        let ((meeting, bits), wide) = (self.meeting(), self.code.create_block());
+        let (is_small, places) =
+            (self.has_tag(number.value, tag::INT), self.code.ins().ushr_imm_u(place.value, 1));
+        self.leave_unless(is_small, wide);
+        let most = self.number(63);
+        let within = self.code.ins().umin(places, most);
+        let shifted = self.code.ins().sshr(number.value, within);
+        self.meet(meeting, shifted, wide);
+
+        let is_wide = self.has_tag(number.value, tag::WIDE);
+        self.guard(is_wide);
+        let (length, whole) = (self.length(number.value), self.code.ins().ushr_imm_u(places, 6));
+        let index = self.code.ins().ishl_imm_u(whole, 1);
+        let is_stored = self.code.ins().icmp(IntCC::UnsignedLessThan, index, length);
+        self.guard(is_stored);
+        let address = self.item_address(number.value, index);
+        let limb = self.load(address, 0);
+        // A shift counts modulo 64.
+        let shifted = self.code.ins().ushr(limb, places);
+        let doubled = self.code.ins().ishl_imm_u(shifted, 1);
+        self.meet(meeting, doubled, meeting);
+        Some(self.masked(bits, Word::int(1).0 as i64))
+    }
+
     /// `range(start, stop)`.
     pub fn range(&mut self, bounds: &[Held]) -> Option<Value> {
         let distance = self.binary(Operator::Subtract, bounds[1], bounds[0])?;

@@ -235,6 +235,8 @@ impl Emitter<'_> {
                     this.binary(operator, inputs[0], inputs[1])
                 })
             }
+            Action::Bit => self
+                .quickly(&operations::BIT, inputs, result, |this| this.bit(inputs[0], inputs[1])),
             Action::Test { comparison, when } => match step.target {
                 Some(target) => {
                     return self.jump_if(comparison, when, inputs, self.landings[&target]);

@@ -37,6 +37,13 @@ pub fn comparison(comparison: Comparison) -> &'static Routine {
 
 /// The first argument is the 0 from which machine code subtracts.
 pub static NEGATE: Routine = native("", |runtime, given| runtime.negated(given[1]));
+pub static BIT: Routine = native("", |runtime, given| {
+    runtime.binary(
+        Operator::And,
+        runtime.binary(Operator::ShiftRight, given[0], given[1])?,
+        Word::int(1),
+    )
+});
 pub static TRUTH: Routine = native("", |runtime, given| runtime.is_true(given[0]).map(Word::from));
 pub static ITERATOR: Routine = native("", |runtime, given| runtime.iterator(given[0]));
 pub static NEXT: Routine = native("", |runtime, given| runtime.next(given[0]));

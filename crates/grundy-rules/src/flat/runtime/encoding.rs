@@ -59,13 +59,21 @@ impl Runtime {
         match word.tag() {
             tag::NONE => bytes.push(NONE),
             tag::BOOL => bytes.push(if word == Word::TRUE { TRUE } else { FALSE }),
-            tag::WIDE if word.length() == 1 => bytes.push_integer(self.at(word, 0).0 as i64),
             tag::WIDE => {
-                let last = self.at(word, word.length() - 1).0 as i64;
-                let spare = ((last ^ last >> 63).leading_zeros() as usize - 1) / 8;
-                bytes.push_count(BIG, (8 * word.length() - spare) as u64);
-                self.words(word).for_each(|limb| bytes.extend_from_slice(&limb.0.to_le_bytes()));
-                bytes.truncate(bytes.len() - spare);
+                let fill = self.at(word, word.length() - 1).0 as i64 >> 63;
+                let differing = self.words(word).map(|limb| limb.0 as i64 ^ fill);
+                let (top, limb) = differing.enumerate().rfind(|it| it.1 != 0).ok_or(Bail)?;
+                // With room for the sign.
+                let length = 8 * top + (64 - limb.leading_zeros() as usize) / 8 + 1;
+                if length <= 8 {
+                    bytes.push_integer(limb ^ fill);
+                } else {
+                    bytes.push_count(BIG, length as u64);
+                    let end = bytes.len() + length;
+                    self.words(word)
+                        .for_each(|limb| bytes.extend_from_slice(&limb.0.to_le_bytes()));
+                    bytes.truncate(end);
+                }
             }
             tag::TEXT if self.words(word).fold(0, |all, it| all | it.offset()) < 128 => {
                 bytes.push_count(TEXT, word.length() as u64);
