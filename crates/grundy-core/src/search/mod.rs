@@ -11,7 +11,10 @@ mod values;
 
 pub(crate) use index::Index;
 pub use loopy::LoopySearch;
-pub use nimber::{BitTable, Fact, HashTable, Known, Question, TranspositionTable, Watcher};
+pub use nimber::{
+    BitTable, Fact, HashTable, Known, PackedGame, PackedSearch, PackedVisit, Question,
+    TranspositionTable, Watcher,
+};
 pub use outcomes::OutcomeSearch;
 pub use runaway::runaway;
 pub use sums::{SumSearch, Verdict};

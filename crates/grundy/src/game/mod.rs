@@ -26,7 +26,7 @@ pub use self::position::{Move, Part, Position};
 pub(crate) use self::rules::Rules;
 pub use self::sketch::{Cell, Piece, Surface};
 pub(crate) use self::sketch::{Gesture, Sketch};
-pub(crate) use self::state::{Pack, Packed, State, Visit, pack_all, typed};
+pub(crate) use self::state::{Pack, Packed, State, Visit, lending, pack_all, typed};
 use crate::error::Error;
 use crate::input::Text;
 

@@ -1,13 +1,19 @@
 //! What a game is: its moves, and where it ends.
 
+use grundy_core::search::PackedVisit;
 use grundy_core::{Budget, Flow, Halt, Outcome, Stop, finished};
 
-use super::{State, Visit};
+use super::{State, Visit, lending};
 
 /// The rules of one game with its parameters. They compute no values, and remember none.
 pub(crate) trait Rules: Send + Sync + 'static {
     /// Visits the components that each move leaves.
     fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow;
+
+    /// The same on [bytes](State::bytes), for rules that need not make a state for each option.
+    fn packed_options(&self, state: &[u8], budget: &Budget, visit: PackedVisit) -> Flow {
+        self.options(&State::from_bytes(state), budget, &mut lending(State::bytes, visit))
+    }
 
     /// A rough lower bound on the positions within reach, to refuse a hopeless search at once.
     fn magnitude(&self, state: &State) -> u64;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::Flow;
+use grundy_core::search::PackedVisit;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use smallvec::SmallVec;
@@ -41,11 +42,15 @@ impl State {
     pub fn of(position: &impl Pack) -> Self {
         let mut bytes = Packed::new();
         position.pack(&mut bytes);
+        Self::from_bytes(&bytes)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Self {
         if bytes.len() > INLINE {
-            return Self(Bytes::Shared(bytes[..].into()));
+            return Self(Bytes::Shared(bytes.into()));
         }
         let mut inline = [0; INLINE];
-        inline[..bytes.len()].copy_from_slice(&bytes);
+        inline[..bytes.len()].copy_from_slice(bytes);
         Self(Bytes::Inline(bytes.len() as u8, inline))
     }
 
@@ -74,6 +79,17 @@ pub(crate) fn typed<'a, T: Pack>(visit: Visit<'a>) -> impl FnMut(&[T]) -> Flow +
     |parts| match parts {
         [only] => visit(&[State::of(only)]),
         _ => visit(&parts.iter().map(State::of).collect::<SmallVec<[State; 2]>>()),
+    }
+}
+
+/// Lets a game whose positions hold their own `bytes` feed a visitor of those, with no copy.
+pub(crate) fn lending<'a, T>(
+    bytes: impl Fn(&T) -> &[u8] + 'a,
+    visit: PackedVisit<'a>,
+) -> impl FnMut(&[T]) -> Flow + 'a {
+    move |parts| match parts {
+        [only] => visit(&[bytes(only)]),
+        _ => visit(&parts.iter().map(&bytes).collect::<SmallVec<[_; 8]>>()),
     }
 }
 

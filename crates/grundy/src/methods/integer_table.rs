@@ -15,6 +15,8 @@ use crate::settings::Engine;
 
 /// A game with more shapes than this is not worth compiling for each.
 const MOST_SHAPES: usize = 64;
+/// The steps after each of which it looks at whether the positions are sparse.
+const TRIALS: [u64; 3] = [1 << 12, 1 << 15, 1 << 18];
 
 struct IntegerTable {
     game: Game,
@@ -104,9 +106,31 @@ impl IntegerTable {
     }
 }
 
+/// `None` if the positions turn out to be sparse. A table is then no quicker than the nimber search,
+/// which skips most of them.
+fn solve_unless_sparse(
+    solver: &mut IntegerSolver,
+    position: &[i64],
+    budget: &Budget,
+) -> Option<Result<Option<u32>, Unfinished>> {
+    for steps in TRIALS {
+        let trial = budget.ration(steps, |budget| match solver.solve(position, budget) {
+            Err(Unfinished::Stop(stop)) => Err(stop),
+            ended => Ok(ended),
+        });
+        match trial {
+            Ok(Some(ended)) => return Some(ended),
+            Ok(None) if solver.is_sparse() => return None,
+            Ok(None) => {}
+            Err(stop) => return Some(Err(stop.into())),
+        }
+    }
+    Some(solver.solve(position, budget))
+}
+
 impl Method for IntegerTable {
     fn attempt(&mut self, task: &Task, observed: &mut Observed) -> Result<Attempt, Stop> {
-        let is_suited = task.goal == Goal::Grundy || *observed == Observed::default();
+        let is_suited = task.goal == Goal::Grundy || !(observed.has_cycle || observed.has_split);
         if !is_suited || !task.allows_search() {
             return Ok(Attempt::Unsuited);
         }
@@ -118,7 +142,12 @@ impl Method for IntegerTable {
         let Some(solver) = self.solver(&key, task.state, task.budget)? else {
             return Ok(Attempt::Unsuited);
         };
-        let solved = solver.solve(&coordinates, task.budget);
+        let may_give_way = !observed.defies_nimber_search && !observed.has_cycle;
+        let solved = match may_give_way {
+            true => solve_unless_sparse(solver, &coordinates, task.budget),
+            false => Some(solver.solve(&coordinates, task.budget)),
+        };
+        let Some(solved) = solved else { return Ok(Attempt::Unsuited) };
         Ok(match (self.settle(solved, key, task.budget, observed)?.flatten(), task.goal) {
             (None, _) => Attempt::Unsuited,
             (Some(value), Goal::Grundy) => Attempt::Settled(Evaluation::computed(value)),

@@ -37,6 +37,11 @@ pub(crate) trait Method: Send {
         None
     }
 
+    /// Whether its work on `state`, which a limit cut short, looks as if it could be finished.
+    fn is_promising(&self, _state: &State) -> bool {
+        false
+    }
+
     /// What has kept it from work that a user might expect of it, a line each.
     fn obstacles(&self) -> Vec<String> {
         Vec::new()
@@ -67,8 +72,6 @@ pub(crate) struct Task<'a> {
     pub effort: Effort,
     /// Whether an earlier method has found who wins.
     pub is_winner_known: bool,
-    /// The length of this turn, for a method that takes turns with others.
-    pub steps: u64,
     pub budget: &'a Budget,
 }
 
@@ -91,14 +94,10 @@ pub(crate) enum Effort {
     Full,
 }
 
-/// What came of a method's turn.
+/// What came of trying a method.
 pub(crate) enum Attempt {
     /// The task is not one for this method.
     Unsuited,
-    /// It needs another turn, and has kept its work.
-    Unfinished,
-    /// It could go on if other methods gave up their memory.
-    OutOfMemory,
     /// This much is known. If it is not enough, later methods may find more.
     Learned(Evaluation),
     /// This much is known, and later methods would do no better with the effort.
@@ -111,11 +110,13 @@ pub(crate) struct Observed {
     pub has_cycle: bool,
     /// A move has left other than one component.
     pub has_split: bool,
+    /// The nimber search has had to give the game up, as it does when play is long.
+    pub defies_nimber_search: bool,
 }
 
 impl<'a> Task<'a> {
     pub fn new(state: &'a State, goal: Goal, effort: Effort, budget: &'a Budget) -> Self {
-        Self { state, goal, effort, is_winner_known: false, steps: u64::MAX, budget }
+        Self { state, goal, effort, is_winner_known: false, budget }
     }
 
     pub fn convention(&self) -> Convention {
@@ -142,11 +143,10 @@ impl Observed {
     pub(super) fn noting(&mut self, found: Result<Evaluation, Unsolved>) -> Result<Attempt, Stop> {
         match found {
             Ok(evaluation) => return Ok(Attempt::Settled(evaluation)),
-            Err(Unsolved::TooLong) => return Ok(Attempt::Unfinished),
             Err(Unsolved::Stop(stop)) => return Err(stop),
             Err(Unsolved::Cycle) => self.has_cycle = true,
             Err(Unsolved::Splits) => self.has_split = true,
-            Err(Unsolved::Unsuited) => {}
+            Err(Unsolved::Unsuited | Unsolved::TooLong) => {}
         }
         Ok(Attempt::Unsuited)
     }

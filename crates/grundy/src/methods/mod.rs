@@ -39,8 +39,8 @@ pub(crate) const METHODS: &[(&str, Start)] = &[
     ("board search", board_search::start),
     ("retrograde analysis", graph_values::start),
     ("integer table", integer_table::start),
+    ("nimber search", nimber_search::start),
     ("outcome search", outcome_search::start),
     ("plain search", plain_search::start),
-    ("nimber search", nimber_search::start),
     ("loopy values", loopy_values::start),
 ];

@@ -1,83 +1,149 @@
-//! Grundy values by the nimber search, for any game.
+//! Values and outcomes by the nimber search, for any game in which play is short.
 //!
-//! It skips most of a wide, short game with small values, and gains nothing on other games. Rules do
-//! not say which kind they are, so it takes turns with the plain search.
+//! It skips most of a game with small values, and uses every thread. What is too long for it, or
+//! has a cycle in its way, is left to the plain searches.
 
-use grundy_core::search::{HashTable, Question, Unsolved};
-use grundy_core::{Budget, Flow, Game as _, Halt, Nimber, Stop};
+use grundy_core::search::{Known, PackedGame, PackedSearch, PackedVisit, Question, Unsolved};
+use grundy_core::{Budget, Convention, Flow, Halt, Nimber, Outcome, Stop};
+use smallvec::SmallVec;
 
 use super::{Attempt, Evaluation, Goal, Method, Observed, Task};
-use crate::game::{Game, OneGame, State, Visit};
+use crate::game::{Cycles, Game, State, Visit};
 use crate::settings::Engine;
 
 struct NimberSearch {
-    game: OneGame,
-    table: HashTable<State>,
-    is_unsuited: bool,
-    /// Whether it has once been quicker than the plain search.
-    has_won: bool,
-    /// The position that it last had a turn on, and how far it came.
-    unfinished: Option<(State, Question)>,
+    game: Game,
+    /// For normal play and for misère play. `None` where the game has proved not to suit.
+    searches: [Option<Search>; 2],
+}
+
+#[derive(Default)]
+struct Search {
+    packed: PackedSearch,
+    has_answered: bool,
+    /// The position on which a limit last stopped it, and what it can say of that.
+    unfinished: Option<(State, Known)>,
 }
 
 pub(super) fn start(game: &Game, _: Engine) -> Option<Box<dyn Method>> {
-    Some(Box::new(NimberSearch {
-        game: OneGame(game.clone()),
-        table: HashTable::default(),
-        is_unsuited: false,
-        has_won: false,
-        unfinished: None,
-    }))
+    let searches = [Some(Search::default()), Some(Search::default())];
+    Some(Box::new(NimberSearch { game: game.clone(), searches }))
+}
+
+/// A game under normal play with the same winners. Where the rules give the win to a player who
+/// cannot move, that player gets one last move. This holds only while play stays in one piece.
+struct Played<'a>(&'a Game, Convention);
+
+impl PackedGame for Played<'_> {
+    fn options(&self, position: &[u8], budget: &Budget, visit: PackedVisit) -> Flow {
+        let Self(game, convention) = *self;
+        if convention == Convention::Normal && !game.facts().has_verdicts {
+            return game.rules().packed_options(position, budget, visit);
+        }
+        let mut has_move = false;
+        game.rules().packed_options(position, budget, &mut |parts| {
+            has_move = true;
+            if parts.len() == 1 { visit(parts) } else { Err(Halt::Enough) }
+        })?;
+        if has_move {
+            return Ok(());
+        }
+        match game.rules().verdict(&State::from_bytes(position), budget)? {
+            Some(Outcome::Draw) => Err(Halt::Enough),
+            verdict if verdict.unwrap_or(convention.ending()) == Outcome::Win => visit(&[]),
+            _ => Ok(()),
+        }
+    }
+
+    fn ends(&self) -> bool {
+        self.0.facts().cycles == Cycles::Never
+    }
 }
 
 impl NimberSearch {
-    fn ask(
-        &mut self,
-        question: &mut Question,
-        parts: &[State],
-        budget: &Budget,
-    ) -> Result<(), Unsolved> {
-        let threads = if self.game.0.facts().needs_one_thread { 1 } else { budget.threads() };
-        let budget = &budget.clone().with_threads(threads);
-        let result = question.answer(&self.game, parts, &mut self.table, budget, &mut |_| Ok(()));
-        if let Err(Unsolved::Unsuited) = result {
-            (self.is_unsuited, self.table) = (true, HashTable::default());
+    /// The search for this task, if it has not given up.
+    fn search(&mut self, task: &Task) -> &mut Option<Search> {
+        &mut self.searches[usize::from(task.convention() == Convention::Misere)]
+    }
+
+    /// Answers a question about a sum. False if the search gives the game up instead.
+    fn ask(&mut self, question: &mut Question, parts: &[&[u8]], task: &Task) -> Result<bool, Stop> {
+        let game = &self.game.clone();
+        let Some(search) = self.search(task) else { return Ok(false) };
+        let alone = game.facts().needs_one_thread.then(|| task.budget.clone().with_threads(1));
+        let budget = alone.as_ref().unwrap_or(task.budget);
+        match search.packed.answer(&Played(game, task.convention()), parts, question, budget) {
+            Ok(()) => Ok(true),
+            Err(Unsolved::Stop(stop)) if !matches!(stop, Stop::Memory) => Err(stop),
+            Err(_) => {
+                *self.search(task) = None;
+                Ok(false)
+            }
         }
-        result
+    }
+}
+
+impl Search {
+    /// What work on the position showed before it was stopped.
+    fn partial_answer(&self, state: &State) -> Attempt {
+        match &self.unfinished {
+            Some((stopped, known)) if stopped == state && known.is(0) == Some(false) => {
+                let win = Evaluation::computed_outcome(Outcome::Win);
+                Attempt::Learned(Evaluation { ruled_out: *known, ..win })
+            }
+            _ => Attempt::Unsuited,
+        }
     }
 }
 
 impl Method for NimberSearch {
     fn attempt(&mut self, task: &Task, observed: &mut Observed) -> Result<Attempt, Stop> {
-        let is_suited = task.goal == Goal::Grundy && !self.is_unsuited && !observed.has_cycle;
-        if !is_suited || !task.allows_search() {
+        if observed.has_cycle {
             return Ok(Attempt::Unsuited);
+        } else if !task.allows_search() {
+            let search = self.search(task).as_ref();
+            return Ok(search.map_or(Attempt::Unsuited, |it| it.partial_answer(task.state)));
         }
-        let earlier = self.unfinished.take().filter(|(state, _)| state == task.state);
-        let mut question = earlier.map_or(Question::new(None), |(_, question)| question);
-        question.most_steps = question.steps.saturating_add(task.steps);
-        let result = self.ask(&mut question, std::slice::from_ref(task.state), task.budget);
-        self.has_won |= result.is_ok();
-        self.unfinished = Some((task.state.clone(), question));
-        let value = |()| question.known.value().expect("the value was asked for");
-        observed.noting(result.map(value).map(Evaluation::computed))
+        let mut question = Question::new((task.goal != Goal::Grundy).then_some(0));
+        let result = self.ask(&mut question, &[task.state.bytes()], task);
+        let (Some(search), known) = (self.search(task), question.known) else {
+            observed.defies_nimber_search = true;
+            return Ok(Attempt::Unsuited);
+        };
+        // A ration is a trial, after which the caller tries another way to the whole answer.
+        let shown = if task.budget.steps_left() == Some(0) { Known::NOTHING } else { known };
+        search.unfinished = result.is_err().then(|| (task.state.clone(), shown));
+        search.has_answered |= result?;
+        Ok(Attempt::Settled(match known.value() {
+            Some(value) if task.goal == Goal::Grundy => Evaluation::computed(value),
+            value => Evaluation::computed_outcome(Outcome::win_if(value != Some(0))),
+        }))
     }
 
     /// To test each option for one value is far less work than to find its own.
     fn moves_to(&mut self, task: &Task, target: &Nimber, visit: Visit) -> Option<Flow> {
-        let is_best = task.goal == Goal::Grundy && self.has_won && !self.is_unsuited;
-        let target = target.to_u32().filter(|_| is_best)?;
-        let (game, mut meter) = (OneGame(self.game.0.clone()), task.budget.meter("moves"));
-        let flow = game.options(task.state, task.budget, &mut |parts| {
+        self.search(task).as_ref().filter(|search| search.has_answered)?;
+        let (target, game) = (target.to_u32()?, self.game.clone());
+        let stays_whole = task.convention() == Convention::Misere;
+        let (mut meter, mut is_suited) = (task.budget.meter("moves"), true);
+        let flow = game.rules().options(task.state, task.budget, &mut |parts| {
             meter.advance(1)?;
             let mut question = Question::new(Some(target));
-            match self.ask(&mut question, parts, task.budget) {
-                Ok(()) if question.known.is(target) == Some(true) => visit(parts),
-                Ok(()) => Ok(()),
-                Err(Unsolved::Stop(stop)) => Err(stop.into()),
-                Err(_) => Err(Halt::Enough),
+            let bytes: SmallVec<[_; 4]> = parts.iter().map(State::bytes).collect();
+            is_suited =
+                (parts.len() == 1 || !stays_whole) && self.ask(&mut question, &bytes, task)?;
+            if !is_suited {
+                return Err(Halt::Enough);
             }
+            if question.known.is(target) == Some(true) { visit(parts) } else { Ok(()) }
         });
-        (!self.is_unsuited).then_some(flow)
+        is_suited.then_some(flow)
+    }
+
+    fn is_promising(&self, state: &State) -> bool {
+        self.searches.iter().flatten().any(|search| {
+            let is_stopped = search.unfinished.as_ref().is_some_and(|(at, _)| at == state);
+            is_stopped && search.packed.is_promising()
+        })
     }
 }

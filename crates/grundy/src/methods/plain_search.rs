@@ -23,9 +23,11 @@ impl Method for PlainSearch {
         if task.goal != Goal::Grundy || !task.allows_search() || is_left_to_loopy {
             return Ok(Attempt::Unsuited);
         }
-        match self.search.value_within(&self.game, task.state, task.steps, task.budget) {
-            Err(Unsolved::Stop(Stop::Memory)) => Ok(Attempt::OutOfMemory),
-            found => observed.noting(found.map(Evaluation::computed)),
+        let found = self.search.value(&self.game, task.state, task.budget);
+        if matches!(found, Err(Unsolved::Stop(Stop::Memory))) {
+            // Other components may still be solved, given the room.
+            self.search = ValueSearch::default();
         }
+        observed.noting(found.map(Evaluation::computed))
     }
 }

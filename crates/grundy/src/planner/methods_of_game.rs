@@ -1,11 +1,10 @@
-//! The methods that apply to one game, and how they share a question about one component.
+//! The methods that apply to one game, which are tried in order on a question about one component.
 
 use std::path::Path;
 
 use grundy_core::{Budget, Convention, Flow, Halt, Nimber, Outcome, Stop, Value};
 
 use super::record::Record;
-use super::turns::{Contenders, Turn, take_turns};
 use crate::checkpoint::Resumed;
 use crate::error::Error;
 use crate::game::{Cycles, Game, State, Visit};
@@ -26,8 +25,7 @@ pub(crate) struct MethodsOfGame {
 struct Slot {
     name: &'static str,
     method: Box<dyn Method>,
-    /// How to set it up afresh. A proved formula has nothing to forget.
-    start: Option<Start>,
+    is_proved_formula: bool,
     record: Record,
 }
 
@@ -35,7 +33,7 @@ impl MethodsOfGame {
     pub(super) fn new(game: &Game, engine: Engine) -> Self {
         let slot = |&(name, start): &(_, Start)| {
             let method = start(game, engine)?;
-            Some(Slot { name, method, start: Some(start), record: Record::default() })
+            Some(Slot { name, method, is_proved_formula: false, record: Record::default() })
         };
         let slots = METHODS.iter().filter_map(slot).collect();
         Self { game: game.clone(), engine, slots, observed: Observed::default() }
@@ -43,10 +41,13 @@ impl MethodsOfGame {
 
     /// Puts a theorem before all methods that compute, and one of values before any of outcomes.
     pub(super) fn learn(&mut self, formula: ProvedFormula) {
-        let proved = self.slots.iter().take_while(|slot| slot.start.is_none()).count();
+        let proved = self.slots.iter().take_while(|slot| slot.is_proved_formula).count();
         let place = if formula.gives_values() { 0 } else { proved };
         let (method, record) = (Box::new(formula), Record::default());
-        self.slots.insert(place, Slot { name: "proved formula", method, start: None, record });
+        self.slots.insert(
+            place,
+            Slot { name: "proved formula", method, is_proved_formula: true, record },
+        );
     }
 
     /// Whether a cycle has been seen, or is to be expected.
@@ -63,15 +64,38 @@ impl MethodsOfGame {
         effort: Effort,
         budget: &Budget,
     ) -> Result<Evaluation, Stop> {
-        let task = Task::new(state, goal, effort, budget);
-        let mut question = Question { methods: self, task, known: Evaluation::UNKNOWN };
-        loop {
-            let before = question.methods.observed;
-            // A method may have passed for want of what another has since observed.
-            if take_turns(&mut question, budget)?.is_some() || question.methods.observed == before {
-                return Ok(question.known);
+        let (mut task, mut known) = (Task::new(state, goal, effort, budget), Evaluation::UNKNOWN);
+        let mut next = 0;
+        while let Some(slot) = self.slots.get_mut(next) {
+            let before = self.observed;
+            let attempt = slot.method.attempt(&task, &mut self.observed);
+            let attempt = attempt.inspect_err(|stop| slot.record.stop = Some(stop.clone()))?;
+            // An earlier method may have passed for want of what this one has observed.
+            next = if self.observed == before { next + 1 } else { 0 };
+            let (found, is_settled) = match attempt {
+                Attempt::Unsuited => continue,
+                Attempt::Learned(found) => (found, false),
+                Attempt::Settled(found) => (found, true),
+            };
+            known.ruled_out = known.ruled_out.and(found.ruled_out);
+            let is_news = found.value.is_complete()
+                || (known.value == Value::Unknown && found.value != Value::Unknown);
+            if is_news {
+                known = Evaluation { ruled_out: known.ruled_out, ..found };
+                task.is_winner_known = true;
+                slot.record.answers += 1;
+            }
+            let is_enough = goal != Goal::Grundy && task.is_winner_known;
+            if is_settled || is_enough || known.value.is_complete() {
+                break;
             }
         }
+        Ok(known)
+    }
+
+    /// See [`Method::is_promising`].
+    pub(super) fn is_promising(&self, state: &State) -> bool {
+        self.slots.iter().any(|slot| slot.method.is_promising(state))
     }
 
     /// Visits the options of value `target`, if some method has a better way than evaluating each.
@@ -191,71 +215,5 @@ impl MethodsOfGame {
         let lines =
             recognition.into_iter().chain(interpreted).chain(self.slots.iter().flat_map(own));
         lines.map(|line| format!("{}: {line}", self.game))
-    }
-}
-
-struct Question<'a> {
-    methods: &'a mut MethodsOfGame,
-    task: Task<'a>,
-    known: Evaluation,
-}
-
-impl Question<'_> {
-    /// Takes in what a method has found, and says whether that is news.
-    fn learn(&mut self, found: Evaluation) -> bool {
-        let is_news = found.value.is_complete()
-            || (self.known.value == Value::Unknown && found.value != Value::Unknown);
-        self.known.ruled_out = self.known.ruled_out.and(found.ruled_out);
-        if is_news {
-            self.known = Evaluation { ruled_out: self.known.ruled_out, ..found };
-            self.task.is_winner_known = true;
-        }
-        is_news
-    }
-
-    fn is_answered(&self) -> bool {
-        self.known.value.is_complete()
-            || (self.task.goal != Goal::Grundy && self.task.is_winner_known)
-    }
-}
-
-impl Contenders for Question<'_> {
-    type Answer = ();
-
-    /// Most questions end within the plain search's first turn.
-    const FIRST_TURN: u64 = 200_000;
-
-    fn next_turn(steps: u64) -> u64 {
-        steps.saturating_add(steps.div_ceil(2))
-    }
-
-    fn count(&self) -> usize {
-        self.methods.slots.len()
-    }
-
-    fn take_turn(&mut self, index: usize, steps: u64) -> Result<Turn<()>, Stop> {
-        let MethodsOfGame { slots, observed, .. } = self.methods;
-        let attempt = slots[index].method.attempt(&Task { steps, ..self.task }, observed);
-        let turn = attempt.map(|attempt| {
-            let (found, is_settled) = match attempt {
-                Attempt::Unsuited => return Turn::Unsuited,
-                Attempt::Unfinished => return Turn::Unfinished,
-                Attempt::OutOfMemory => return Turn::Stopped(Stop::Memory),
-                Attempt::Learned(found) => (found, false),
-                Attempt::Settled(found) => (found, true),
-            };
-            let is_news = self.learn(found);
-            self.methods.slots[index].record.answers += u64::from(is_news);
-            if is_settled || self.is_answered() { Turn::Answer(()) } else { Turn::Unsuited }
-        });
-        self.methods.slots[index].record.note(&turn);
-        turn
-    }
-
-    fn forget(&mut self, index: usize) {
-        let MethodsOfGame { game, engine, slots, .. } = self.methods;
-        if let Some(fresh) = slots[index].start.and_then(|start| start(game, *engine)) {
-            slots[index].method = fresh;
-        }
     }
 }

@@ -15,6 +15,8 @@ const MANY_BITS: u64 = 34;
 /// A lone position needs only its outcome, so its Grundy value is worth fewer steps.
 const FOR_EXTRA_VALUES: u64 = 10_000_000;
 const FOR_A_PROOF: u64 = 200_000_000;
+/// Where the search looks as if it will finish. The game is then most likely on a board, and has no formula.
+const FOR_A_LONG_SHOT: u64 = SEARCH_FIRST[0] / 8;
 
 /// Finds formulas. It needs the planner for its tables, so it cannot be one of the planner's parts.
 pub(crate) trait Theorist {
@@ -56,32 +58,35 @@ pub(crate) fn analyse_or_prove(
     let Some(bits): Option<u64> = position.components.iter().filter_map(bits).max() else {
         return planner.analyse(position, effort, budget);
     };
-    let steps = budget.threshold(SEARCH_FIRST[usize::from(bits >= MANY_BITS)]);
-    let searched = budget.ration(steps, |budget| {
-        let analysis = planner.analyse(position, effort, budget);
-        match &analysis.stop {
-            None | Some(Stop::Fault(_) | Stop::Interrupted) => Ok(analysis),
-            Some(stop) => Err(stop.clone()),
-        }
-    });
-    if let Ok(Some(analysis)) = searched {
+    let [usual, brief] = SEARCH_FIRST.map(|steps| budget.threshold(steps));
+    let first = if bits >= MANY_BITS { brief } else { usual };
+    if let Some(analysis) = planner.analyse_within(first, position, effort, budget) {
         return analysis;
+    }
+    let mut for_a_proof = FOR_A_PROOF;
+    if planner.is_promising(position) {
+        if first < usual
+            && let Some(analysis) = planner.analyse_within(usual, position, effort, budget)
+        {
+            return analysis;
+        }
+        for_a_proof = FOR_A_LONG_SHOT;
     }
     let has_values = |part: &Component| {
         outcome == Goal::Outcome(Convention::Normal) && !part.game.facts().has_verdicts
     };
     let [only] = &position.components[..] else {
         for part in position.components.iter().filter(|part| has_values(part)) {
-            if !seek_proof(theorist, part, Goal::Grundy, FOR_A_PROOF, budget) {
-                seek_proof(theorist, part, outcome, FOR_A_PROOF, budget);
+            if !seek_proof(theorist, part, Goal::Grundy, for_a_proof, budget) {
+                seek_proof(theorist, part, outcome, for_a_proof, budget);
             }
         }
         return theorist.planner().analyse(position, effort, budget);
     };
     // The winner comes first, so that the clock cannot end the work with nothing known.
-    let is_proved = seek_proof(theorist, only, outcome, FOR_A_PROOF, budget);
+    let is_proved = seek_proof(theorist, only, outcome, for_a_proof, budget);
     let winner = is_proved.then(|| theorist.planner().analyse(position, Effort::None, budget));
-    if has_values(only) && effort > Effort::None {
+    if has_values(only) && effort > Effort::None && (is_proved || for_a_proof == FOR_A_PROOF) {
         seek_proof(theorist, only, Goal::Grundy, FOR_EXTRA_VALUES, budget);
     }
     match (theorist.planner().analyse(position, effort, budget), winner) {
@@ -121,6 +126,28 @@ fn seek_proof(
 }
 
 impl Planner {
+    /// The analysis, unless it takes more than `steps` or meets a limit that a formula might avoid.
+    fn analyse_within(
+        &mut self,
+        steps: u64,
+        position: &Position,
+        effort: Effort,
+        budget: &Budget,
+    ) -> Option<Analysis> {
+        let searched = budget.ration(steps, |budget| {
+            let analysis = self.analyse(position, effort, budget);
+            match &analysis.stop {
+                None | Some(Stop::Fault(_) | Stop::Interrupted) => Ok(analysis),
+                Some(stop) => Err(stop.clone()),
+            }
+        });
+        searched.ok().flatten()
+    }
+
+    fn is_promising(&mut self, position: &Position) -> bool {
+        position.components.iter().any(|part| self.methods(&part.game).is_promising(&part.state))
+    }
+
     /// The shape and the coordinates of a component for which a proof might be of use.
     fn unproved(
         &mut self,

@@ -9,7 +9,7 @@ pub(super) struct Record {
     pub answers: u64,
     pub rows: u64,
     unfinished_turns: u64,
-    stop: Option<Stop>,
+    pub stop: Option<Stop>,
 }
 
 impl Record {

@@ -1,4 +1,4 @@
-//! The one scheduler.
+//! The scheduler of methods that race.
 //!
 //! Nothing tells beforehand whether a search is short, or a quotient finite. So methods take turns,
 //! with rations of steps that grow, and each goes on where it stopped. No clock decides anything.
@@ -28,9 +28,7 @@ pub(super) trait Contenders {
 
     /// For a long shot, which may well never answer: the steps that it has wasted. They count against
     /// later questions too, or each row of a table would start on the same hopeless quotient.
-    fn wasted(&mut self, _index: usize) -> Option<&mut u64> {
-        None
-    }
+    fn wasted(&mut self, index: usize) -> Option<&mut u64>;
 }
 
 pub(super) enum Turn<T> {

@@ -2,13 +2,21 @@
 
 use std::hash::{Hash, Hasher};
 
+pub(super) const SEED: u64 = 0x2545_f491_4f6c_dd1d;
+
+/// The hash after one more word.
+#[inline]
+pub(super) fn fold(hash: u64, word: u64) -> u64 {
+    let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
+
 struct Folding(u64);
 
 impl Hasher for Folding {
     #[inline]
     fn write_u64(&mut self, word: u64) {
-        let product = u128::from(self.0 ^ word) * 0x9e37_79b9_7f4a_7c15;
-        self.0 = product as u64 ^ (product >> 64) as u64;
+        self.0 = fold(self.0, word);
     }
 
     #[inline]
@@ -28,7 +36,7 @@ impl Hasher for Folding {
 
 #[inline]
 pub(super) fn hash(item: &impl Hash) -> u64 {
-    let mut hasher = Folding(0x2545_f491_4f6c_dd1d);
+    let mut hasher = Folding(SEED);
     item.hash(&mut hasher);
     hasher.finish()
 }

@@ -25,6 +25,22 @@ impl Known {
         Self(Self::EXACT | value)
     }
 
+    #[inline]
+    pub(super) fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline]
+    pub(super) fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    /// The least value that is not ruled out, while the value is not known.
+    #[inline]
+    pub(super) fn least_possible(self) -> u32 {
+        self.0.trailing_ones()
+    }
+
     /// Whether `value` can be ruled out short of finding the true one.
     #[inline]
     pub(super) fn tracks(value: u32) -> bool {

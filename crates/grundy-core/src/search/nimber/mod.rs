@@ -5,7 +5,7 @@
 //! looked at. Of an option in several components, all but the hardest are solved whole and join the
 //! heap (J. Lemoine and S. Viennot, "Nimbers are inevitable", 2012).
 //!
-//! The table holds only whole values. A refutation is an option whose value is in the table, so it
+//! A table of masks holds only whole values. A refutation is an option whose value is in the table, so it
 //! is quickly found again. Every fact is true whichever thread found it, so answers never vary.
 
 mod bit_table;
@@ -14,6 +14,8 @@ mod hashing;
 mod known;
 mod lookahead;
 mod options;
+mod packed;
+mod path;
 mod shared_search;
 mod transposition_table;
 mod worker;
@@ -21,6 +23,7 @@ mod worker;
 pub use bit_table::BitTable;
 pub use hash_table::HashTable;
 pub use known::Known;
+pub use packed::{PackedGame, PackedSearch, PackedVisit};
 pub use transposition_table::{Fact, TranspositionTable};
 
 use self::shared_search::{Ending, SharedSearch};

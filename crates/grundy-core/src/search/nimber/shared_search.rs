@@ -38,7 +38,8 @@ pub(super) struct SharedSearch<'a> {
 
 impl<'a> SharedSearch<'a> {
     pub fn new(threads: usize, steps: Range<u64>, budget: &'a Budget) -> Self {
-        let marks = (threads.min(256) * MARKS_PER_THREAD).next_power_of_two();
+        let markers = if threads > 1 { threads.min(256) } else { 0 };
+        let marks = (markers * MARKS_PER_THREAD).next_power_of_two();
         Self {
             budget,
             threads,
@@ -91,7 +92,12 @@ impl<'a> SharedSearch<'a> {
         if done >= self.last_step {
             return Err(self.end(Ending::Pause));
         }
-        self.ending.get().map_or(Ok(()), |_| Err(Ended))
+        if self.has_ended() { Err(Ended) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub fn has_ended(&self) -> bool {
+        self.ending.get().is_some()
     }
 
     fn slot(&self, question: u64) -> (&AtomicU32, u32) {

@@ -4,17 +4,11 @@ use std::ops::Range;
 
 use super::hashing::hash;
 use super::options::Options;
+use super::path::{Path, STEPS_PER_LOOK_BACK, STEPS_PER_REPORT, question};
 use super::shared_search::{Ended, Ending, SharedSearch};
 use super::{Fact, Known, TranspositionTable, Watcher};
 use crate::Game;
-use crate::search::Unsolved;
 
-/// The longest game that is followed. The search recurses, and this fits any thread's stack.
-const MOST_DEPTH: usize = 400;
-/// Other threads learn this late what a thread is working on.
-const STEPS_PER_MARKING: u64 = if cfg!(test) { 8 } else { 64 };
-const STEPS_PER_REPORT: u64 = if cfg!(test) { 32 } else { 1024 };
-const STEPS_PER_LOOK_BACK: u64 = if cfg!(test) { 32 } else { 2048 };
 /// How many of its latest results a thread keeps. More would leave the processor's cache.
 const RECENT: usize = 1 << 12;
 const MOST_RECENT_FOOTPRINT: usize = 256;
@@ -26,16 +20,9 @@ pub(super) struct Worker<'a, G: Game, T> {
     watcher: Watcher<'a, T>,
     options: Options<G::Position>,
     recent: Vec<Option<(G::Position, Known)>>,
-    /// A hash of each open question, of which the first `marked` are shown to the shared search.
-    path: Vec<u64>,
-    marked: usize,
-    /// The steps at the last marking, and at the last report.
-    marked_at: u64,
+    path: Path,
+    /// The steps at the last report.
     reported: u64,
-}
-
-fn question(position_hash: u64, target: Option<u32>) -> u64 {
-    position_hash ^ target.map_or(0, |target| u64::from(target) + 1)
 }
 
 impl<'a, G: Game, T: TranspositionTable<G::Position>> Worker<'a, G, T> {
@@ -52,9 +39,7 @@ impl<'a, G: Game, T: TranspositionTable<G::Position>> Worker<'a, G, T> {
             watcher,
             options: Options::new(shared.budget.memory() / 8 / shared.threads),
             recent: vec![None; RECENT],
-            path: Vec::new(),
-            marked: 0,
-            marked_at: 0,
+            path: Path::default(),
             reported: 0,
         }
     }
@@ -93,9 +78,9 @@ impl<'a, G: Game, T: TranspositionTable<G::Position>> Worker<'a, G, T> {
             self.report()?;
         }
         if !known.decides(target) {
-            self.enter(question(hash, target))?;
+            self.path.enter(question(hash, target), self.options.steps, self.shared)?;
             known = self.descend(start.unknown..self.options.unknown.len(), target, known)?;
-            self.leave();
+            self.path.leave(self.shared);
         }
         self.options.forget(start);
         let footprint = self.game.footprint(position);
@@ -193,26 +178,6 @@ impl<'a, G: Game, T: TranspositionTable<G::Position>> Worker<'a, G, T> {
         }
         self.options.unknown[index].first = option.last;
         Ok(())
-    }
-
-    fn enter(&mut self, question: u64) -> Result<(), Ended> {
-        self.path.push(question);
-        if self.shared.threads > 1 && self.options.steps - self.marked_at >= STEPS_PER_MARKING {
-            self.path[self.marked..].iter().for_each(|&question| self.shared.mark(question));
-            (self.marked, self.marked_at) = (self.path.len(), self.options.steps);
-        }
-        if self.path.len() > MOST_DEPTH {
-            Err(self.shared.fail(Unsolved::Unsuited))
-        } else {
-            Ok(())
-        }
-    }
-
-    fn leave(&mut self) {
-        if let Some(question) = self.path.pop().filter(|_| self.marked > self.path.len()) {
-            self.shared.unmark(question);
-            self.marked -= 1;
-        }
     }
 
     #[cold]

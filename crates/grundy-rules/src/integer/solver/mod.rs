@@ -174,6 +174,13 @@ impl IntegerSolver {
         self.value(position, budget)
     }
 
+    /// Whether the positions so far look like those of a board: quick to expand, and never to fill a box.
+    pub fn is_sparse(&self) -> bool {
+        /// With more iterations than this, the time goes to the rules and not to the table.
+        const MOST_FUEL_PER_POSITION: u64 = 4096;
+        self.fuel.burnt() <= MOST_FUEL_PER_POSITION * self.table.solved() && self.table.is_sparse()
+    }
+
     /// Passes the values of a whole box to `sink`, last range fastest, a batch at a time as they
     /// are found. A point that is not legal gives [`NOT_LEGAL`](Self::NOT_LEGAL).
     ///

@@ -12,6 +12,9 @@ use super::point_map::PointMap;
 /// A box may always have this many cells, and this many more for each position stored.
 const FREE_CELLS: u64 = 1 << 16;
 const CELLS_PER_POSITION: u64 = 48;
+/// An axis is long if it has this many values for each position.
+const LONG_AXIS: u64 = 16;
+const MOST_DENSE_AXES: usize = 8;
 
 pub struct MemoTable {
     pub dense: Dense,
@@ -48,6 +51,19 @@ impl MemoTable {
 
     pub fn solved(&self) -> u64 {
         self.solved
+    }
+
+    /// Whether most positions are outside the box, and for good: they have very many axes, as the
+    /// cells of a board do, or one with far more values than there are positions, as a mask does.
+    pub fn is_sparse(&self) -> bool {
+        let count = self.outside.values.len();
+        let is_long = |axis: usize| {
+            let sample = || self.outside.keys().step_by(count / 128 + 1).map(|point| point[axis]);
+            let ends = sample().min().zip(sample().max());
+            ends.is_some_and(|(low, high)| high.abs_diff(low) > LONG_AXIS * self.solved)
+        };
+        let arity = self.dense.axes().len();
+        count as u64 > self.solved / 2 && (arity > MOST_DENSE_AXES || (0..arity).any(is_long))
     }
 
     #[inline]

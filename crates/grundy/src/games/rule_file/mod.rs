@@ -6,6 +6,7 @@ mod source;
 
 use std::sync::Arc;
 
+use grundy_core::search::PackedVisit;
 use grundy_core::{Budget, Flow, Game as _, Halt, Outcome, Stop, finished};
 use grundy_rules::{Datum, Position};
 use num_traits::ToPrimitive;
@@ -14,7 +15,9 @@ pub(super) use self::load::read;
 pub(crate) use self::load::{from_callbacks, python_source};
 use self::notation::Literals;
 use self::source::Source;
-use crate::game::{Description, Facts, Game, HeapCoding, Heaps, Rules, State, Visit, typed};
+use crate::game::{
+    Description, Facts, Game, HeapCoding, Heaps, Rules, State, Visit, lending, typed,
+};
 
 struct UsersRules {
     source: Arc<Source>,
@@ -63,6 +66,16 @@ fn size(datum: &Datum) -> usize {
 impl Rules for UsersRules {
     fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
         self.source.options(&state.get(), budget, &mut typed(visit))
+    }
+
+    fn packed_options(&self, state: &[u8], budget: &Budget, visit: PackedVisit) -> Flow {
+        match &*self.source {
+            Source::File(rules) => rules.encoded_options(state, budget, visit),
+            host => {
+                let position = Position::from_encoding(state);
+                host.options(&position, budget, &mut lending(Position::encoding, visit))
+            }
+        }
     }
 
     fn magnitude(&self, state: &State) -> u64 {
