@@ -7,6 +7,7 @@ from harness import Row
 
 from . import (
     batch,
+    board_rules,
     boards,
     chomp,
     graph,
@@ -38,6 +39,7 @@ SUITES: dict[str, Callable[[Path], Iterator[Row]]] = {
     "graph": graph.measure,
     "startup": startup.measure,
     "rules": rules.measure,
+    "board-rules": board_rules.measure,
     "plot": plot.measure,
     "package": package.measure,
     "survey": package.measure_surveys,
