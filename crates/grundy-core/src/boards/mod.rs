@@ -1,28 +1,32 @@
-//! Games on the subsets of at most 128 cells or vertices, as bit masks.
+//! Games on the subsets of some cells or vertices, as bit masks.
 //!
 //! A position of these games is one connected piece in a canonical form. Splitting and the
 //! canonical form keep the game tree as it is, so they hold under misère play too.
 
 mod bits;
+mod cells;
 mod cram;
 mod divisors;
 mod grid_kayles;
 mod lattice;
 mod network;
 mod node_kayles;
+mod placement;
 mod solver;
 mod symmetries;
 #[cfg(test)]
 mod tests;
 
 pub use bits::{Bits, ones};
+pub use cells::Cells;
 pub use cram::{Cram, CramBoard};
 pub use network::Network;
+pub use placement::{PlacementBoard, Placing};
 pub use solver::BoardSolver;
 
 use crate::Game;
 
-/// The most cells or vertices of a board.
+/// The most cells or vertices of a built-in board, and of a mask in a `BitTable`.
 pub const MOST_CELLS: usize = 128;
 
 /// A game on the subsets of one board.

@@ -1,21 +1,24 @@
 //! The nimber search on any board game, in the narrowest word that holds its board.
 
+use std::sync::{Mutex, PoisonError};
+
 use num_bigint::BigUint;
 
 use super::divisors::DivisorBoard;
 use super::grid_kayles::GridKayles;
 use super::lattice::along_shorter_side;
 use super::node_kayles::NodeKayles;
-use super::{Bits, BoardGame, Cram, Network};
-use crate::Budget;
-use crate::search::{BitTable, Question, Unsolved, Watcher};
+use super::placement::PlacementGame;
+use super::{Bits, BoardGame, Cells, Cram, Network};
+use crate::search::{BitTable, HashTable, Question, Unsolved, Watcher};
+use crate::{Budget, Game};
 
-trait Erased: Send + Sync {
-    fn difficulty(&self, cells: u128) -> u32;
+pub(super) trait Erased: Send + Sync {
+    fn difficulty(&self, cells: Cells) -> u32;
 
     fn answer(
         &self,
-        cells: u128,
+        cells: Cells,
         question: &mut Question,
         table: &mut BitTable,
         budget: &Budget,
@@ -24,25 +27,47 @@ trait Erased: Send + Sync {
 }
 
 impl<G: BoardGame + Send> Erased for G {
-    fn difficulty(&self, cells: u128) -> u32 {
-        let pieces = self.pieces(cells);
-        pieces.iter().map(|piece| crate::Game::difficulty(self, piece)).max().unwrap_or(0)
+    fn difficulty(&self, cells: Cells) -> u32 {
+        let pieces = self.pieces(cells.low());
+        pieces.iter().map(|piece| Game::difficulty(self, piece)).max().unwrap_or(0)
     }
 
     fn answer(
         &self,
-        cells: u128,
+        cells: Cells,
         question: &mut Question,
         table: &mut BitTable,
         budget: &Budget,
         watcher: Watcher<BitTable>,
     ) -> Result<(), Unsolved> {
-        question.answer(self, &self.pieces(cells), table, budget, watcher)
+        question.answer(self, &self.pieces(cells.low()), table, budget, watcher)
     }
 }
 
-/// One game on one board of at most [`MOST_CELLS`](super::MOST_CELLS). A position is the mask of
-/// what is left, and a grid's cells are numbered row by row.
+/// A game whose masks are too long for a [`BitTable`], with a table of its own.
+struct VeryWide(PlacementGame<Cells>, Mutex<HashTable<Cells>>);
+
+impl Erased for VeryWide {
+    fn difficulty(&self, cells: Cells) -> u32 {
+        let pieces = self.0.pieces_of(cells);
+        pieces.iter().map(|piece| Game::difficulty(&self.0, piece)).max().unwrap_or(0)
+    }
+
+    fn answer(
+        &self,
+        cells: Cells,
+        question: &mut Question,
+        _: &mut BitTable,
+        budget: &Budget,
+        _: Watcher<BitTable>,
+    ) -> Result<(), Unsolved> {
+        let table = &mut *self.1.lock().unwrap_or_else(PoisonError::into_inner);
+        question.answer(&self.0, &self.0.pieces_of(cells), table, budget, &mut |_| Ok(()))
+    }
+}
+
+/// One game on one board. A position is the mask of what is left, and a grid's cells are numbered
+/// row by row.
 ///
 /// ```
 /// use grundy_core::Budget;
@@ -61,7 +86,7 @@ pub struct BoardSolver {
 }
 
 impl BoardSolver {
-    fn new<Narrow: Erased + 'static, Wide: Erased + 'static>(
+    pub(super) fn new<Narrow: Erased + 'static, Wide: Erased + 'static>(
         cells: usize,
         narrow: impl FnOnce() -> Narrow,
         wide: impl FnOnce() -> Wide,
@@ -69,6 +94,10 @@ impl BoardSolver {
         let is_wide = cells > u64::CAPACITY;
         let game: Box<dyn Erased> = if is_wide { Box::new(wide()) } else { Box::new(narrow()) };
         Self { game, grid: None, is_wide }
+    }
+
+    pub(super) fn very_wide(game: PlacementGame<Cells>) -> Self {
+        Self { game: Box::new(VeryWide(game, Mutex::default())), grid: None, is_wide: true }
     }
 
     /// Cram. Boards with the same shorter side and the same word can share a table.
@@ -105,25 +134,25 @@ impl BoardSolver {
         self.is_wide
     }
 
-    fn renumbered(&self, cells: u128) -> u128 {
-        self.grid.map_or(cells, |size| along_shorter_side(cells, size))
+    fn renumbered(&self, cells: Cells) -> Cells {
+        self.grid.map_or(cells, |size| along_shorter_side(cells.low(), size).into())
     }
 
-    /// The [difficulty](crate::Game::difficulty) of the hardest piece. Except in Cram, that is its
-    /// number of cells.
-    pub fn difficulty(&self, cells: u128) -> u32 {
-        self.game.difficulty(self.renumbered(cells))
+    /// The [difficulty](Game::difficulty) of the hardest piece. In Node Kayles and the game
+    /// of divisors, that is its number of cells.
+    pub fn difficulty(&self, cells: impl Into<Cells>) -> u32 {
+        self.game.difficulty(self.renumbered(cells.into()))
     }
 
     /// See [`Question::answer`].
     pub fn answer(
         &self,
-        cells: u128,
+        cells: impl Into<Cells>,
         question: &mut Question,
         table: &mut BitTable,
         budget: &Budget,
         watcher: Watcher<BitTable>,
     ) -> Result<(), Unsolved> {
-        self.game.answer(self.renumbered(cells), question, table, budget, watcher)
+        self.game.answer(self.renumbered(cells.into()), question, table, budget, watcher)
     }
 }
