@@ -3,7 +3,7 @@
 //! A file is lowered to one small [`ir`]. The interpreter runs all of it, and
 //! [`CompiledRules`] runs most of it as native code. Rules over integers are
 //! also specialised to an [`integer`] form, which compiles to native code and shows when a game is
-//! one that a faster engine knows.
+//! one that a faster engine knows. Rules on a board may be read as a [`placement`] game.
 
 mod arithmetic;
 mod compile;
@@ -27,6 +27,7 @@ mod machine;
 mod module;
 mod options;
 mod parameters;
+pub mod placement;
 mod position;
 mod rule_file;
 mod setting;

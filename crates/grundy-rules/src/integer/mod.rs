@@ -14,6 +14,7 @@ pub use behaviour::{Behaviour, Options, Sample};
 pub use form::{Block, IntegerRules, Label, Operand, Step, Unary, Var};
 pub use heap_game::{HeapGame, recognise};
 pub use obstacle::Obstacle;
+pub(crate) use obstacle::Refusal;
 pub use original::Original;
 pub use probes::Reach;
 pub use shape::Shape;

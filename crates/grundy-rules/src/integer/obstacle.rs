@@ -8,8 +8,8 @@ use super::{Shape, heap_game, specialise};
 use crate::ir::Span;
 use crate::{Module, RuleFile};
 
-/// What keeps rules from being compiled, or from being recognised as a heap game. It prints as a
-/// clause that names and quotes the line.
+/// What keeps rules from being compiled, or from being recognised as a heap or placement game. It
+/// prints as a clause that names and quotes the line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Obstacle {
     /// The number of the line, from 1.
@@ -22,7 +22,7 @@ pub struct Obstacle {
 
 /// An obstacle, while its place is still being found.
 #[derive(Clone, Debug)]
-pub(super) struct Refusal {
+pub(crate) struct Refusal {
     pub place: Option<Span>,
     pub reason: &'static str,
 }
@@ -38,7 +38,7 @@ impl Refusal {
         self
     }
 
-    fn in_file(self, file: &Module, otherwise: &Span) -> Obstacle {
+    pub fn in_file(self, file: &Module, otherwise: &Span) -> Obstacle {
         let (line, text) = file.line(self.place.as_ref().unwrap_or(otherwise));
         Obstacle { line, text: text.to_owned(), reason: self.reason }
     }

@@ -24,7 +24,7 @@ fn interpret(program: &str) -> String {
 }
 
 /// Each program defines `f()`.
-fn by_cpython(programs: &[String]) -> Vec<String> {
+pub fn by_cpython(programs: &[String]) -> Vec<String> {
     let mut input = tempfile::tempfile().unwrap();
     input.write_all(programs.join("\x0c").as_bytes()).unwrap();
     input.rewind().unwrap();

@@ -7,5 +7,6 @@ mod games;
 mod native;
 #[cfg(feature = "native")]
 mod native_games;
+mod placement;
 mod random;
 mod settings;
