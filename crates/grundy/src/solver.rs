@@ -6,7 +6,7 @@ use grundy_core::{Budget, Convention, Outcome, Stop, Value};
 
 use crate::callbacks::Callbacks;
 use crate::error::{Error, InputError};
-use crate::game::{Game, Position};
+use crate::game::{Game, Position, State};
 use crate::games;
 use crate::input::Text;
 use crate::methods::Effort;
@@ -124,10 +124,11 @@ impl Solver {
         let mut text = whole;
         let mut sum: Option<Position> = None;
         loop {
-            let game = self.read_game(&mut text)?;
-            let states = game.notation().read(games::sums::position(&mut text))?;
+            let game = self.find_game(&mut text)?;
+            let states = game.notation().read(games::sums::position(&mut text));
+            self.admit(&game, states.as_deref().unwrap_or_default())?;
             let mut position = sum.take().unwrap_or_else(|| Position::of(&game, Vec::new()));
-            position.add(&game, states);
+            position.add(&game, states?);
             if text.eat("+") {
                 sum = Some(position);
             } else if position.components.len() > 1
@@ -152,7 +153,7 @@ impl Solver {
     }
 
     /// Which methods have been tried so far and what came of each, a line apiece. For a rule file it
-    /// also says why the rules are not compiled, or not recognised as a heap game.
+    /// also says why the rules are not compiled, or not recognised as a heap or placement game.
     ///
     /// ```
     /// let mut solver = grundy::Solver::default();
@@ -217,20 +218,37 @@ impl Solver {
     }
 
     pub(crate) fn read_game(&mut self, text: &mut Text) -> Result<Game, Error> {
-        let known = |name: &str| {
-            self.games.iter().chain(&self.defined).find(|game| game.name() == name).cloned()
-        };
-        let game = games::read(text, &self.settings, known)?;
-        if let Some(game) = known(game.name()) {
-            return Ok(game);
-        }
-        self.offer_checkpoint(&game)?;
-        self.games.push(game.clone());
+        let game = self.find_game(text)?;
+        self.admit(&game, &[])?;
         Ok(game)
     }
 
-    fn offer_checkpoint(&mut self, game: &Game) -> Result<(), Error> {
+    fn known_game(&self, name: &str) -> Option<Game> {
+        self.games.iter().chain(&self.defined).find(|game| game.name() == name).cloned()
+    }
+
+    fn find_game(&self, text: &mut Text) -> Result<Game, Error> {
+        let game = games::read(text, &self.settings, |name| self.known_game(name))?;
+        Ok(self.known_game(game.name()).unwrap_or(game))
+    }
+
+    /// Keeps a game that is new. `states` are the positions that it came with.
+    fn admit(&mut self, game: &Game, states: &[State]) -> Result<(), Error> {
+        if self.known_game(game.name()).is_none() {
+            self.offer_checkpoint(game, states)?;
+            self.games.push(game.clone());
+        }
+        Ok(())
+    }
+
+    fn offer_checkpoint(&mut self, game: &Game, states: &[State]) -> Result<(), Error> {
         let Some(path) = &self.settings.checkpoint else { return Ok(()) };
+        // Only a position shows whether a rule file is a placement game, which has work to save.
+        if let (Some(placement), true) = (&game.facts().placement, self.has_values(game)) {
+            for state in states {
+                placement.covers(state, &self.settings.budget)?;
+            }
+        }
         let planner = self.planner.get_mut().unwrap_or_else(PoisonError::into_inner);
         if let Some(saved) = &self.saved_game {
             self.notes

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::boards::BoardSolver;
+use grundy_core::boards::{BoardSolver, Cells};
 use grundy_core::classics::MooreNim;
 use grundy_core::graph::Digraph;
 use grundy_core::{Budget, Convention, Flow, Nimber, Outcome, Stop, Value};
@@ -95,6 +95,17 @@ pub(crate) struct Aim<'a> {
 
 /// A game in which a position is a set of cells, and a move takes some of them away.
 pub(crate) trait Placement: Send + Sync {
+    /// Whether play from this position is such a game. A rule file may have to be read for that.
+    fn covers(&self, _state: &State, _budget: &Budget) -> Result<bool, Stop> {
+        Ok(true)
+    }
+
+    /// Whether any position has been found to be covered.
+    fn has_boards(&self) -> bool {
+        true
+    }
+
+    /// Of a position that it [covers](Self::covers), or that play from one reaches.
     fn board(&self, state: &State) -> Result<Board, Stop>;
 
     /// Whether the value and all moves are slight work. A size decides that, and not the work done,
@@ -106,6 +117,11 @@ pub(crate) trait Placement: Send + Sync {
 
     /// What a checkpoint knows the game by. It must name everything that tables' names leave open.
     fn identity(&self) -> String;
+
+    /// What reading the rules has shown, a line each.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// A position as the nimber search takes it.
@@ -113,7 +129,7 @@ pub(crate) struct Board {
     /// Boards with one name here share their values.
     pub table: String,
     pub solver: Arc<BoardSolver>,
-    pub cells: u128,
+    pub cells: Cells,
 }
 
 impl Facts {

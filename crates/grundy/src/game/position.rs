@@ -35,6 +35,12 @@ impl Component {
         self.game.facts().is_misere_nim(&self.state)
     }
 
+    /// Whether play from it is a placement game.
+    pub fn is_on_a_board(&self, budget: &Budget) -> Result<bool, Stop> {
+        let placement = self.game.facts().placement.as_ref();
+        placement.map_or(Ok(false), |placement| placement.covers(&self.state, budget))
+    }
+
     pub fn is_value_always_sought(&self) -> bool {
         self.game.facts().placement.as_ref().is_some_and(|game| game.is_value_always_sought())
     }

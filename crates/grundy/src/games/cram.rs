@@ -219,7 +219,7 @@ impl Placement for Solvers {
         let board = &state.get::<CramBoard>();
         let new = || Arc::new(BoardSolver::cram(board.size()));
         let solver = locked(&self.0).entry(board.size()).or_insert_with(new).clone();
-        Ok(Board { table: grid_table(board.size()), solver, cells: board.free() })
+        Ok(Board { table: grid_table(board.size()), solver, cells: board.free().into() })
     }
 
     fn is_small(&self, state: &State) -> bool {

@@ -78,7 +78,7 @@ impl Numbers {
 
     fn board(&self, subset: &[BigUint]) -> Option<Board> {
         let bit = |number| self.all.binary_search(number).ok().map(u128::only);
-        let cells = subset.iter().map(bit).sum::<Option<u128>>()?;
+        let cells = subset.iter().map(bit).sum::<Option<u128>>()?.into();
         Some(Board { table: self.name.clone(), solver: self.solver.clone(), cells })
     }
 }
@@ -115,6 +115,7 @@ impl Placement for Solvers {
     fn is_small(&self, state: &State) -> bool {
         let has_common = state.get::<NumberSet>().common_divisor().is_some();
         self.board(state).is_ok_and(|Board { solver, cells, .. }| {
+            let cells = cells.low();
             solver.difficulty(if has_common { cells ^ cells.least() } else { cells })
                 <= SLIGHT_PIECE
         })

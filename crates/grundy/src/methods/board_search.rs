@@ -31,6 +31,15 @@ pub(super) fn start(game: &Game, _: Engine) -> Option<Box<dyn Method>> {
 }
 
 impl BoardSearch {
+    /// Whether the task is one for this method. The rules are read only for work that may be done.
+    fn takes(&self, task: &Task) -> Result<bool, Stop> {
+        Ok(task.convention() == Convention::Normal
+            && match task.allows_search() {
+                true => self.placement.covers(task.state, task.budget)?,
+                false => task.effort == Effort::None && self.answers.contains_key(task.state),
+            })
+    }
+
     /// Saves what a finished or stopped piece of work has found.
     fn save(&mut self, is_stopped: bool) -> Result<(), Stop> {
         self.archive
@@ -130,11 +139,15 @@ impl BoardSearch {
 impl Method for BoardSearch {
     fn attempt(&mut self, task: &Task, _: &mut Observed) -> Result<Attempt, Stop> {
         let Task { state, budget, .. } = *task;
-        if task.convention() == Convention::Misere {
+        // What is not done here for a rule file is left to the general searches.
+        let is_rule_file = self.game.facts().rule_file.is_some();
+        if is_rule_file && !self.takes(task)? {
+            return Ok(Attempt::Unsuited);
+        } else if task.convention() == Convention::Misere {
             return Ok(Attempt::Settled(Evaluation::UNKNOWN));
         }
         let is_worth_it = task.effort == Effort::Full
-            || (task.effort == Effort::Slight && self.placement.is_small(state));
+            || (task.effort == Effort::Slight && (is_rule_file || self.placement.is_small(state)));
         let known = if is_worth_it {
             let result = self.ask(state, (task.goal != Goal::Grundy).then_some(0), budget);
             self.save(result.is_err())?;
@@ -151,12 +164,25 @@ impl Method for BoardSearch {
     }
 
     fn moves_to(&mut self, task: &Task, target: &Nimber, visit: Visit) -> Option<Flow> {
-        (task.convention() == Convention::Normal).then(|| {
-            target.to_u32().map_or(Ok(()), |target| self.options_of_value(task, target, visit))
-        })
+        if task.convention() == Convention::Misere {
+            return None;
+        }
+        match (self.placement.covers(task.state, task.budget), target.to_u32()) {
+            (Ok(false), _) => None,
+            (Ok(true), Some(target)) => Some(self.options_of_value(task, target, visit)),
+            (Ok(true), None) => Some(Ok(())),
+            (Err(stop), _) => Some(Err(stop.into())),
+        }
+    }
+
+    fn obstacles(&self) -> Vec<String> {
+        self.placement.notes()
     }
 
     fn resume(&mut self, path: &Path, budget: &Budget) -> Result<Option<Resumed>, Error> {
+        if !self.placement.has_boards() {
+            return Ok(None);
+        }
         let (archive, tables) = Archive::open(path, self.placement.identity(), budget)?;
         self.tables = tables;
         Ok(Some(self.archive.insert(archive).checkpoint.resumed()))

@@ -156,6 +156,9 @@ impl Planner {
         budget: &Budget,
     ) -> Option<(Shape, Vec<BigInt>)> {
         component.game.facts().rule_file.as_ref()?;
+        if goal != Goal::Outcome(Convention::Misere) && component.is_on_a_board(budget).ok()? {
+            return None;
+        }
         let known = self.games.evaluate(component, goal, Effort::None, budget).ok()?;
         let is_proved =
             known.basis == Basis::Proved && (goal != Goal::Grundy || known.value.is_complete());

@@ -187,7 +187,7 @@ impl Placement for NodeKayles {
             (None, Some((family, [n, k]))) => format!("{} {n} {k}", family.name()),
             (None, None) => "file".to_owned(),
         };
-        Ok(Board { table, solver: graph.solver(), cells: *vertices })
+        Ok(Board { table, solver: graph.solver(), cells: (*vertices).into() })
     }
 
     fn is_small(&self, state: &State) -> bool {

@@ -13,6 +13,7 @@ use grundy_rules::{CompiledRules, RuleFile};
 use num_bigint::BigInt;
 
 use super::UsersRules;
+use super::placement::Readings;
 use super::source::Source;
 use crate::callbacks::{Callbacks, RuleText};
 use crate::error::{Error, InputError};
@@ -60,16 +61,19 @@ fn load(text: &RuleText, settings: &Settings) -> Result<Game, Stop> {
     let rules = if let Some(callbacks) = hosted.flatten() {
         hosted_rules(callbacks).map_err(|error| Stop::Fault(Arc::new(error)))?
     } else {
-        let file = RuleFile::load(text.path, text.source, text.parameters, budget)?;
-        let heap_game = (settings.engine == Engine::Auto).then(|| heap_game(&file, settings));
+        let file = Arc::new(RuleFile::load(text.path, text.source, text.parameters, budget)?);
+        let recognises = settings.engine == Engine::Auto;
+        let heap_game = recognises.then(|| heap_game(&file, settings)).flatten();
+        let readings =
+            (recognises && heap_game.is_none()).then(|| Readings::new(file.clone()).into());
         let fingerprint =
             if file.has_settings() { unique_fingerprint() } else { text.source.into() };
         let rules = match settings.engine {
-            Engine::Interpreter => CompiledRules::interpreted(file.into()),
-            _ => CompiledRules::new(file.into()),
+            Engine::Interpreter => CompiledRules::interpreted(file),
+            _ => CompiledRules::new(file),
         };
         let source = Source::File(rules).into();
-        UsersRules { source, fingerprint, heap_game: heap_game.flatten() }
+        UsersRules { source, fingerprint, heap_game, readings }
     };
     let small = |(name, value): &(String, BigInt)| Some((name.clone(), value.try_into().ok()?));
     let parameters: Vec<(_, i64)> = rules.source.parameters().iter().filter_map(small).collect();
@@ -110,7 +114,7 @@ fn hosted_rules(callbacks: Box<dyn Callbacks>) -> Result<UsersRules, InputError>
         return Err(InputError::new(fault).help("give it another number of them, or leave it out"));
     }
     let source = Source::Host(callbacks, outline).into();
-    Ok(UsersRules { source, fingerprint: unique_fingerprint(), heap_game: None })
+    Ok(UsersRules { source, fingerprint: unique_fingerprint(), heap_game: None, readings: None })
 }
 
 fn parameter(text: &mut Text) -> Result<(String, BigInt), InputError> {

@@ -2,6 +2,7 @@
 
 mod load;
 mod notation;
+mod placement;
 mod source;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use num_traits::ToPrimitive;
 pub(super) use self::load::read;
 pub(crate) use self::load::{from_callbacks, python_source};
 use self::notation::Literals;
+use self::placement::Readings;
 use self::source::Source;
 use crate::game::{
     Description, Facts, Game, HeapCoding, Heaps, Rules, State, Visit, lending, typed,
@@ -24,6 +26,8 @@ struct UsersRules {
     fingerprint: Vec<u8>,
     /// The built-in game that these rules were shown to be, on heaps from 0 up.
     heap_game: Option<Game>,
+    /// Present if the rules may turn out to be a placement game.
+    readings: Option<Arc<Readings>>,
 }
 
 impl UsersRules {
@@ -40,6 +44,7 @@ impl UsersRules {
             has_verdicts: source.has_terminal(),
             needs_one_thread: source.readable().is_none(),
             heaps: source.has_sums_of_one_value().then_some(heaps),
+            placement: self.readings.clone().map(|readings| readings as _),
             rule_file: source.readable().cloned(),
             ..Facts::default()
         };
