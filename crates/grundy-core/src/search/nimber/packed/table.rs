@@ -15,6 +15,13 @@ use crate::{Budget, Lease, Stop};
 /// The longest position that fits a header.
 pub(super) const MOST_BYTES: usize = (1 << 26) - 1;
 const FIRST_SIZE: usize = if cfg!(test) { 4 } else { 256 };
+/// The entries' room doubles up to so many words, and then grows by an eighth.
+const SMALL_WORDS: usize = 1 << 15;
+
+/// How many entries so many slots may hold. Probes stay within a cache line or two.
+fn capacity(slots: usize) -> usize {
+    slots / 4 * 3
+}
 
 /// What is known, then the position's length, then the logarithm of the work that it took.
 #[derive(Clone, Copy)]
@@ -163,10 +170,10 @@ impl Table {
         }
     }
 
-    /// Writes a new entry, and gives the slot for it. Half of the slots always stay empty.
+    /// Writes a new entry, and gives the slot for it.
     #[inline]
     fn write(&self, key: Key, header: Header) -> Option<u32> {
-        if self.usage.entries.fetch_add(1, Relaxed) >= self.slots.len() / 2 {
+        if self.usage.entries.fetch_add(1, Relaxed) >= capacity(self.slots.len()) {
             return None;
         }
         let place = self.usage.words.fetch_add(header.size(), Relaxed);
@@ -195,7 +202,7 @@ impl Table {
     pub fn make_room(&mut self, key: Key, budget: &Budget) -> Result<(), Stop> {
         let size = 1 + key.words.len();
         let (mut entries, mut used) = (*self.usage.entries.get_mut(), *self.usage.words.get_mut());
-        if entries < self.slots.len() / 2 && used + size <= self.words.len() {
+        if entries < capacity(self.slots.len()) && used + size <= self.words.len() {
             return Ok(());
         }
         // The counts include entries that did not fit.
@@ -218,8 +225,12 @@ impl Table {
     fn grow(&mut self, entries: usize, used: usize, budget: &Budget) -> bool {
         let (old_slots, old_words) = (self.slots.len(), self.words.len());
         let slots =
-            if entries <= old_slots / 2 { old_slots } else { FIRST_SIZE.max(2 * old_slots) };
-        let words = if used <= old_words { old_words } else { FIRST_SIZE.max(used + used / 3) };
+            if entries <= capacity(old_slots) { old_slots } else { FIRST_SIZE.max(2 * old_slots) };
+        let words = if used <= old_words {
+            old_words
+        } else {
+            FIRST_SIZE.max(used + (used / 8).max(used.min(SMALL_WORDS)))
+        };
         let (held, wanted) = (self.bytes(), Self::bytes_for(slots, words));
         let lease = self.lease.get_or_insert_with(|| budget.lease());
         let fits = wanted <= lease.room().saturating_add(held) / 4 * 3 && words < u32::MAX as usize;
