@@ -9,13 +9,13 @@ from pathlib import Path
 from harness import BENCH, WORK, Row, build, fastest_run, require_same, run_once
 
 GAMES: list[tuple[str, str, list[int | str]]] = [
-    ("dominoes", "placement", [2**24 - 1]),
-    ("knights", "placement", [2**30 - 1]),
-    ("pegs", "integers", [2**25 - 1 - 2**12]),
+    ("dominoes", "placement", [2**24 - 2]),
+    ("knights", "placement", [2**30 - 2]),
+    ("pegs", "integers", [2**25 - 1 - 2**7]),
     ("two_colours", "integers", [0, 0]),
     ("juniper_green", "integers", [4, 2]),
     ("amazons", "structures", ["Q..............."]),
-    ("no_three", "structures", [4, 6]),
+    ("no_three", "structures", [4, 5]),
     ("coin_stacks", "structures", [4, 4]),
 ]
 """The rule file, its kind, and the position. All but the structures are masks."""
