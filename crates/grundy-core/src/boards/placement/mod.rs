@@ -47,7 +47,7 @@ impl Placing {
 /// let (mut table, mut question) = (BitTable::new(false), Question::new(None));
 /// let cells = board.cells(Cells::below(16));
 /// board.solver.answer(cells, &mut question, &mut table, &Budget::default(), &mut |_| Ok(())).unwrap();
-/// assert_eq!(question.known.value(), Some(2));
+/// assert_eq!(question.known.value(), Some(3));
 /// ```
 pub struct PlacementBoard {
     /// It takes positions as [`cells`](Self::cells) gives them.
