@@ -53,11 +53,13 @@ impl<M: Mask> PlacementGame<M> {
         let mut firsts = HashMap::new();
         moves.iter().enumerate().for_each(|(at, it)| _ = firsts.entry(it.takes).or_insert(at));
         moves.sort_by_key(|it| firsts[&it.takes]);
-        let is_closed = |it: &Placing| {
+        let is_closed = |it: &&Placing| {
             let is_within =
                 |other: &Placing| !it.takes.includes(other.needs) || it.takes.includes(other.takes);
             it.needs.count() == 1 && moves.iter().all(is_within)
         };
+        // A board that was filled up to a rectangle may have a few moves of another kind.
+        let is_poset = 10 * moves.iter().filter(is_closed).count() >= 9 * moves.len();
         let users = |some: &[Placing]| {
             let mut users = vec![0; count];
             for (index, it) in some.iter().enumerate() {
@@ -71,7 +73,7 @@ impl<M: Mask> PlacementGame<M> {
             links: Links::new(&moves, count),
             moves: moves.iter().map(narrowed).collect(),
             canonical: Canonical::new(group, count, columns),
-            is_poset: moves.len() == count && moves.iter().all(is_closed),
+            is_poset: is_poset && moves.len() == count,
         }
     }
 
