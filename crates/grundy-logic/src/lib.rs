@@ -24,6 +24,7 @@ mod atoms;
 mod automaton;
 mod digits;
 mod extremes;
+mod inequalities;
 mod learn;
 mod members;
 mod numeration;
@@ -32,6 +33,7 @@ mod term;
 
 pub use automaton::Automaton;
 pub use digits::{Cap, Count};
+pub use inequalities::Form;
 pub use learn::{Observed, learn};
 pub use numeration::Numeration;
 pub use set::{Logic, Set, Var};
