@@ -81,7 +81,7 @@ impl Calculator<'_> {
         })
     }
 
-    fn condition(&mut self, formula: &Expr, numbers: &[Term]) -> Result<Set> {
+    pub fn condition(&mut self, formula: &Expr, numbers: &[Term]) -> Result<Set> {
         let value = self.evaluate(formula, numbers)?;
         self.truth(&value)
     }

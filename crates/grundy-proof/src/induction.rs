@@ -13,7 +13,7 @@ use crate::claim::{Counterexample, value_at};
 use crate::refusal::{Refusal, Result, inexact};
 
 /// Finding a move takes time that grows with the square of this.
-const MOST_BITS: u64 = 4096;
+pub(crate) const MOST_BITS: u64 = 4096;
 
 /// Values for all positions of an arena. Those that leave this crate are proved.
 #[derive(Debug)]
@@ -203,7 +203,7 @@ impl Solved {
 }
 
 /// Once a proof has gone through, only a limit can stop the same operations.
-fn stopped<T>(result: Result<T>) -> std::result::Result<T, Stop> {
+pub(crate) fn stopped<T>(result: Result<T>) -> std::result::Result<T, Stop> {
     result.map_err(|refusal| match refusal {
         Refusal::Limit(stop) => stop,
         _ => Stop::TooLarge("the proved formula does not reach this position"),

@@ -4,13 +4,19 @@
 //! values. If play ends, and the formula obeys the mex rule at every position, then by induction it
 //! is right. `grundy-logic` decides each of those statements. The method is that of Mignoty, Renard,
 //! Rigo and Whiteland, "Automatic proofs in combinatorial game theory", without the person.
+//!
+//! [`Prover`] does that for a fixed number of integers and given parameters. [`GeneralProver`] reads
+//! the rules in another way, for tuples of any length and with parameters as variables.
 
+mod algebra;
 mod arena;
 mod calculator;
 mod claim;
 mod comparison;
+mod description;
 mod execution;
 mod expressions;
+mod general;
 mod induction;
 mod learning;
 mod moves;
@@ -18,6 +24,7 @@ mod periodic;
 mod prover;
 mod quantity;
 mod ranking;
+mod reading;
 mod refusal;
 mod region;
 #[cfg(test)]
@@ -25,6 +32,7 @@ mod tests;
 mod theorem;
 
 pub use claim::{Candidate, Counterexample, Finding};
+pub use general::{Family, Formula, General, GeneralProver, Reach, Tuples};
 pub use grundy_logic::{Automaton, Numeration};
 pub use induction::Solved;
 pub use periodic::Periodic;

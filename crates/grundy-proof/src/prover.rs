@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Stop};
+use grundy_core::{Budget, Convention};
 use grundy_formula::{Binary, Expr};
 use grundy_logic::{Automaton, Logic, Numeration, Set, Var};
 use grundy_rules::integer::{Goal, IntegerRules};
@@ -16,7 +16,7 @@ use crate::calculator::Calculator;
 use crate::claim::{Candidate, Counterexample, Finding, in_either_numeration};
 use crate::induction::Solved;
 use crate::learning::{Learning, MOST_OUTPUTS, Tables};
-use crate::refusal::{Refusal, Result};
+use crate::refusal::{Refusal, Result, rationed};
 use crate::theorem::{Induction, Method, Origin};
 use crate::{Region, Theorem};
 
@@ -324,9 +324,5 @@ fn within_tenths<T>(
     budget: &Budget,
     work: impl FnOnce(&Budget) -> Result<T>,
 ) -> Result<Option<Result<T>>> {
-    let steps = budget.steps_left().map_or(u64::MAX, |left| left / 10 * tenths);
-    Ok(budget.ration(steps, |brief| match work(brief) {
-        Err(Refusal::Limit(stop @ (Stop::Time | Stop::Interrupted))) => Err(stop),
-        ended => Ok(ended),
-    })?)
+    rationed(budget.steps_left().map_or(u64::MAX, |left| left / 10 * tenths), budget, work)
 }

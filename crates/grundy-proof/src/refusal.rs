@@ -1,6 +1,6 @@
 //! Why a proof could not be made.
 
-use grundy_core::Stop;
+use grundy_core::{Budget, Stop};
 use grundy_rules::ir::Span;
 use num_bigint::BigInt;
 
@@ -39,6 +39,18 @@ pub(crate) type Result<T> = std::result::Result<T, Refusal>;
 
 pub(crate) fn inexact<T>(what: &'static str) -> Result<T> {
     Err(Refusal::Inexact(Inexact { what, place: None, is_in_formula: false, is_digital: false }))
+}
+
+/// What `work` gives, unless it needs more than so many steps.
+pub(crate) fn rationed<T>(
+    steps: u64,
+    budget: &Budget,
+    work: impl FnOnce(&Budget) -> Result<T>,
+) -> Result<Option<Result<T>>> {
+    Ok(budget.ration(steps, |brief| match work(brief) {
+        Err(Refusal::Limit(stop @ (Stop::Time | Stop::Interrupted))) => Err(stop),
+        ended => Ok(ended),
+    })?)
 }
 
 impl From<Stop> for Refusal {

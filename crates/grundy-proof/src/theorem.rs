@@ -6,7 +6,7 @@ use grundy_core::Convention;
 use grundy_logic::Numeration;
 
 use crate::ranking::Measure;
-use crate::{Periodic, Region, Solved};
+use crate::{General, Periodic, Region, Solved};
 
 /// A claim holds at every legal point of a region.
 #[derive(Clone, Debug)]
@@ -18,6 +18,7 @@ pub struct Theorem {
 #[derive(Clone, Debug)]
 pub(crate) enum Method {
     Induction(Induction),
+    General(Arc<General>),
     Period { preperiod: usize, period: usize, saltus: i64 },
     Exhaustion(usize),
 }
@@ -76,6 +77,12 @@ impl Theorem {
         if let Method::Induction(induction) = &self.method { Some(&induction.solved) } else { None }
     }
 
+    /// The same for a theorem about any length or any parameter. The region is then about the
+    /// arguments that are integers.
+    pub fn general(&self) -> Option<&Arc<General>> {
+        if let Method::General(general) = &self.method { Some(general) } else { None }
+    }
+
     /// The region as inequalities in the arguments' names.
     pub fn domain(&self, names: &[String]) -> Vec<String> {
         let range = |(name, range): (&String, &(i64, Option<i64>))| match range {
@@ -94,6 +101,7 @@ impl Theorem {
     pub fn steps(&self, names: &[String]) -> (&'static str, Vec<String>) {
         match &self.method {
             Method::Induction(induction) => induction.steps(names),
+            Method::General(general) => general.steps(names),
             Method::Period { preperiod, period, saltus } => {
                 let rise = match saltus {
                     0 => String::new(),
@@ -127,38 +135,16 @@ impl Induction {
             Measure::MinusSmallest => format!("-min({all})"),
         };
         let measures: Vec<_> = solved.arena.ranking.0.iter().map(measure).collect();
-        let ends = match &measures[..] {
-            [] => "No move leads to another position.".to_owned(),
-            _ => format!(
-                "Play ends: every move lowers {}.",
-                measures.join(", or keeps that and lowers ")
-            ),
-        };
-        let mut steps = vec![
-            match self.is_closed {
-                true => "Play stays within these positions.",
-                false => {
-                    "Play stays within a larger set of positions, on which the next steps hold."
-                }
-            },
-            &ends,
-        ];
+        let ends = play_ends(&measures);
+        let mut steps = vec![play_stays(self.is_closed), &ends];
         let kind = if solved.outcome_under.is_some() { "winner" } else { "Grundy value" };
         let lemma = self.lemma.map(|origin| match origin {
             Origin::Formula => format!("Another formula gives each position a {kind}, and the next two steps are about that."),
             Origin::Learned => format!("An automaton learned from the table gives each position a {kind}."),
         });
         steps.extend(lemma.as_deref());
-        steps.extend(match solved.outcome_under {
-            None => ["No move keeps the value.", "Every smaller value is reached by some move."],
-            Some(convention) => ["No move joins two losing positions.", match convention {
-                _ if solved.arena.moves.verdicts.iter().any(|set| !set.is_empty()) => {
-                    "Every other position has a move to a losing one, and those where play ends are as the rules say."
-                }
-                Convention::Normal => "Every other position has a move to a losing one.",
-                Convention::Misere => "Every other position has a move to a losing one or no move, and every losing one has a move.",
-            }],
-        });
+        let has_verdicts = solved.arena.moves.verdicts.iter().any(|set| !set.is_empty());
+        steps.extend(checked_at_each_position(solved.outcome_under, has_verdicts));
         steps.extend(self.lemma.map(|_| "The formula agrees with it everywhere in the domain."));
         let method = match solved.numeration {
             Numeration::Binary => "with automata on binary digits",
@@ -166,4 +152,41 @@ impl Induction {
         };
         (method, steps.into_iter().map(str::to_owned).collect())
     }
+}
+
+pub(crate) fn play_stays(is_closed: bool) -> &'static str {
+    match is_closed {
+        true => "Play stays within these positions.",
+        false => "Play stays within a larger set of positions, on which the next steps hold.",
+    }
+}
+
+pub(crate) fn play_ends(measures: &[String]) -> String {
+    match measures {
+        [] => "No move leads to another position.".to_owned(),
+        _ => format!(
+            "Play ends: every move lowers {}.",
+            measures.join(", or keeps that and lowers ")
+        ),
+    }
+}
+
+/// The two halves of the mex rule, or of the rule for outcomes.
+pub(crate) fn checked_at_each_position(
+    outcome_under: Option<Convention>,
+    has_verdicts: bool,
+) -> [&'static str; 2] {
+    let Some(convention) = outcome_under else {
+        return ["No move keeps the value.", "Every smaller value is reached by some move."];
+    };
+    let wins = match convention {
+        _ if has_verdicts => {
+            "Every other position has a move to a losing one, and those where play ends are as the rules say."
+        }
+        Convention::Normal => "Every other position has a move to a losing one.",
+        Convention::Misere => {
+            "Every other position has a move to a losing one or no move, and every losing one has a move."
+        }
+    };
+    ["No move joins two losing positions.", wins]
 }

@@ -43,3 +43,4 @@ pub use fault::Fault;
 pub use module::Module;
 pub use position::Position;
 pub use rule_file::RuleFile;
+pub use walk::Node;

@@ -87,6 +87,11 @@ impl Module {
         &self.program
     }
 
+    /// The file's name and its text, from which it can be loaded with other parameters.
+    pub fn source(&self) -> (&str, &str) {
+        (&self.source.name, &self.source.text)
+    }
+
     /// The number of the line on which a span starts, from 1, and that line's text.
     pub fn line(&self, span: &Span) -> (usize, &str) {
         let text = &self.source.text;
@@ -128,7 +133,8 @@ impl Module {
         self.difference.get().map(String::as_str)
     }
 
-    pub(crate) fn note_difference(&self, note: String) {
+    /// Records such a note.
+    pub fn note_difference(&self, note: String) {
         self.difference.get_or_init(|| format!("{}: {note}", self.source.name));
         // The comparison may have changed tables that the form took for constant.
         self.forget_machine();

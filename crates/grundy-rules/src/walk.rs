@@ -2,7 +2,9 @@
 
 use crate::ir::{Action, Block, Expression, Kind, Statement, Target};
 
+/// A piece of the IR.
 #[derive(Clone, Copy)]
+#[allow(missing_docs)]
 pub enum Node<'a> {
     Statement(&'a Statement),
     Target(&'a Target),
@@ -16,6 +18,7 @@ impl<'a> Node<'a> {
         std::iter::from_fn(move || waiting.pop().inspect(|node| waiting.extend(node.children())))
     }
 
+    /// The pieces directly inside it.
     pub fn children(self) -> Vec<Self> {
         match self {
             Self::Statement(statement) => of_action(&statement.kind),

@@ -90,7 +90,8 @@ impl Expr {
         Self::If(Box::new([condition, then.into(), otherwise.into()]))
     }
 
-    pub(crate) fn operands(&self) -> &[Self] {
+    /// What the node is made of.
+    pub fn operands(&self) -> &[Self] {
         match self {
             Self::Constant(_) | Self::Number(_) => &[],
             Self::Not(only) | Self::Table(_, only) | Self::Among(only, _) => {
@@ -105,7 +106,7 @@ impl Expr {
     }
 
     /// The same kind of node over other operands.
-    pub(crate) fn with_operands(&self, operands: Vec<Self>) -> Self {
+    pub fn with_operands(&self, operands: Vec<Self>) -> Self {
         let mut copy = self.clone();
         let slots = match &mut copy {
             Self::Constant(_) | Self::Number(_) => &mut [],
@@ -125,7 +126,7 @@ impl Expr {
     }
 
     /// Whether it is a bool in Python.
-    pub(crate) fn is_condition(&self) -> bool {
+    pub fn is_condition(&self) -> bool {
         match self {
             Self::Not(_)
             | Self::Connect(..)
@@ -139,7 +140,7 @@ impl Expr {
     }
 
     /// Whether any part passes `test`.
-    pub(crate) fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self) || self.operands().iter().any(|operand| operand.any(test))
     }
 
