@@ -222,6 +222,7 @@ class Guess(Answer):
     python: str | None
     basis: Basis | None
     theorem: str | None
+    holds_for: str | None
     unproved: str | None
     fitted_on: int | None
     confirmed_on: int | None
@@ -273,6 +274,7 @@ class Check(Answer):
     move: Move | None
     checked: int
     theorem: str | None
+    holds_for: str | None
     unproved: str | None
 
     def _is_settled(self, limit: str | None) -> bool:

@@ -11,7 +11,6 @@ use crate::input::lines::Lines;
 use crate::input::{Text, fields, parse_count};
 use crate::solution::{Detail, Solution};
 use crate::solver::Solver;
-use crate::target::Target;
 
 /// What errors call the stream.
 const SOURCE: &str = "input";
@@ -196,8 +195,7 @@ impl Case<'_> {
             return Ok(Outcome::win_if(total != 0));
         }
         let (position, _lease) = self.position_within(game, &solver.settings().budget)?;
-        let (value, _) = solver.value(&position, Target::Outcome)?;
-        Ok(value.outcome().expect("`value` fails unless it knows the outcome"))
+        Ok(solver.winner(&position)?)
     }
 
     /// Solves the case as a position of `game`. Unlike [`Solver::solve`], this holds a very long

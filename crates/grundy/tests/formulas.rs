@@ -235,14 +235,14 @@ fn a_formula_states_what_it_needs_of_its_parameters() {
         "LOW = 2\nHIGH = 5\ndef moves(n): return [n - k for k in range(LOW, HIGH + 1) if k <= n]";
     assert_eq!(conditions(between).as_deref(), Some("LOW >= 1 and LOW <= HIGH"));
     let summed = "A = 2\nB = 5\ndef moves(n): return [n - k for k in range(1, A + B) if k <= n]";
-    assert_eq!(conditions(summed).as_deref(), Some("A >= 1 and B >= 1"));
+    assert_eq!(conditions(summed).as_deref(), Some("A >= 1 and B >= 0"));
 }
 
 #[test]
 fn a_formula_may_name_the_outcome() {
     let verdict = |formula, target| check("bash:3 0..99", formula, target).map(|it| it.verdict);
     for target in [Target::Outcome, Target::Grundy] {
-        assert_eq!(verdict("'win' if n % 4 else 'loss'", target).unwrap(), Some(Verdict::Holds));
+        assert_eq!(verdict("'win' if n % 4 else 'loss'", target).unwrap(), Some(Verdict::Proved));
         assert_eq!(verdict("'win' if n % 5 else 'loss'", target).unwrap(), Some(Verdict::Refuted));
         let error = verdict("'First' if n % 4 else 'Second'", target).unwrap_err();
         assert!(error.to_string().contains("gives 'Second' at bash:3 0"), "{error}");
@@ -299,7 +299,7 @@ fn a_parameter_is_not_kept_as_a_name_where_a_constant_caps_it() {
 #[test]
 fn what_is_merely_not_translated_is_not_called_impossible() {
     let mut solver = grundy::Solver::default();
-    let rules = "def moves(n): return [n - 1] if n and n * n % (n + 1) >= 0 else []";
+    let rules = "def moves(n): return [n - 1] if n and n * n % (n + 1) == 1 else []";
     solver.set_file("step.py", rules);
     let domain = solver.domain("step.py").unwrap();
     let reason = solver.guess(&domain, grundy::Target::Grundy).unwrap().unproved.unwrap();

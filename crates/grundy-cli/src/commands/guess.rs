@@ -54,7 +54,9 @@ pub fn run(
                     "the formula is conjectured: it fits every position tested, and is not proved",
                 ),
             }
-            if let Some(conditions) = &guess.conditions {
+            let is_in_theorem =
+                guess.statement.as_ref().is_some_and(|it| it.parameter_conditions.is_some());
+            if let Some(conditions) = guess.conditions.as_ref().filter(|_| !is_in_theorem) {
                 terminal
                     .remark("note", format!("other values of the parameters need {conditions}"));
             }

@@ -13,6 +13,7 @@ use super::explorer::Explorer;
 use super::proofs::{Proof, Proofs, Refutation};
 use super::rations::{ENDLESS, Round};
 use super::search::Lemma;
+use super::theorem::Statement;
 use super::{Claim, Domain, Theorem, games};
 use crate::error::{Error, InputError};
 use crate::game::{Move, Position};
@@ -75,6 +76,8 @@ pub struct Check {
     pub theorem: Option<String>,
     /// The same theorem as data.
     pub statement: Option<Theorem>,
+    /// The positions and the parameters that the theorem covers, as a Python expression.
+    pub holds_for: Option<String>,
     /// If it only holds: why it is not proved.
     pub unproved: Option<String>,
     /// Whether the time limit cut the work short. If not, any machine gives this same answer.
@@ -135,7 +138,7 @@ impl Trial<'_> {
                 lemma.advance(round, &mut self.proofs, solver)?;
             }
             match self.prove(round.steps(STEPS_FOR_A_PROOF), solver)? {
-                Proof::Proved(_) => return Ok(()),
+                Proof::Proved(_) => return self.widen(solver.budget()),
                 Proof::Unfinished => {}
                 open if open.wants_lemma() && !is_small && !lemma.is_finished => {}
                 _ => break,
@@ -148,8 +151,12 @@ impl Trial<'_> {
         }
         if self.miss.is_none()
             && let Some(corner) = self.proofs.finite_corner(solver.budget())?
-            && let Some(proof) =
-                self.proofs.by_exhaustion(&corner, &self.explorer, self.checked as usize)
+            && let Some(proof) = self.proofs.by_exhaustion(
+                &corner,
+                &self.explorer,
+                self.checked as usize,
+                solver.budget(),
+            )
         {
             self.proof = Some(proof);
         }
@@ -168,6 +175,12 @@ impl Trial<'_> {
             );
         }
         Ok(self.proof.insert(proof))
+    }
+
+    fn widen(&mut self, budget: &Budget) -> Result<(), Stop> {
+        let claim =
+            (grundy_proof::Formula::Python(&self.formula.0), self.target == Target::Outcome);
+        self.proof.as_mut().map_or(Ok(()), |proof| self.proofs.widen(proof, claim, budget))
     }
 
     /// A proof's counterexample, unless running the formula there shows it right after all.
@@ -320,6 +333,7 @@ impl Solver {
             checked,
             theorem: statement.map(ToString::to_string),
             statement: statement.map(|statement| statement.data.clone()),
+            holds_for: statement.map(Statement::holds_for),
             unproved,
             timed_out: matches!(stop, Some(Stop::Time)),
             proof_limit,

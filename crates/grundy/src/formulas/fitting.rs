@@ -237,7 +237,9 @@ fn exhausted(
         return Ok(Some(open));
     };
     let proof = match study.gather(usize::MAX, steps, solver)? {
-        true => proofs.by_exhaustion(&corner, &study.explorer, study.rows.len()).unwrap_or(open),
+        true => proofs
+            .by_exhaustion(&corner, &study.explorer, study.rows.len(), solver.budget())
+            .unwrap_or(open),
         false => Proof::Unfinished,
     };
     Ok(vetting::known_miss(formula, study, solver)?.is_none().then_some(proof))

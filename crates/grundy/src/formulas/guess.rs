@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::proofs::Proofs;
 use super::search::Found;
 use super::study::{Obstacle, Study};
+use super::theorem::Statement;
 use super::{Domain, Drawing, Theorem};
 use crate::basis::Basis;
 use crate::error::Error;
@@ -42,6 +43,8 @@ pub struct Guess {
     pub theorem: Option<String>,
     /// The same theorem as data.
     pub statement: Option<Theorem>,
+    /// The positions and the parameters that the theorem covers, as a Python expression.
+    pub holds_for: Option<String>,
     /// If it is not: why.
     pub unproved: Option<String>,
     /// If the formula names a parameter: what it needs of their values, as a Python expression.
@@ -117,11 +120,12 @@ impl Solver {
             if self.has_values(&domain.game) { target } else { Target::Outcome },
         );
         let (mut proofs, mut found) = (Proofs::new(domain, self), Found::default());
-        let stop =
-            match self.search_for_formula(&mut study, &mut proofs, Depth::Thorough, &mut found) {
-                Err(fault @ Stop::Fault(_)) => return Err(fault.into()),
-                searched => searched.err(),
-            };
+        let searched =
+            self.search_for_formula(&mut study, &mut proofs, Depth::Thorough, &mut found);
+        let stop = match searched.and_then(|()| found.widen(&study, &mut proofs, self.budget())) {
+            Err(fault @ Stop::Fault(_)) => return Err(fault.into()),
+            searched => searched.err(),
+        };
         let (conjecture, displaced) = found.best();
         let formula = conjecture.as_ref().map(|found| &found.formula);
         let proof = conjecture.as_ref().map(|found| &found.proof);
@@ -139,10 +143,13 @@ impl Solver {
                 .map(|_| if statement.is_some() { Basis::Proved } else { Basis::Conjectured }),
             theorem: statement.map(ToString::to_string),
             statement: statement.map(|statement| statement.data.clone()),
+            holds_for: statement.map(Statement::holds_for),
             unproved,
-            conditions: conjecture
-                .as_ref()
-                .and_then(|it| Some(it.conditions.as_ref()?.join(" and "))),
+            conditions: conjecture.as_ref().and_then(|it| {
+                let proved = statement.and_then(|it| it.data.parameter_conditions.as_ref());
+                let tested = it.conditions.as_ref()?;
+                Some(proved.filter(|it| !it.is_empty()).unwrap_or(tested).join(" and "))
+            }),
             far_checked: far.map(|far| far.positions),
             far_reach: far.and_then(|far| far.reach),
             untested_constant: evidence.and_then(|evidence| evidence.untested_constant),
@@ -252,7 +259,9 @@ impl fmt::Display for Guess {
         } else {
             writeln!(formatter, "{lead}\n\n    {formula}\n")?;
         }
-        if let Some(conditions) = &self.conditions {
+        let is_in_theorem =
+            self.statement.as_ref().is_some_and(|it| it.parameter_conditions.is_some());
+        if let Some(conditions) = self.conditions.as_ref().filter(|_| !is_in_theorem) {
             writeln!(formatter, "Conditions on the parameters: {conditions}.")?;
         }
         if let Some(drawing) = self.drawing() {

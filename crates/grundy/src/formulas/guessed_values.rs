@@ -176,7 +176,11 @@ impl Solver {
 }
 
 /// Which arguments stay as they are in the first positions that play reaches.
-fn fixed_arguments(part: &Position, point: &[BigInt], budget: &Budget) -> Result<Vec<bool>, Stop> {
+pub(super) fn fixed_arguments(
+    part: &Position,
+    point: &[BigInt],
+    budget: &Budget,
+) -> Result<Vec<bool>, Stop> {
     let (mut is_fixed, mut reached, mut next) = (vec![true; point.len()], vec![part.clone()], 0);
     let played = budget.ration(STEPS_FOR_PLAYING, |budget| {
         while let Some(from) = reached.get(next).cloned().filter(|_| reached.len() < MOST_PLAYED) {

@@ -6,9 +6,9 @@
 //! |---|---|
 //! | `games`, `rations` | Games in the forms needed here; how work is shared out |
 //! | `domain`, `explorer`, `study` | The positions, their order, and their values |
-//! | `claim`, `period`, `theorem`, `proofs` | A user's formula, and the means of proof |
+//! | `claim`, `period`, `theorem`, `generality`, `proofs` | A user's formula, and the means of proof |
 //! | `far`, `vetting` | The tests of a formula that is not proved |
-//! | `fitting`, `conditions`, `symbolic` | Candidates, without and with parameters |
+//! | `fitting`, `items`, `conditions`, `symbolic` | Candidates, without and with parameters |
 //! | `search` | The order in which all that is tried |
 //! | `guess`, `check`, `guessed_values`, `proved_values`, `drawing` | The questions and their answers |
 
@@ -21,8 +21,10 @@ mod explorer;
 mod far;
 mod fitting;
 mod games;
+mod generality;
 mod guess;
 mod guessed_values;
+mod items;
 mod period;
 mod proofs;
 mod proved_values;
@@ -38,4 +40,4 @@ pub use claim::Claim;
 pub use domain::Domain;
 pub use drawing::Drawing;
 pub use guess::{Guess, Observations};
-pub use theorem::Theorem;
+pub use theorem::{Theorem, Tuples};

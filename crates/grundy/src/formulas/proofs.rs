@@ -5,7 +5,8 @@ use std::sync::Arc;
 use grundy_core::{Budget, Convention, Halt, Stop};
 use grundy_formula::{Expr, Signature};
 use grundy_proof::{
-    Candidate, Counterexample, Finding, Periodic, Problem, Prover, Refusal, Region, Theorem,
+    Candidate, Counterexample, Finding, Formula, Periodic, Problem, Prover, Refusal, Region,
+    Theorem,
 };
 use grundy_rules::integer::{IntegerRules, NotInteger, Shape, specialise, specialise_call};
 use grundy_rules::{Datum, Module, RuleFile};
@@ -14,13 +15,12 @@ use num_traits::ToPrimitive;
 
 use super::domain::Domain;
 use super::explorer::Explorer;
+use super::generality::{Generality, MOST_LISTED};
 use super::theorem::{Statement, Subject, on_line, reason};
 use super::{games, period};
 use crate::game::Position;
 use crate::solver::Solver;
 
-/// How many of the positions that a file lists are read to see their family.
-const MOST_LISTED: usize = 20_000;
 /// For a question about `legal` alone.
 const STEPS_FOR_LEGAL: u64 = 5_000_000;
 /// Where the table says all that was asked, a wider theorem is worth no more than this.
@@ -104,6 +104,9 @@ pub(super) struct Proofs {
     filled_family: Option<Region>,
     /// For the widest region first, or why there are none.
     provers: Option<Result<Vec<Prover>, String>>,
+    /// What those were set up for, if it is only integers: the narrowest region.
+    region: Region,
+    generality: Option<Option<Generality>>,
     periodic: Option<Option<Arc<Periodic>>>,
     /// The largest ration that has failed to settle whether there is a period.
     period_steps: u64,
@@ -123,14 +126,25 @@ fn unless_stopped<T>(result: Result<T, Refusal>) -> Result<Result<T, Refusal>, S
     }
 }
 
+/// The conditions, in Python, for a value to have a shape.
+fn lengths(shape: &Shape, name: &str) -> Vec<String> {
+    let Shape::Tuple(items) = shape else { return Vec::new() };
+    let inner =
+        items.iter().zip(0..).flat_map(|(item, index)| lengths(item, &format!("{name}[{index}]")));
+    [format!("len({name}) == {}", items.len())].into_iter().chain(inner).collect()
+}
+
 impl Proofs {
     pub fn new(domain: &Domain, solver: &Solver) -> Self {
         let file = games::rule_file(&domain.game, &solver.budget().unrationed());
         let subject = Subject {
             convention: solver.convention_of(&domain.game),
+            names: domain.names.clone(),
             arguments: domain.names.clone(),
             coordinates: domain.names.clone(),
             parameters: domain.game.parameters().to_vec(),
+            lengths: Vec::new(),
+            legal: None,
             has_legal: file.as_ref().is_some_and(|file| file.has_legal()),
         };
         Self {
@@ -140,6 +154,8 @@ impl Proofs {
             shape: Shape::flat(domain.names.len()),
             filled_family: None,
             provers: None,
+            region: Region::of(domain.outer_ranges()),
+            generality: None,
             periodic: None,
             period_steps: 0,
             finite_corner: None,
@@ -178,7 +194,12 @@ impl Proofs {
             arguments.iter().zip(&self.domain.names).flat_map(|(shape, name)| shape.names(name));
         self.subject.arguments = names.collect();
         (self.subject.coordinates, self.shape) = (self.subject.arguments.clone(), shape.clone());
+        let named = arguments.iter().zip(&self.domain.names);
+        self.subject.lengths = named.flat_map(|(shape, name)| lengths(shape, name)).collect();
         let hull = Region::around(&points);
+        if *shape == Shape::flat(arguments.len()) {
+            self.region = hull.clone();
+        }
         let is_filled = self.legal(file, budget).is_ok_and(|legal| {
             let test = |budget: &Budget| {
                 unless_stopped(hull.is_filled_by(&points, legal.as_ref(), budget))
@@ -245,10 +266,20 @@ impl Proofs {
         Ok(self.provers.insert(provers).as_deref_mut().map_err(|reason| reason.clone()))
     }
 
-    /// Whether the rules can be translated, and are shown to end.
+    fn generality(&mut self) -> Option<&mut Generality> {
+        let Self { domain, file, subject, generality, .. } = self;
+        generality
+            .get_or_insert_with(|| Generality::new(domain, file.as_ref()?, subject.convention))
+            .as_mut()
+    }
+
+    /// Whether the rules can be translated, and on a fixed number of integers, are shown to end.
     pub fn are_possible(&mut self, budget: &Budget) -> bool {
-        let Ok(Ok(provers)) = self.provers(budget) else { return false };
-        provers.iter_mut().any(|prover| prover.prepare(budget).is_ok())
+        let provers = self.provers(budget).ok().and_then(Result::ok).unwrap_or_default();
+        provers.iter_mut().any(|prover| prover.prepare(budget).is_ok()) || {
+            let region = self.region.clone();
+            self.generality().is_some_and(|it| it.is_promising(&region, budget))
+        }
     }
 
     /// The period of a game on one heap. `self.periodic` stays `None` while more steps might find it.
@@ -269,7 +300,12 @@ impl Proofs {
         Theorem::by_period(Region::of(self.domain.outer_ranges()).opened(), periodic)
     }
 
-    fn proved(&mut self, theorem: Theorem) -> Proof {
+    fn proved(&mut self, theorem: Theorem, budget: &Budget) -> Proof {
+        if self.subject.has_legal && self.subject.legal.is_none() && !self.region.ranges.is_empty()
+        {
+            let domain = self.domain.clone();
+            self.subject.legal = self.generality().and_then(|it| it.legal(&domain, budget));
+        }
         self.lemmas += usize::from(theorem.solved().is_some());
         Proof::Proved(Statement::new(theorem, &self.subject).into())
     }
@@ -295,10 +331,10 @@ impl Proofs {
         format!("the formula is wrong at {}, which {domain}", self.shape.position(point))
     }
 
-    fn judged(&mut self, finding: Option<Result<Finding, Refusal>>) -> Proof {
+    fn judged(&mut self, finding: Option<Result<Finding, Refusal>>, budget: &Budget) -> Proof {
         match finding {
             None => Proof::Unfinished,
-            Some(Ok(Finding::Proved(theorem))) => self.proved(theorem),
+            Some(Ok(Finding::Proved(theorem))) => self.proved(theorem, budget),
             Some(Ok(Finding::Refuted(wrong))) => self
                 .refutation(&wrong)
                 .map_or_else(|| Proof::open(self.wrong_elsewhere(&wrong.point)), Proof::Refuted),
@@ -335,7 +371,7 @@ impl Proofs {
                 })
             };
             let finding = budget.ration(steps, |budget| unless_stopped(judge(budget)))?;
-            proof = Some(self.judged(finding));
+            proof = Some(self.judged(finding, budget));
         }
         let mut is_unfinished = self.periodic.is_none() || matches!(proof, Some(Proof::Unfinished));
         let count = match self.provers(budget)? {
@@ -354,7 +390,7 @@ impl Proofs {
                     unless_stopped(prover.prove(candidate, is_outcome, budget))
                 })?;
                 is_unfinished |= finding.is_none();
-                proof = Some(self.judged(finding));
+                proof = Some(self.judged(finding, budget));
             }
         }
         Ok(match proof.expect("every domain has a region") {
@@ -372,6 +408,57 @@ impl Proofs {
         Ok(why.filter(|_| self.domain.ranges.len() != 1).map(Proof::open))
     }
 
+    /// Where automata on the position's integers have given no answer, tries the general prover.
+    fn or_in_general(
+        &mut self,
+        proof: Proof,
+        claim: (Formula, bool),
+        steps: u64,
+        budget: &Budget,
+    ) -> Result<Proof, Stop> {
+        let is_plain = self.subject.parameters.is_empty() && !self.region.ranges.is_empty();
+        let region =
+            if self.domain.is_small() { self.region.opened() } else { self.region.clone() };
+        let has_own_reason = self.shape != Shape::flat(self.domain.names.len());
+        let is_worth_trying =
+            matches!(proof, Proof::Open(_)) || (matches!(proof, Proof::Unfinished) && !is_plain);
+        let generality = is_worth_trying.then(|| self.generality()).flatten();
+        let Some(generality) = generality.filter(|it| it.has_tuples() || !region.ranges.is_empty())
+        else {
+            return Ok(proof);
+        };
+        let is_only_way = generality.has_tuples() && !has_own_reason;
+        Ok(match generality.prove(claim, &region, steps, budget)? {
+            Some(Ok(theorem)) => self.proved(theorem, budget),
+            Some(Err(refusal)) if is_only_way => {
+                Proof::open(reason(&refusal, self.file.as_deref().map(RuleFile::module)))
+            }
+            Some(Err(_)) => proof,
+            None => Proof::Unfinished,
+        })
+    }
+
+    /// Puts a theorem with parameters as variables in the place of one about their given values.
+    pub fn widen(
+        &mut self,
+        proof: &mut Proof,
+        claim: (Formula, bool),
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let Some(theorem) = proof.statement().map(|statement| &statement.theorem) else {
+            return Ok(());
+        };
+        let is_flat = self.shape == Shape::flat(self.domain.names.len());
+        if theorem.general().is_none()
+            && (is_flat && !self.subject.parameters.is_empty())
+            && let Some(generality) = self.generality()
+            && let Some(wider) = generality.for_other_parameters(claim, theorem.region(), budget)?
+        {
+            *proof = self.proved(wider, budget);
+        }
+        Ok(())
+    }
+
     /// For the function `f` of a module.
     pub fn of_function(
         &mut self,
@@ -381,13 +468,18 @@ impl Proofs {
         solver: &mut Solver,
     ) -> Result<Proof, Stop> {
         let budget = &solver.budget().clone();
-        if let Some(open) = self.obstacle(budget)? {
-            return Ok(open);
-        }
-        match specialise_call(module, "f", (&self.shape, &Shape::flat(1)), budget) {
-            Ok(function) => self.prove(Candidate::Function(&function), is_outcome, steps, solver),
-            Err(_) => budget.check().map(|()| Proof::open(format!("the formula has {UNFOLLOWED}"))),
-        }
+        let proof = match self.obstacle(budget)? {
+            Some(open) => open,
+            None => match specialise_call(module, "f", (&self.shape, &Shape::flat(1)), budget) {
+                Ok(function) => {
+                    self.prove(Candidate::Function(&function), is_outcome, steps, solver)?
+                }
+                Err(_) => {
+                    budget.check().map(|()| Proof::open(format!("the formula has {UNFOLLOWED}")))?
+                }
+            },
+        };
+        self.or_in_general(proof, (Formula::Python(module), is_outcome), steps, budget)
     }
 
     /// The formula over the position's integers alone. A tuple must be of one length.
@@ -417,17 +509,19 @@ impl Proofs {
         };
         if let Some(earlier) = self.attempts.iter().find(stands) {
             return Ok(earlier.proof.clone());
-        } else if let Some(open) = self.obstacle(budget)? {
-            return Ok(open);
         }
-        let Some(flat) = self.flattened(formula, signature) else {
-            return Ok(Proof::open(
-                "the formula has a fold that Grundy does not translate into automata",
-            ));
-        };
         let parameters: Vec<_> = signature.parameters.iter().map(|(_, value)| *value).collect();
+        let proof = match (self.obstacle(budget)?, self.flattened(formula, signature)) {
+            (Some(open), _) => open,
+            (None, Some(flat)) => {
+                self.prove(Candidate::Formula(&flat, &parameters), is_outcome, steps, solver)?
+            }
+            (None, None) => {
+                Proof::open("the formula has a fold that Grundy does not translate into automata")
+            }
+        };
         let proof =
-            self.prove(Candidate::Formula(&flat, &parameters), is_outcome, steps, solver)?;
+            self.or_in_general(proof, (Formula::Fitted(formula), is_outcome), steps, budget)?;
         let formula = formula.clone();
         self.attempts.push(Attempt { formula, is_outcome, steps, lemmas, proof: proof.clone() });
         Ok(proof)
@@ -445,7 +539,7 @@ impl Proofs {
         let (is_outcome, steps) = (signature.is_outcome, steps.min(self.most_steps()));
         if let Some(periodic) = self.periodic(steps, solver)? {
             let formula = period::formula(&period::for_target(&periodic, is_outcome));
-            return Ok(Some((formula, self.proved(self.by_period(&periodic)))));
+            return Ok(Some((formula, self.proved(self.by_period(&periodic), budget))));
         }
         let mut is_unfinished = false;
         if !self.has_no_automaton[usize::from(is_outcome)]
@@ -456,7 +550,7 @@ impl Proofs {
                 let learn = |budget: &Budget| unless_stopped(prover.automaton(is_outcome, budget));
                 match budget.ration(steps / (count - index) as u64, learn)? {
                     Some(Ok(Some((formula, theorem)))) => {
-                        return Ok(Some((formula, self.proved(theorem))));
+                        return Ok(Some((formula, self.proved(theorem, budget))));
                     }
                     ended => is_unfinished |= ended.is_none(),
                 }
@@ -494,11 +588,12 @@ impl Proofs {
         corner: &[i64],
         explorer: &Explorer,
         right: usize,
+        budget: &Budget,
     ) -> Option<Proof> {
         let has_seen_all = explorer.is_exhausted
             && explorer.reach.iter().copied().eq(corner.iter().copied().map(Some));
         let region = Region::of(self.domain.outer_ranges()).opened();
         (has_seen_all && right == explorer.count)
-            .then(|| self.proved(Theorem::by_exhaustion(region, right)))
+            .then(|| self.proved(Theorem::by_exhaustion(region, right), budget))
     }
 }

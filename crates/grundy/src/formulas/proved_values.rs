@@ -6,11 +6,12 @@ use grundy_rules::integer::Shape;
 
 use super::Domain;
 use super::guess::lead_in;
+use super::guessed_values::fixed_arguments;
 use super::proofs::{Proof, Proofs};
 use super::search::Found;
 use super::study::Study;
-use crate::game::Component;
-use crate::methods::ProvedFormula;
+use crate::game::{Component, Position};
+use crate::methods::{ProvedFormula, ProvedValues};
 use crate::solver::Solver;
 use crate::target::Target;
 
@@ -27,8 +28,16 @@ impl Solver {
         let mut domains: Vec<_> = [Vec::new()].into_iter().chain(flat).filter_map(domain).collect();
         domains.dedup_by(|one, other| one.ranges == other.ranges);
         let (convention, count) = (self.convention_of(game), domains.len() as u64);
+        // An argument that no move changes may be an amount, for which 0 makes no sense.
+        if shape == Shape::flat(point.len()) {
+            let is_fixed =
+                fixed_arguments(&Position::of(game, vec![state.clone()]), &point, self.budget())?;
+            let from_1 = is_fixed.iter().map(|&is_fixed| (is_fixed.into(), None)).collect();
+            domains.extend(domain(from_1).filter(|_| is_fixed.contains(&true)));
+        }
         for (domain, tried) in domains.into_iter().zip(0..) {
-            let steps = self.budget().steps_left().map_or(u64::MAX, |left| left / (count - tried));
+            let share = count.saturating_sub(tried).max(1);
+            let steps = self.budget().steps_left().map_or(u64::MAX, |left| left / share);
             let found = self.rationed(steps, |solver| solver.theorem_on(domain, target, &shape))?;
             if let Some(formula) = found.flatten().filter(|it| it.covers(state, convention)) {
                 return Ok(Some(formula));
@@ -50,13 +59,17 @@ impl Solver {
         let mut study = Study::new(domain, target);
         // Whatever ended the search, what it has proved stands.
         let ended = self.search_for_formula(&mut study, &mut proofs, Depth::Quick, &mut found);
-        let proved = found.best().0.and_then(|best| match best.proof {
-            Proof::Proved(statement) => {
-                Some((statement.theorem.solved()?.clone(), best.formula, statement))
-            }
-            _ => None,
+        let shape =
+            if study.domain.ranges.is_empty() { proofs.shape } else { Shape::flat(shape.arity()) };
+        let proved = found.best().0.and_then(|best| {
+            let Proof::Proved(statement) = best.proof else { return None };
+            let values = match statement.theorem.general() {
+                Some(general) => ProvedValues::General(general.clone()),
+                None => ProvedValues::Fixed(shape, statement.theorem.solved()?.clone()),
+            };
+            Some((values, best.formula, statement))
         });
-        let Some((solved, formula, statement)) = proved else {
+        let Some((values, formula, statement)) = proved else {
             // The rules may fail on positions of this domain that play cannot reach.
             return match ended {
                 Err(stop @ (Stop::Time | Stop::Interrupted)) => Err(stop),
@@ -68,12 +81,6 @@ impl Solver {
             Expr::Automaton(..) => "what an automaton gives, which `guess` prints".to_owned(),
             formula => python_expression(formula, &study.signature),
         };
-        let shape =
-            if study.domain.ranges.is_empty() { proofs.shape } else { Shape::flat(shape.arity()) };
-        Ok(Some(ProvedFormula {
-            shape,
-            solved,
-            reason: format!("{subject} {formula}.\n{statement}"),
-        }))
+        Ok(Some(ProvedFormula { values, reason: format!("{subject} {formula}.\n{statement}") }))
     }
 }

@@ -4,15 +4,16 @@
 //! second round on, a thorough fit follows. What has succeeded, or has failed for good, is not tried
 //! again.
 
-use grundy_core::Stop;
+use grundy_core::{Budget, Stop};
 use grundy_formula::{Depth, Expr};
+use grundy_proof::Formula;
 
 use super::domain::Domain;
 use super::fitting::{self, Conjecture, STEPS_FOR_A_PROOF};
 use super::proofs::{Proof, Proofs};
 use super::rations::Round;
 use super::study::{Obstacle, Study};
-use super::{symbolic, vetting};
+use super::{items, symbolic, vetting};
 use crate::solver::Solver;
 use crate::target::Target;
 
@@ -52,6 +53,17 @@ impl Found {
 
     pub fn has_formula(&self) -> bool {
         self.has_theorem() || self.proofs().next().is_some()
+    }
+
+    /// A formula that names no parameter may hold for other values all the same.
+    pub fn widen(
+        &mut self,
+        study: &Study,
+        proofs: &mut Proofs,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let Some(Conjecture { formula, proof, .. }) = &mut self.fitted else { return Ok(()) };
+        proofs.widen(proof, (Formula::Fitted(formula), study.signature.is_outcome), budget)
     }
 
     /// The formula to give, and an unproved one that it displaces.
@@ -148,6 +160,10 @@ impl Search<'_> {
             return Ok(true);
         }
         self.fit(Depth::Quick, is_thorough)?;
+        if is_first && !self.found.has_theorem() {
+            let theorem = items::theorem(self.study, self.proofs, self.solver)?;
+            self.found.fitted = theorem.or(self.found.fitted.take());
+        }
         self.seek_lemma()?;
         self.learn()?;
         let has_symbolic_theorem = self.found.symbolic.as_ref().is_some_and(Conjecture::is_proved);

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use grundy_core::Stop;
 use grundy_formula::{Depth, Samples};
+use grundy_proof::Formula;
 
 use super::conditions::{self, given_values, study_variant, varied};
 use super::fitting::{Conjecture, STEPS_FOR_A_PROOF, fit_within};
@@ -99,7 +100,8 @@ pub(super) fn conjecture(
     Ok(Some(Conjecture { confirmed_on: known - rows.len(), conditions, ..conjecture }))
 }
 
-/// Tries for a theorem about the game, and then about its variants. False if the formula is wrong.
+/// Tries for a theorem about the game, and then about all parameters, or else about its variants.
+/// False if the formula is wrong.
 pub(super) fn prove(
     conjecture: &mut Conjecture,
     steps: u64,
@@ -111,9 +113,14 @@ pub(super) fn prove(
     let formula = &conjecture.formula;
     let mut proof = proofs.of_formula(formula, &study.signature, steps, solver)?;
     let mut is_wrong = matches!(proof, Proof::Refuted(_));
-    if let Proof::Proved(statement) = &mut proof {
+    let claim = (Formula::Fitted(formula), study.signature.is_outcome);
+    let widened = proofs.widen(&mut proof, claim, solver.budget());
+    if let Proof::Proved(statement) = &mut proof
+        && statement.data.parameter_conditions.is_none()
+    {
         statement.is_symbolic = true;
         let extended = solver.rationed(STEPS_FOR_MORE_THEOREMS, |solver| {
+            widened?;
             for variant in variants {
                 let mut proofs = Proofs::new(&variant.domain, solver);
                 match proofs.of_formula(formula, &variant.signature, ENDLESS, solver)? {

@@ -39,20 +39,67 @@ pub struct Theorem {
     pub parameters: Vec<String>,
     /// Each list of their values for which it was proved, the given one first.
     pub parameter_values: Vec<Vec<i64>>,
+    /// If it was proved with parameters as variables: all that it needs of them, each condition in
+    /// Python. It then holds for any values that meet these.
+    pub parameter_conditions: Option<Vec<String>>,
+    /// If a position has a tuple of any length: which tuples. `arguments` are then the others.
+    pub tuples: Option<Tuples>,
     /// `induction`, `period` or `exhaustion`.
     pub method: &'static str,
     /// What was checked, a sentence for each step.
     pub steps: Vec<String>,
 }
 
+/// The tuples of integers that a [`Theorem`] is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Tuples {
+    /// The argument.
+    pub name: String,
+    /// No item is smaller.
+    pub least_item: i64,
+    /// No tuple is shorter.
+    pub least_length: usize,
+    /// `any`, `ascending` or `descending`.
+    pub order: &'static str,
+}
+
+impl Tuples {
+    fn in_words(&self) -> String {
+        let Self { name, least_item, least_length, order } = self;
+        let kind = match *order {
+            "any" => "tuple".to_owned(),
+            order => format!("{order} tuple"),
+        };
+        let count =
+            if *least_length == 0 { String::new() } else { format!("{least_length} or more ") };
+        format!("{name} is any {kind} of {count}integers >= {least_item}")
+    }
+
+    fn in_python(&self) -> Vec<String> {
+        let Self { name, least_item, least_length, order } = self;
+        let reverse = if *order == "descending" { ", reverse=True" } else { "" };
+        let conditions = [
+            (*least_length > 0).then(|| format!("len({name}) >= {least_length}")),
+            Some(format!("all(item >= {least_item} for item in {name})")),
+            (*order != "any").then(|| format!("list({name}) == sorted({name}{reverse})")),
+        ];
+        conditions.into_iter().flatten().collect()
+    }
+}
+
 /// What a theorem's words need to know of its game.
 #[derive(Clone, Debug)]
 pub(super) struct Subject {
     pub convention: Convention,
-    /// The formula's arguments, and a position's coordinates.
+    /// The formula's arguments, the integers in those, and a position's coordinates.
+    pub names: Vec<String>,
     pub arguments: Vec<String>,
     pub coordinates: Vec<String>,
     pub parameters: Vec<(String, i64)>,
+    /// In Python: the lengths of a position's tuples if they are fixed, and what `legal` asks.
+    pub lengths: Vec<String>,
+    pub legal: Option<String>,
     pub has_legal: bool,
 }
 
@@ -61,7 +108,9 @@ pub(super) struct Subject {
 pub(super) struct Statement {
     pub theorem: grundy_proof::Theorem,
     pub data: Theorem,
+    /// Which positions it is about, in words and in Python.
     inequalities: Vec<String>,
+    conditions: Vec<String>,
     manner: &'static str,
     /// Whether the formula names a parameter, and so seems to say more than was proved.
     pub is_symbolic: bool,
@@ -83,24 +132,62 @@ impl Statement {
     pub fn new(theorem: grundy_proof::Theorem, subject: &Subject) -> Self {
         let method = match theorem.solved() {
             Some(_) => "induction",
+            None if theorem.general().is_some() => "induction",
             None if theorem.is_by_period() => "period",
             None => "exhaustion",
         };
-        let (manner, steps) = theorem.steps(&subject.coordinates);
-        let (inequalities, region) = (theorem.domain(&subject.arguments), theorem.region().clone());
+        let general = theorem.general();
+        let mut arguments =
+            if general.is_some() { &subject.names } else { &subject.arguments }.clone();
+        let tuples = general.and_then(|general| general.tuples()).map(|tuples| Tuples {
+            name: arguments.remove(tuples.place),
+            least_item: tuples.least_item,
+            least_length: tuples.least_length,
+            order: tuples
+                .is_ascending
+                .map_or("any", |up| if up { "ascending" } else { "descending" }),
+        });
+        let (manner, steps) =
+            theorem.steps(if general.is_some() { &arguments } else { &subject.coordinates });
+        let (mut inequalities, region) = (theorem.domain(&arguments), theorem.region().clone());
+        let shape = tuples.as_ref().map_or(subject.lengths.clone(), Tuples::in_python);
+        let mut conditions = [shape, inequalities.clone()].concat();
+        conditions.extend(subject.legal.clone().filter(|legal| !conditions.contains(legal)));
+        inequalities.extend(tuples.as_ref().map(Tuples::in_words));
         let (parameters, values) = subject.parameters.iter().cloned().unzip();
         let data = Theorem {
             misere: subject.convention == Convention::Misere,
-            arguments: subject.arguments.clone(),
+            arguments,
             ranges: region.ranges,
             differences: region.differences,
             only_legal: subject.has_legal,
             parameters,
             parameter_values: vec![values],
+            parameter_conditions: general.and_then(|general| Some(general.conditions()?.to_vec())),
+            tuples,
             method,
             steps,
         };
-        Self { theorem, data, inequalities, manner, is_symbolic: false }
+        Self { theorem, data, inequalities, conditions, manner, is_symbolic: false }
+    }
+
+    /// A Python expression that is true for the positions and the parameters that it covers.
+    pub fn holds_for(&self) -> String {
+        let Theorem { parameters, parameter_values, parameter_conditions, .. } = &self.data;
+        let listed = || match &parameter_values[..] {
+            [only] => parameters
+                .iter()
+                .zip(only)
+                .map(|(name, value)| format!("{name} == {value}"))
+                .collect(),
+            all => {
+                let all: Vec<_> = all.iter().map(|values| tuple(values)).collect();
+                vec![format!("{} in {}", tuple(parameters), tuple(&all))]
+            }
+        };
+        [self.conditions.clone(), parameter_conditions.clone().unwrap_or_else(listed)]
+            .concat()
+            .join(" and ")
     }
 
     /// Adds a variant's theorem, if that is about the same positions.
@@ -118,8 +205,12 @@ impl fmt::Display for Statement {
         let play = if *misere { "misère" } else { "normal" };
         let given = parameters.iter().zip(&parameter_values[0]);
         let given: Vec<_> = given.map(|(name, value)| format!("{name} = {value}")).collect();
-        let with =
-            if given.is_empty() { String::new() } else { format!(" with {}", and_list(&given)) };
+        let with = match self.data.parameter_conditions.as_deref() {
+            None if given.is_empty() => String::new(),
+            None => format!(" with {}", and_list(&given)),
+            Some([]) => " with any parameters".to_owned(),
+            Some(conditions) => format!(" with any parameters such that {}", and_list(conditions)),
+        };
         let (legal, domain) =
             (if *only_legal { "legal " } else { "" }, and_list(&self.inequalities));
         write!(

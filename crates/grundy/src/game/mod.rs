@@ -105,6 +105,12 @@ impl Description {
         Self { family: Some(Family { parameters, member: Box::new(member) }), ..self }
     }
 
+    /// See [`Facts::transcript`].
+    pub fn with_transcript(mut self, transcript: Option<String>) -> Self {
+        self.facts.transcript = transcript;
+        self
+    }
+
     /// What was assumed in reading the game.
     pub fn with_notes(self, notes: Vec<String>) -> Self {
         Self { notes, ..self }

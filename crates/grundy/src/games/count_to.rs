@@ -29,6 +29,10 @@ pub(super) const COUNT_TO: GameInfo = GameInfo {
 const FAMILY: Family<2> = Family {
     name: "count-to",
     letters: ["N", "M"],
+    rules: Some(
+        "def legal(total): return total <= N\n\
+            def moves(total): return range(total + 1, min(total + M, N) + 1)",
+    ),
     member: |name, [goal, most]| {
         let game = up_to(most)?;
         let facts = Closed { form: game.clone(), reason, is_misere_nim: true }.facts();

@@ -11,6 +11,8 @@ use crate::input::{Commas, Text, naturals};
 pub(super) struct Family<const N: usize> {
     pub name: &'static str,
     pub letters: [&'static str; N],
+    /// Its [transcript](crate::game::Facts::transcript), if it has one, with the letters for the parameters.
+    pub rules: Option<&'static str>,
     /// The game of this full name and these parameters, or what is wrong with them.
     pub member: fn(String, [BigUint; N]) -> Result<Description, &'static str>,
 }
@@ -34,7 +36,10 @@ impl<const N: usize> Family<N> {
                 values.iter().map(|&it| BigUint::try_from(it)).collect();
             self.game(values.ok()?.try_into().ok()?).ok()
         };
-        let description = (self.member)(name, values)?;
+        let setting = |(letter, value)| format!("{letter} = {value}\n");
+        let settings: String = self.letters.iter().zip(&values).map(setting).collect();
+        let description =
+            (self.member)(name, values)?.with_transcript(self.rules.map(|rules| settings + rules));
         Ok(description.with_parameters(parameters.unwrap_or_default(), variant).game())
     }
 }

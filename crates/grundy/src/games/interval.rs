@@ -29,12 +29,17 @@ pub(super) const TAKE: GameInfo = GameInfo {
     build: Build::Parameters(|text| TAKE_FAMILY.read(text)),
 };
 
-const BASH_FAMILY: Family<1> =
-    Family { name: "bash", letters: ["M"], member: |name, [most]| Ok(up_to(most)?.describe(name)) };
+const BASH_FAMILY: Family<1> = Family {
+    name: "bash",
+    letters: ["M"],
+    rules: Some("def moves(n): return range(max(n - M, 0), n)"),
+    member: |name, [most]| Ok(up_to(most)?.describe(name)),
+};
 
 const TAKE_FAMILY: Family<2> = Family {
     name: "take",
     letters: ["P", "Q"],
+    rules: Some("def moves(n): return [0] if 0 < n < P else range(max(n - Q, 0), n - P + 1)"),
     member: |name, [least, most]| {
         let game = Interval::new(least, most).ok_or("expected 1 <= P <= Q")?;
         Ok(game.taking_remainder().describe(name))

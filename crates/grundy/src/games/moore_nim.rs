@@ -28,6 +28,7 @@ pub(super) const MOORE_NIM: GameInfo = GameInfo {
 const FAMILY: Family<1> = Family {
     name: "moore-nim",
     letters: ["K"],
+    rules: None,
     member: |name, [most]| {
         if most == BigUint::ZERO {
             return Err("K must be at least 1");

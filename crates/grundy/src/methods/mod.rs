@@ -22,7 +22,7 @@ mod theorem;
 
 pub(crate) use self::analysis::{Analysis, Derivation, Evaluation, NimSum, Product, TameSum};
 pub(crate) use self::method::{Attempt, Effort, Filling, Goal, Method, Observed, SKIPPED, Task};
-pub(crate) use self::proved_formula::ProvedFormula;
+pub(crate) use self::proved_formula::{ProvedFormula, ProvedValues};
 use crate::game::Game;
 use crate::settings::Engine;
 

@@ -105,6 +105,15 @@ impl Solver {
         moves
     }
 
+    /// Who wins, by a theorem if search is slow.
+    pub(crate) fn winner(&mut self, position: &Position) -> Result<Outcome, Stop> {
+        let Analysis { value, stop, .. } = self.analyse_or_prove(position, Effort::None);
+        match stop {
+            Some(stop) if value.outcome().is_none() || !stop.is_local() => Err(stop),
+            _ => Ok(value.outcome().expect("only a limit leaves the outcome unknown")),
+        }
+    }
+
     fn analyse_or_prove(&mut self, position: &Position, effort: Effort) -> Analysis {
         let budget = self.settings.budget.clone();
         analyse_or_prove(self, position, effort, &budget)
