@@ -122,3 +122,26 @@ def moves(n):
     assert!(fault.contains("the compiled rules and the interpreter differ"), "{fault}");
     assert_eq!(ask(7), Err(fault));
 }
+
+#[test]
+fn a_full_cache_is_not_emptied_under_a_visitor_that_asks_again() {
+    let rules =
+        load("@cache\ndef near(n): return (n - 1, n - 2, n - 3)\ndef moves(n): return near(n)");
+    let (budget, at) =
+        (&eager_budget().with_memory(1 << 16), |n| Position::from_arguments(&[number(n)]));
+    let mut others = 100..;
+    for _ in 0..4 {
+        let mut seen = Vec::new();
+        let flow = rules.options(&at(9), budget, &mut |_| Ok(())).and_then(|()| {
+            rules.options(&at(9), budget, &mut |parts| {
+                seen.push(parts[0].to_string());
+                others
+                    .by_ref()
+                    .take(200)
+                    .try_for_each(|n| rules.options(&at(n), budget, &mut |_| Ok(())))
+            })
+        });
+        assert!(flow.is_ok());
+        assert_eq!(seen, ["8", "7", "6"]);
+    }
+}

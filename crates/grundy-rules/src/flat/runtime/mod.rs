@@ -122,7 +122,8 @@ impl Runtime {
     pub fn enter<T>(&self, work: impl FnOnce() -> T) -> (T, u64) {
         crate::stack::with_room(|| {
             let top = self.top.get();
-            if top == self.floor {
+            // An outer call has set a stack floor, and may be holding a result of the cache.
+            if self.stack_floor.get() == 0 {
                 self.cache.borrow_mut().make_room();
             }
             let fuel = self.fuel.replace(FUEL);
