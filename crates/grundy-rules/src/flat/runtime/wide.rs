@@ -118,8 +118,10 @@ impl Runtime {
         } else if N > BLOCK && !repeat_sign(&limbs[BLOCK - 1..2 * BLOCK]) {
             self.stored::<{ 2 * BLOCK }>(&limbs)
         } else {
-            let small = Word::checked_int(limbs[0] as i64).filter(|_| repeat_sign(&limbs[..BLOCK]));
-            small.map_or_else(|| self.stored::<BLOCK>(&limbs), Ok)
+            match Word::checked_int(limbs[0] as i64) {
+                Some(small) if repeat_sign(&limbs[..BLOCK]) => Ok(small),
+                _ => self.stored::<BLOCK>(&limbs),
+            }
         }
     }
 
