@@ -68,6 +68,8 @@ class Rules:
         self.start = scope.get("start")
         self.positions = scope.get("positions")
         self.arguments = _arguments("moves", self.moves)
+        canonical = scope.get("canonical")
+        self.canonical = canonical if _can_be_canonical(canonical, len(self.arguments)) else None
         self.start_arguments = self.start and _arguments("start", self.start)
         self.is_misere = bool(scope.get("MISERE"))
         self.parameters = parameters
@@ -92,6 +94,15 @@ def _arguments(name: str, rule: Callable[..., object]) -> list[str]:
     if not names or any(each.kind == each.VAR_POSITIONAL for each in parameters):
         raise RuleError(f"`{name}` must name each of its arguments, and have at least one")
     return names
+
+
+def _can_be_canonical(rule: Any, count: int) -> bool:
+    """Whether it is a function that returns something for `count` arguments."""
+    try:
+        inspect.signature(rule).bind(*range(count))
+    except (TypeError, ValueError):
+        return False
+    return not inspect.isclass(rule) and not inspect.isgeneratorfunction(rule)
 
 
 def _is_silent(rule: object) -> bool:
@@ -132,7 +143,19 @@ def run_file(
             scope.update(given)
     names = dict.fromkeys([*declared, *dict(given)])
     parameters = [(name, scope[name]) for name in names if type(scope.get(name)) is int]
+    if _uses_canonical(tree):
+        return Rules({**scope, "canonical": None}, tokens, parameters)
     return Rules(scope, tokens, parameters)
+
+
+def _uses_canonical(tree: ast.Module) -> bool:
+    """Whether the file has `canonical` as a helper of its own, which may mean anything."""
+    return any(
+        isinstance(node, ast.Name) and node.id == "canonical" and isinstance(node.ctx, ast.Load)
+        for statement in tree.body
+        if not (isinstance(statement, ast.FunctionDef) and statement.name == "canonical")
+        for node in ast.walk(statement)
+    )
 
 
 def _parameters(statement: ast.stmt) -> list[str]:

@@ -37,7 +37,7 @@ class Game:
 
     Args:
         rules: `NAME[:PARAMS]` as the command takes it, a rule file's path, or a `moves` function.
-        legal, terminal, start, positions: The companions of `moves`, as in a rule file.
+        legal, terminal, start, positions, canonical: The companions of `moves`, as in a rule file.
         misere: The player who cannot move wins.
         python: True runs the rules in CPython, unrestricted, and False forbids that. By default
             functions may run there, and rule files may not.
@@ -62,8 +62,10 @@ class Game:
         name: str | None = None,
         engine: Engine = "auto",
         header: bool | None = None,
+        canonical: Function | None = None,
     ) -> None:
         companions = {"legal": legal, "terminal": terminal, "start": start, "positions": positions}
+        companions["canonical"] = canonical
         definition = _definitions.define(rules, companions, python, name)
         definition.misere, definition.engine, definition.header = misere, engine, header
         self._runner = Runner(definition)

@@ -167,6 +167,17 @@ def test_the_companions_of_moves(python):
     assert Game(lambda n: range(n), misere=True, python=python).solve(1).outcome == "loss"
 
 
+@pytest.mark.parametrize("python", [False, True])
+def test_canonical_is_used_and_checked(python):
+    def moves(a, b):
+        return [(x, b) for x in range(a)] + [(a, x) for x in range(b)]
+
+    game = Game(moves, canonical=lambda a, b: sorted((a, b)), python=python)
+    assert game.parts(game.solve(7, 2).moves[0].to)[0][1] == (2, 2)
+    with pytest.raises(RuleError, match="their moves differ"):
+        Game(moves, canonical=lambda a, b: (0, a + b), python=python).solve(7, 2)
+
+
 @pytest.mark.parametrize("path", sorted(example("").glob("*.py")), ids=lambda path: path.stem)
 def test_cpython_agrees_on_the_examples(path):
     def table(game):

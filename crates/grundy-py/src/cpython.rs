@@ -61,6 +61,7 @@ impl Rules {
         outline.has_legal = has("legal")?;
         outline.has_terminal = has("terminal")?;
         outline.has_positions = has("positions")?;
+        outline.has_canonical = has("canonical")?;
         Ok(Self {
             tokens: rules.getattr("tokens")?.unbind(),
             sum: rules.py().import("grundy")?.getattr("Sum")?.unbind(),
@@ -185,6 +186,10 @@ impl Callbacks for Rules {
                 outcome => Ok(outcome),
             }
         })
+    }
+
+    fn canonical(&self, position: &[Datum]) -> Result<Vec<Datum>, Stop> {
+        self.call("canonical", position, |form| self.single(form))
     }
 
     fn start(&self, typed: &[Datum]) -> Result<Vec<Datum>, Stop> {

@@ -94,6 +94,22 @@ impl CompiledRules {
         )
     }
 
+    /// As [`RuleFile::canonical`].
+    pub fn canonical(&self, position: &Position, budget: &Budget) -> Result<Position, Stop> {
+        if !self.file.has_canonical() {
+            return Ok(position.clone());
+        }
+        let interpreted = |_: &mut ()| self.file.canonical(position, budget);
+        ask!(
+            self,
+            position.encoding(),
+            budget,
+            &mut (),
+            |it, _| it.canonical(position.encoding()),
+            interpreted
+        )
+    }
+
     /// As [`Game::options`], with no [`Position`] made for an option.
     pub fn encoded_options(&self, position: &[u8], budget: &Budget, visit: EncodedVisit) -> Flow {
         self.visit_options(position, budget, visit)?

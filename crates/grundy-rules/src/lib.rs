@@ -6,6 +6,7 @@
 //! one that a faster engine knows. Rules on a board may be read as a [`placement`] game.
 
 mod arithmetic;
+mod canonical;
 mod compile;
 mod compiled_rules;
 mod constant;

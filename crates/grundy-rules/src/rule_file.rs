@@ -16,9 +16,6 @@ use crate::value::iterate::Iter;
 use crate::value::{Closure, Value};
 use crate::{Constant, Datum, Module, Position};
 
-/// The functions whose answers are remembered by position.
-pub(crate) const RULES: &[&str] = &["moves", "legal", "terminal"];
-
 /// A game whose rules are a Python file. It implements [`Game`](grundy_core::Game).
 ///
 /// ```
@@ -46,6 +43,9 @@ pub(crate) struct Rules {
     pub moves: Rule,
     pub legal: Option<Rule>,
     pub terminal: Option<Rule>,
+    /// Only if it is meant for Grundy, and is no helper of the file's own.
+    pub canonical: Option<Rule>,
+    pub why_no_canonical: Option<&'static str>,
     start: Option<Rule>,
     positions: Option<Rule>,
     is_misere: bool,
@@ -100,6 +100,11 @@ impl RuleFile {
             settings.fix();
         }
         self.module.run(budget, activity, work)
+    }
+
+    /// The functions whose answers are remembered by position.
+    pub(crate) fn rule_names(&self) -> &'static [&'static str] {
+        &["moves", "legal", "terminal", "canonical"][..3 + usize::from(self.has_canonical())]
     }
 
     /// Whether `start` or `positions` may change what the rules read. If so, the first position
@@ -280,7 +285,7 @@ impl RuleFile {
     }
 
     /// What `rule` gave, as one position.
-    fn single(&self, vm: &Vm, rule: &Rule, value: &Value) -> Result<Position> {
+    pub(crate) fn single(&self, vm: &Vm, rule: &Rule, value: &Value) -> Result<Position> {
         let position = match value {
             Value::Sum(parts) if let [only] = &parts[..] => {
                 vm.nested(|| self.single(vm, rule, only))
@@ -334,7 +339,10 @@ impl Rules {
             Some(value) if matches!(value.small(), Some(0 | 1)) => value.is_true(),
             Some(_) => return Err(Error::new("`MISERE` must be True or False")),
         };
+        let canonical = crate::canonical::find(module, machine, &moves);
         Ok(Self {
+            why_no_canonical: canonical.as_ref().err().copied(),
+            canonical: canonical.unwrap_or_default(),
             legal: rule("legal", &companion)?,
             terminal: rule("terminal", &companion)?,
             start: rule("start", &|function, _| {
@@ -361,7 +369,7 @@ fn yields(function: &Function) -> Option<String> {
     function.is_generator.then(|| "must return its answer, not yield it".into())
 }
 
-fn accepts(function: &Function, closure: &Closure, count: usize) -> bool {
+pub(crate) fn accepts(function: &Function, closure: &Closure, count: usize) -> bool {
     let mut unfilled = count.min(function.positional)..function.positional + function.keyword_only;
     (count <= function.positional || function.has_rest)
         && unfilled.all(|index| closure.defaults.iter().any(|default| default.0 == index))

@@ -20,7 +20,6 @@ use crate::error::{Error, Result};
 use crate::history::Call;
 use crate::ir::Span;
 use crate::machine::Vm;
-use crate::rule_file::RULES;
 use crate::value::repr;
 use crate::{Position, RuleFile};
 
@@ -84,7 +83,7 @@ impl Settings {
         if changeable.is_empty() {
             return None;
         }
-        let mut consulted = consulted_by(RULES, program, machine);
+        let mut consulted = consulted_by(file.rule_names(), program, machine);
         consulted.retain(|global| changeable.contains_key(global));
         (!consulted.is_empty()).then(|| Self {
             copy: file.with_own_globals(),
@@ -122,7 +121,7 @@ impl Settings {
         changes.retain(|global, now| *now != before[global]);
         if !changes.is_empty() && self.consulted.len() < self.changeable.len() {
             // The rules may have been given a function, which reads further globals.
-            let mut further = consulted_by(RULES, self.copy.program(), vm.machine);
+            let mut further = consulted_by(self.copy.rule_names(), self.copy.program(), vm.machine);
             further.retain(|it| self.changeable.contains_key(it) && !self.consulted.contains(it));
             changes.extend(snapshots(vm, further.iter())?);
         }

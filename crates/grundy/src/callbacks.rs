@@ -40,6 +40,8 @@ pub struct Outline {
     pub has_legal: bool,
     /// Whether [`Callbacks::positions`] is defined.
     pub has_positions: bool,
+    /// Whether [`Callbacks::canonical`] is defined.
+    pub has_canonical: bool,
 }
 
 /// The functions of a rule file, run by the host program: see [`Solver::define`](crate::Solver::define)
@@ -87,6 +89,11 @@ pub trait Callbacks: Send + Sync {
     /// The outcome for the player to move, if the rules end the game here.
     fn terminal(&self, _position: &[Datum]) -> Result<Option<Outcome>, Stop> {
         Ok(None)
+    }
+
+    /// One representative of the position's symmetric forms.
+    fn canonical(&self, position: &[Datum]) -> Result<Vec<Datum>, Stop> {
+        Ok(position.to_vec())
     }
 
     /// The position for what a user types.

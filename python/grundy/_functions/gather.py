@@ -17,7 +17,8 @@ from typing import Any
 from .sets import has_fixed_order, spelling
 from .syntax import UNDEFINED, Definition, OutsideSubset, definition, is_library, references
 
-_RESERVED = {"moves", "legal", "terminal", "start", "positions", "MISERE", *dir(builtins)}
+_ROLES = ("moves", "legal", "terminal", "canonical", "start", "positions")
+_RESERVED = {*_ROLES, "MISERE", *dir(builtins)}
 _CACHED = type(functools.cache(len))
 _SCALARS = (type(None), bool, int, float, str, range)
 # The limit on a rule file is 1 MiB, so more than this can never fit.

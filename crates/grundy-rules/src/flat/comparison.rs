@@ -31,6 +31,7 @@ pub fn agree(
     };
     Ok(alike(runtime, || runtime.is_legal(position), || file.is_legal(original, budget))?
         && alike(runtime, || runtime.verdict(position), || file.verdict(original, budget))?
+        && alike(runtime, || runtime.canonical(position), || file.canonical(original, budget))?
         && alike(runtime, options, original_options)?)
 }
 

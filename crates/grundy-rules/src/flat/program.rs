@@ -39,6 +39,7 @@ pub struct Closures {
     pub moves: Option<Word>,
     pub legal: Option<Word>,
     pub terminal: Option<Word>,
+    pub canonical: Option<Word>,
 }
 
 /// What a caller must know of a function, and where its registers start.
@@ -147,6 +148,7 @@ impl Closures {
             moves: closure(Some(&file.rules.moves))?,
             legal: closure(file.rules.legal.as_ref())?,
             terminal: closure(file.rules.terminal.as_ref())?,
+            canonical: closure(file.rules.canonical.as_ref())?,
         })
     }
 }

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::runtime::{Bail, Flat, Runtime, Words, require};
 use super::word::{Word, tag};
-use crate::EncodedVisit;
 use crate::encoding::Reader;
+use crate::{EncodedVisit, Position};
 
 /// The components of one option.
 #[derive(Default)]
@@ -23,6 +23,24 @@ impl Runtime {
 
     pub fn verdict(&self, position: &[u8]) -> Flat<Option<Outcome>> {
         self.decree(&self.arguments(position)?)
+    }
+
+    pub fn canonical(&self, position: &[u8]) -> Flat<Position> {
+        let rules = &self.program.rules;
+        let form = self.call(rules.canonical.ok_or(Bail)?, &self.arguments(position)?)?;
+        require(form.tag() != tag::SUM)?;
+        let mut parts = self.spare_parts.take();
+        parts.bytes.clear();
+        if rules.arity == 1 {
+            self.encode(form, 0, &mut parts.bytes)?;
+        } else {
+            let items = self.sequence(form)?;
+            require(items.length() == rules.arity)?;
+            self.words(items).try_for_each(|item| self.encode(item, 0, &mut parts.bytes))?;
+        }
+        let form = Position::from_encoding(&parts.bytes);
+        self.spare_parts.set(parts);
+        Ok(form)
     }
 
     /// `visited` counts the visits, for the interpreter to go on after a bail.

@@ -13,7 +13,6 @@ use super::{MOST_MOVES, Result, refuse};
 use crate::effects::changed_by;
 use crate::error::Cause;
 use crate::machine::{Machine, Vm};
-use crate::rule_file::RULES;
 use crate::{Position, RuleFile};
 
 const STEPS_FOR_A_POSITION: usize = 200_000;
@@ -67,7 +66,7 @@ impl<'a> Sampler<'a> {
         self.steps += STEPS_FOR_A_POSITION - vm.steps_left();
         // A call that was cut short may have left a table half filled.
         if !matches!(flow, Ok(Ok(())))
-            && !changed_by(RULES, self.file.program(), self.machine).is_empty()
+            && !changed_by(self.file.rule_names(), self.file.program(), self.machine).is_empty()
         {
             self.file.module.forget_machine();
         }

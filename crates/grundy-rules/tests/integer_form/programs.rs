@@ -58,6 +58,8 @@ impl Writer {
         }
         let templates = [
             "(# + #)",
+            "min((#, a), (#, b))[1]",
+            "max((v % 2, v) for v in (#, x, y))[1]",
             "(# - #)",
             "(# * #)",
             "(# // #)",

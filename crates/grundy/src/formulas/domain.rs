@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grundy_core::Stop;
+use grundy_core::{Budget, Stop, finished};
 use grundy_rules::Datum;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -12,12 +12,14 @@ use crate::error::Error;
 use crate::game::{Game, Position};
 use crate::input::{Text, open_ranges};
 use crate::solver::Solver;
-use crate::table::Row;
+use crate::table::{Row, Table};
 
 /// No range may start further out.
 const FURTHEST_START: i64 = 1 << 60;
 /// Ranges that hold more positions than this are treated like open ones.
 pub(super) const MOST_TABULATED: u64 = 1 << 24;
+/// What it is worth to test a user's `canonical` at every position.
+const STEPS_TO_PROVE_CANONICAL: u64 = 50_000_000;
 
 /// Both ends are included. An open range has no upper one.
 pub(super) type Range = (i64, Option<BigInt>);
@@ -78,6 +80,24 @@ impl Domain {
         let count = |(low, high): &Range| Some(high.as_ref()? - low + 1);
         let positions: Option<BigInt> = self.ranges.iter().map(count).product();
         !self.ranges.is_empty() && positions.is_some_and(|count| count <= MOST_TABULATED.into())
+    }
+
+    /// Whether a theorem may rest on the table up to `corner`. It may not if the table rests on a
+    /// user's `canonical`, unless that has been tested at every position in play.
+    pub(super) fn is_certain_up_to(&self, corner: &[i64], budget: &Budget) -> bool {
+        let Some(reduction) = &self.game.facts().reduction else { return true };
+        let ranges =
+            self.ranges.iter().zip(corner).map(|((low, _), &end)| (*low).into()..=end.into());
+        let table = Table::new(self.game.clone(), self.names.clone(), ranges.collect());
+        let proved = budget.ration(STEPS_TO_PROVE_CANONICAL, |budget| {
+            let (mut roots, mut lease) = (Vec::new(), budget.lease());
+            finished(table.positions(0, budget, &mut |_, states| {
+                roots.extend_from_slice(states);
+                Ok(lease.grow(4 * size_of_val(states))?)
+            }))?;
+            reduction.canonical.is_proved_from(&roots, budget)
+        });
+        matches!(proved, Ok(Some(true)))
     }
 
     pub(super) fn contains(&self, point: &[BigInt]) -> bool {

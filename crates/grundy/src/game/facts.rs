@@ -8,7 +8,7 @@ use grundy_core::graph::Digraph;
 use grundy_core::{Budget, Convention, Flow, Nimber, Outcome, Stop, Value};
 use grundy_rules::RuleFile;
 
-use super::{HeapKind, Heaps, State, Visit};
+use super::{HeapKind, Heaps, Reduction, State, Visit};
 
 /// The default claims nothing, which is true of every game that has normal play and no verdicts.
 #[derive(Default)]
@@ -29,6 +29,8 @@ pub(crate) struct Facts {
     pub graph: Option<Arc<Digraph>>,
     /// The game is this program, and a state is a position of it.
     pub rule_file: Option<Arc<RuleFile>>,
+    /// The rules name one representative of each position's symmetric forms.
+    pub reduction: Option<Reduction>,
     /// For a built-in game: its moves as the text of a rule file, which proofs start from. Its
     /// arguments are the axes of the game's tables.
     pub transcript: Option<String>,

@@ -6,6 +6,7 @@ mod facts;
 mod heaps;
 mod notation;
 mod position;
+mod reduction;
 mod rules;
 mod sketch;
 mod state;
@@ -23,6 +24,7 @@ pub(crate) use self::heaps::{HeapCoding, HeapKind, HeapTheorem, Heaps, saturated
 pub(crate) use self::notation::Notation;
 pub(crate) use self::position::{AnyGame, Component, Step};
 pub use self::position::{Move, Part, Position};
+pub(crate) use self::reduction::{Canonical, Reduction};
 pub(crate) use self::rules::Rules;
 pub use self::sketch::{Cell, Piece, Surface};
 pub(crate) use self::sketch::{Gesture, Sketch};

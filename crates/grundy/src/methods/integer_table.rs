@@ -25,6 +25,7 @@ struct IntegerTable {
     /// `None` where the rules have no integer form, or it has proved to be of no use.
     solvers: HashMap<(Shape, Goal), Option<IntegerSolver>>,
     has_met_other_values: bool,
+    has_ignored_canonical: bool,
 }
 
 pub(super) fn start(game: &Game, engine: Engine) -> Option<Box<dyn Method>> {
@@ -36,6 +37,7 @@ pub(super) fn start(game: &Game, engine: Engine) -> Option<Box<dyn Method>> {
         tuning,
         solvers: HashMap::new(),
         has_met_other_values: false,
+        has_ignored_canonical: false,
     }))
 }
 
@@ -49,12 +51,23 @@ impl IntegerTable {
     ) -> Result<Option<&mut IntegerSolver>, Stop> {
         if self.solvers.len() < MOST_SHAPES && !self.solvers.contains_key(key) {
             let rules = specialise(&self.file, &key.0, budget).ok();
+            let canonical =
+                rules.as_ref().and_then(|_| self.file.compiled_canonical(&key.0, budget));
             // A limit that was reached on the way says nothing about the rules.
             budget.check()?;
-            let solver = rules.map(|rules| IntegerSolver::new(&rules, key.1, self.tuning));
+            let mut solver = rules.map(|rules| IntegerSolver::new(&rules, key.1, self.tuning));
+            match (&mut solver, canonical) {
+                (Some(solver), Some(canonical)) => solver.set_canonical(&canonical),
+                // To interpret it would cost more than it saves.
+                (Some(_), None) => self.has_ignored_canonical |= self.file.has_canonical(),
+                (None, _) => {}
+            }
             self.solvers.insert(key.clone(), solver);
         }
         let Some(Some(solver)) = self.solvers.get_mut(key) else { return Ok(None) };
+        if let Some(reduction) = &self.game.facts().reduction {
+            reduction.canonical.check_question(farthest, budget)?;
+        }
         solver
             .set_depth_limit(self.game.rules().depth_limit(farthest, budget).unwrap_or(usize::MAX));
         Ok(Some(solver))
@@ -68,6 +81,13 @@ impl IntegerTable {
         budget: &Budget,
         observed: &mut Observed,
     ) -> Result<Option<T>, Stop> {
+        if let (Some(reduction), Some(Some(solver))) =
+            (&self.game.facts().reduction, self.solvers.get_mut(&key))
+        {
+            for point in solver.take_samples() {
+                reduction.canonical.check(&State::new(key.0.position(&point)), budget)?;
+            }
+        }
         match result {
             Ok(answer) => Ok(Some(answer)),
             Err(Unfinished::Bail) => Ok(None),
@@ -100,9 +120,8 @@ impl IntegerTable {
         let filled = solver.fill(table.ranges, table.budget, &mut |values| {
             (table.sink)(values).inspect_err(|reason| halt = Err(reason.clone()))
         });
-        halt?;
         self.settle(filled, key, table.budget, observed)?;
-        Ok(())
+        halt
     }
 }
 
@@ -170,6 +189,9 @@ impl Method for IntegerTable {
         if self.has_met_other_values {
             reasons
                 .insert("a position holds something other than integers of up to 64 bits".into());
+        }
+        if self.has_ignored_canonical {
+            reasons.insert("`canonical`, so the integer table does without it".into());
         }
         reasons.into_iter().map(|reason| format!("not compiled: {reason}")).collect()
     }

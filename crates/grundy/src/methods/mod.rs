@@ -19,6 +19,7 @@ mod outcome_search;
 mod plain_search;
 mod proved_formula;
 mod theorem;
+mod up_to_symmetry;
 
 pub(crate) use self::analysis::{Analysis, Derivation, Evaluation, NimSum, Product, TameSum};
 pub(crate) use self::method::{Attempt, Effort, Filling, Goal, Method, Observed, SKIPPED, Task};
@@ -39,8 +40,8 @@ pub(crate) const METHODS: &[(&str, Start)] = &[
     ("board search", board_search::start),
     ("retrograde analysis", graph_values::start),
     ("integer table", integer_table::start),
-    ("nimber search", nimber_search::start),
-    ("outcome search", outcome_search::start),
-    ("plain search", plain_search::start),
-    ("loopy values", loopy_values::start),
+    ("nimber search", |game, engine| up_to_symmetry::start(nimber_search::start, game, engine)),
+    ("outcome search", |game, engine| up_to_symmetry::start(outcome_search::start, game, engine)),
+    ("plain search", |game, engine| up_to_symmetry::start(plain_search::start, game, engine)),
+    ("loopy values", |game, engine| up_to_symmetry::start(loopy_values::start, game, engine)),
 ];

@@ -212,8 +212,9 @@ impl MethodsOfGame {
             |slot: &Slot| slot.method.obstacles().into_iter().chain(slot.record.line(slot.name));
         let interpreted =
             self.game.rules().why_interpreted().map(|why| format!("interpreted: {why}"));
-        let lines =
-            recognition.into_iter().chain(interpreted).chain(self.slots.iter().flat_map(own));
+        let unused = facts.rule_file.as_ref().and_then(|file| file.why_no_canonical());
+        let unused = unused.map(|reason| format!("`canonical` is not used: {reason}"));
+        let lines = recognition.into_iter().chain(interpreted).chain(unused).chain(self.slots.iter().flat_map(own));
         lines.map(|line| format!("{}: {line}", self.game))
     }
 }

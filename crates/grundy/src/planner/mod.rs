@@ -186,7 +186,9 @@ impl Planner {
             self.whole_sums.entry(convention).or_insert_with(|| SumSearch::new(convention));
         let found = match position.is_too_large_to_search(budget) {
             true => Err(Stop::Memory),
-            false => search.solve(&AnyGame, &position.components, budget),
+            false => (position.components.iter().map(|component| component.reduced(budget)))
+                .collect::<Result<Vec<_>, _>>()
+                .and_then(|reduced| search.solve(&AnyGame, &reduced, budget)),
         };
         self.whole_sum_record.note(&found.clone().map(turns::Turn::Answer));
         self.whole_sum_record.answers += u64::from(found.is_ok());

@@ -57,7 +57,7 @@ impl Table {
     }
 
     /// Visits the positions after the first `done` points, with their coordinates.
-    fn positions(
+    pub(crate) fn positions(
         &self,
         done: u64,
         budget: &Budget,

@@ -15,6 +15,7 @@ mod native;
 mod plan;
 mod point_map;
 mod program;
+mod representatives;
 mod runs;
 mod seen;
 mod stack;
@@ -39,6 +40,7 @@ use self::listing::Listing;
 use self::lookup::Lookup;
 use self::plan::{Function, Plan};
 use self::program::Program;
+use self::representatives::Representatives;
 use self::seen::Seen;
 use self::stack::Stack;
 use self::table::MemoTable;
@@ -130,6 +132,7 @@ pub struct IntegerSolver {
     lines: Lines,
     stack: Stack,
     fuel: Fuel,
+    representatives: Option<Representatives>,
     /// The fuel to burn in the evaluator before compiling, until that is done.
     #[cfg(feature = "native")]
     compile_after: Option<u64>,
@@ -156,12 +159,25 @@ impl IntegerSolver {
             lines: Lines::new(rules.arity),
             stack: Stack::new(rules.arity),
             fuel: Fuel::new(),
+            representatives: None,
         }
     }
 
     /// Limits how many unsolved positions may wait on one another in a chain.
     pub fn set_depth_limit(&mut self, limit: usize) {
         self.depth_limit = limit;
+    }
+
+    /// From now on, gives each position the value of the one that `canonical` yields for it. That
+    /// is taken on trust: see [`take_samples`](Self::take_samples).
+    pub fn set_canonical(&mut self, canonical: &IntegerRules) {
+        self.representatives =
+            Some(Representatives::new(Program::new(Plan::new(canonical, false))));
+    }
+
+    /// A few of the positions that have taken the value of their canonical form since the last call.
+    pub fn take_samples(&mut self) -> Vec<Vec<i64>> {
+        self.representatives.as_mut().map(|it| std::mem::take(&mut it.samples)).unwrap_or_default()
     }
 
     /// The position's value under the [`Goal`], or `None` if it is not legal.
@@ -171,6 +187,7 @@ impl IntegerSolver {
     pub fn solve(&mut self, position: &[i64], budget: &Budget) -> Result<Option<u32>, Unfinished> {
         assert_eq!(position.len(), self.program.plan.arity);
         self.fuel.progress.total = None;
+        self.representatives.iter_mut().for_each(|it| it.filled = None);
         self.value(position, budget)
     }
 
@@ -200,6 +217,7 @@ impl IntegerSolver {
         }
         let bounds: Bounds = ranges.iter().map(|range| (*range.start(), *range.end())).collect();
         self.table.expect(&bounds);
+        self.representatives.iter_mut().for_each(|it| it.filled = Some(bounds.clone()));
         self.fuel.progress.total = Some(Dense::volume(&bounds));
         self.fuel.progress.done = 0;
         let mut point: Point = bounds.iter().map(|&(low, _)| low).collect();
@@ -230,8 +248,9 @@ impl IntegerSolver {
         }
     }
 
-    /// The legal options that `moves` yields, in order, each as its components. Neither `legal` nor
-    /// `terminal` is asked about the position itself.
+    /// The legal options that `moves` yields, each as its components. They are in order, except
+    /// that those of one loop may come line by line. Neither `legal` nor `terminal` is asked about
+    /// the position itself.
     ///
     /// # Panics
     /// If the position does not have the rules' arity.
@@ -281,6 +300,12 @@ impl IntegerSolver {
             }
             value = match cell.value() {
                 Some(known) => known,
+                None if cell != Cell::OPEN
+                    && self.representatives.is_some()
+                    && self.defer(&position, budget).map_err(unfinished(&position))? =>
+                {
+                    continue;
+                }
                 None => match self.expand(&position, budget).map_err(unfinished(&position))? {
                     Finding::Solved(found) => {
                         self.seen.admit(found, budget)?;
@@ -306,6 +331,27 @@ impl IntegerSolver {
             }
         }
         Ok(value)
+    }
+
+    /// Gives the position the value of its representative, or puts that on the stack, where it counts
+    /// as one more option of the same parent. False if the position must be expanded itself.
+    fn defer(&mut self, position: &[i64], budget: &Budget) -> Result<bool, Break> {
+        self.compile_if_due(self.fuel.burnt(), budget);
+        let Self { program, table, fuel, stack, representatives: Some(all), .. } = self else {
+            return Ok(false);
+        };
+        let Some(other) = all.of(position, fuel, budget)? else { return Ok(false) };
+        fuel.begin_position(budget)?;
+        let cell = Lookup { program, table, fuel, budget }.cell(&other)?;
+        if cell.value().is_some() {
+            table.set(position, cell, budget)?;
+        // A wrong `canonical` could otherwise lead from form to form for ever.
+        } else if cell == Cell::ILLEGAL || all.of(&other, fuel, budget)?.is_some() {
+            return Ok(false);
+        } else {
+            stack.push(&other, budget)?;
+        }
+        Ok(true)
     }
 
     #[inline]
@@ -364,7 +410,10 @@ impl IntegerSolver {
             .take_if(|delay| *delay == 0 || burnt >= budget.threshold(*delay))
             .is_some()
         {
-            self.program.native = native::Native::compile(&self.program.plan, self.goal);
+            let canonical = self.representatives.as_mut().map(|it| &mut it.canonical);
+            for program in canonical.into_iter().chain([&mut self.program]) {
+                program.native = native::Native::compile(&program.plan, self.goal);
+            }
         }
     }
 

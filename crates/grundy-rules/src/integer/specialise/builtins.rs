@@ -1,12 +1,14 @@
 //! The built-in functions and methods that have an integer form.
 
+use std::cell::{Cell, RefCell};
+
 use super::control::only;
 use super::partial::{Origin, Partial, Source, boolean, int};
 use super::statements::Keywords;
 use super::{Result, Specialiser, refuse, refuse_because};
 use crate::integer::Operand::{self, Constant};
 use crate::integer::{Binary, Step, Unary};
-use crate::ir::{Container, Expression, Kind};
+use crate::ir::{Comparison, Container, Expression, Kind};
 
 impl<'a> Specialiser<'a> {
     pub(super) fn builtin(
@@ -67,12 +69,37 @@ impl<'a> Specialiser<'a> {
                         .into(),
                 )
             }
+            ("min" | "max", [iterable]) => self.extreme(name, iterable.clone())?,
+            ("min" | "max", [_, _, ..]) => self.extreme(name, Partial::Tuple(values.clone()))?,
             _ => Partial::Int(self.integer_function(name, &values)?),
         })
     }
 
+    /// The least or the greatest of any number of integers, or of a fixed number of tuples.
+    fn extreme(&mut self, name: &str, iterable: Partial<'a>) -> Result<Partial<'a>> {
+        let function = if name == "min" { Binary::Min } else { Binary::Max };
+        let (tuples, outset) = (RefCell::new(Vec::new()), (self.branch_depth, self.edges.len()));
+        let has_numbers = Cell::new(false);
+        let number = self.fold(&iterable, function, &|this, item| match item {
+            Partial::Tuple(_) if (this.branch_depth, this.edges.len()) == outset => {
+                tuples.borrow_mut().push(item.clone());
+                Ok(Constant(0))
+            }
+            _ => item.integer().inspect(|_| has_numbers.set(true)),
+        })?;
+        let mut tuples = tuples.into_inner().into_iter();
+        let Some(first) = tuples.next() else { return Ok(Partial::Int(number)) };
+        if has_numbers.get() {
+            return refuse();
+        }
+        let better = if name == "min" { Comparison::Less } else { Comparison::Greater };
+        tuples.try_fold(first, |best, next| {
+            let is_better = self.compare(better, &next, &best)?;
+            self.choose(is_better, |_, is_better| Ok(if is_better { &next } else { &best }.clone()))
+        })
+    }
+
     fn integer_function(&mut self, name: &str, values: &[Partial<'a>]) -> Result<Operand> {
-        let extreme = if name == "min" { Binary::Min } else { Binary::Max };
         Ok(match (name, values) {
             ("int" | "math.floor", [Partial::Root(number)]) => self.unary(Unary::Isqrt, *number),
             ("int" | "math.floor", [number]) => number.number()?,
@@ -93,12 +120,8 @@ impl<'a> Specialiser<'a> {
                 self.binary(Binary::Subtract, length, Constant(1))
             }
             ("math.gcd", [a, b]) => self.binary(Binary::Gcd, a.number()?, b.number()?),
-            ("sum", [iterable]) => self.fold(iterable, Binary::Add, Partial::number)?,
-            ("grundy.xor", [iterable]) => self.fold(iterable, Binary::Xor, Partial::number)?,
-            ("min" | "max", [iterable]) => self.fold(iterable, extreme, Partial::integer)?,
-            ("min" | "max", [_, _, ..]) => {
-                self.fold(&Partial::Tuple(values.to_vec()), extreme, Partial::integer)?
-            }
+            ("sum", [iterable]) => self.fold(iterable, Binary::Add, &|_, it| it.number())?,
+            ("grundy.xor", [iterable]) => self.fold(iterable, Binary::Xor, &|_, it| it.number())?,
             _ => return refuse_because("this use of a library function is not compiled"),
         })
     }
@@ -148,13 +171,13 @@ impl<'a> Specialiser<'a> {
         &mut self,
         iterable: &Partial<'a>,
         function: Binary,
-        read: fn(&Partial<'a>) -> Result<Operand>,
+        read: &dyn Fn(&Self, &Partial<'a>) -> Result<Operand>,
     ) -> Result<Operand> {
         if let Partial::Tuple(items) | Partial::List(items, _) = iterable
             && let [first, rest @ ..] = &items[..]
         {
-            return rest.iter().try_fold(read(first)?, |total, item| {
-                Ok(self.binary(function, total, read(item)?))
+            return rest.iter().try_fold(read(self, first)?, |total, item| {
+                Ok(self.binary(function, total, read(self, item)?))
             });
         }
         let neutral = match function {
@@ -165,7 +188,7 @@ impl<'a> Specialiser<'a> {
         let total = self.fresh();
         self.emit(Step::Copy(total, Constant(neutral)));
         self.iterate(iterable.clone(), &|this, item| {
-            this.emit(Step::Binary(total, function, Operand::Var(total), read(&item)?));
+            this.emit(Step::Binary(total, function, Operand::Var(total), read(this, &item)?));
             Ok(())
         })?;
         if neutral != 0 {
@@ -223,7 +246,9 @@ impl<'a> Specialiser<'a> {
                     .iter()
                     .map(|item| self.equal(item, wanted).map(Partial::Bool))
                     .collect::<Result<_>>()?;
-                Partial::Int(self.fold(&Partial::Tuple(matches), Binary::Add, Partial::number)?)
+                Partial::Int(
+                    self.fold(&Partial::Tuple(matches), Binary::Add, &|_, it| it.number())?,
+                )
             }
             _ => return refuse(),
         })

@@ -1,8 +1,10 @@
 //! `rules.py[:M=5]`: a game that the user wrote.
 
+mod canonical;
 mod load;
 mod notation;
 mod placement;
+mod reduced;
 mod source;
 
 use std::sync::Arc;
@@ -16,11 +18,13 @@ pub(super) use self::load::read;
 pub(crate) use self::load::{from_callbacks, python_source};
 use self::notation::Literals;
 use self::placement::Readings;
+use self::reduced::Reduced;
 use self::source::Source;
 use crate::game::{
-    Description, Facts, Game, HeapCoding, Heaps, Rules, State, Visit, lending, typed,
+    Description, Facts, Game, HeapCoding, Heaps, Reduction, Rules, State, Visit, lending, typed,
 };
 
+#[derive(Clone)]
 struct UsersRules {
     source: Arc<Source>,
     fingerprint: Vec<u8>,
@@ -39,16 +43,26 @@ impl UsersRules {
             kind: known.and_then(|game| game.facts().heaps.clone()?.kind),
             same_as: known.map(Game::to_string),
         };
-        let facts = Facts {
+        let basic_facts = || Facts {
             is_misere: source.is_misere(),
             has_verdicts: source.has_terminal(),
             needs_one_thread: source.readable().is_none(),
-            heaps: source.has_sums_of_one_value().then_some(heaps),
-            placement: self.readings.clone().map(|readings| readings as _),
-            rule_file: source.readable().cloned(),
             ..Facts::default()
         };
-        let notation = Literals { file: source.clone(), budget: budget.clone() };
+        let notation = || Literals { file: source.clone(), budget: budget.clone() };
+        let reduction = source.has_canonical().then(|| {
+            let reduced = Reduced::new(self.clone());
+            let game = Description::new(&name, reduced.clone(), notation(), basic_facts()).game();
+            Reduction { game, canonical: Arc::new(reduced) }
+        });
+        let facts = Facts {
+            heaps: source.has_sums_of_one_value().then_some(heaps),
+            rule_file: source.readable().cloned(),
+            placement: self.readings.clone().map(|readings| readings as _),
+            reduction,
+            ..basic_facts()
+        };
+        let notation = notation();
         Description::new(name, self, notation, facts)
     }
 

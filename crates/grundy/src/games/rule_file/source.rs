@@ -78,6 +78,31 @@ impl Source {
         }
     }
 
+    pub fn has_canonical(&self) -> bool {
+        match self {
+            Self::File(rules) => rules.file().has_canonical(),
+            Self::Host(_, outline) => outline.has_canonical,
+        }
+    }
+
+    pub fn canonical(&self, position: &Position, budget: &Budget) -> Result<Position, Stop> {
+        match self {
+            Self::File(rules) => rules.canonical(position, budget),
+            Self::Host(host, _) => {
+                Ok(Position::from_arguments(&host.canonical(&position.arguments())?))
+            }
+        }
+    }
+
+    pub fn fault_in_canonical(&self, message: String, evidence: String, help: &str) -> Stop {
+        match self {
+            Self::File(rules) => rules.file().fault_in_canonical(message, evidence, help),
+            Self::Host(..) => {
+                Stop::Fault(Arc::new(InputError::new(format!("{message}: {evidence}")).help(help)))
+            }
+        }
+    }
+
     /// The position whose arguments were all typed.
     pub fn typed(&self, arguments: &[Datum], budget: &Budget) -> Result<Position, Stop> {
         match self {

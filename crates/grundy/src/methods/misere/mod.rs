@@ -69,7 +69,7 @@ impl Misere {
             MisereMethod::Genus => self.by_genus(position, normal, budget),
             MisereMethod::Search if position.is_too_large_to_search(budget) => Ok(None),
             MisereMethod::Search => {
-                let pieces = InPieces::of(&position.components);
+                let pieces = InPieces::of(&position.components, budget)?;
                 let outcome =
                     self.search.solve(&InPieces, Component::magnitude, &pieces, budget)?;
                 Ok(Some(Analysis::of(outcome, Basis::Computed, Derivation::Search)))

@@ -1,14 +1,22 @@
 //! All games as one, with each position taken apart as far as its game can.
 
-use grundy_core::{Budget, Flow, Game};
+use grundy_core::{Budget, Flow, Game, Stop};
 use smallvec::SmallVec;
 
 use crate::game::{AnyGame, Component};
 
 pub(super) struct InPieces;
 
+type Pieces = SmallVec<[Component; 4]>;
+
 impl InPieces {
-    pub fn of<'a>(components: impl IntoIterator<Item = &'a Component>) -> SmallVec<[Component; 4]> {
+    /// The pieces from which a search of this sum starts.
+    pub fn of(components: &[Component], budget: &Budget) -> Result<Pieces, Stop> {
+        let reduced = components.iter().map(|component| component.reduced(budget));
+        Ok(Self::split(&reduced.collect::<Result<Pieces, _>>()?))
+    }
+
+    fn split(components: &[Component]) -> Pieces {
         let mut pieces = SmallVec::new();
         for Component { game, state } in components {
             game.rules()
@@ -27,7 +35,7 @@ impl Game for InPieces {
         budget: &Budget,
         visit: &mut impl FnMut(&[Component]) -> Flow,
     ) -> Flow {
-        AnyGame.options(piece, budget, &mut |parts| visit(&Self::of(parts)))
+        AnyGame.options(piece, budget, &mut |parts| visit(&Self::split(parts)))
     }
 
     fn depth_limit(&self, root: &Component, budget: &Budget) -> Option<usize> {

@@ -39,7 +39,11 @@ impl Misere {
         if position.is_too_large_to_search(budget) {
             return Err(Stop::Memory);
         }
-        unless_cyclic(self.genus.genus(&InPieces, &InPieces::of(&position.components), budget))
+        unless_cyclic(self.genus.genus(
+            &InPieces,
+            &InPieces::of(&position.components, budget)?,
+            budget,
+        ))
     }
 
     pub(super) fn by_tame_heaps(
@@ -71,7 +75,7 @@ impl Misere {
         if others.is_too_large_to_search(budget) {
             return Ok(None);
         }
-        let pieces = InPieces::of(&others.components);
+        let pieces = InPieces::of(&others.components, budget)?;
         let Some(tame) = unless_cyclic(self.genus.tame(&InPieces, &pieces, budget))? else {
             return Ok(None);
         };
@@ -180,7 +184,7 @@ impl Misere {
         let (others, rest) = (others(position, sum), sum.known_total());
         others.steps(budget, &mut |step| {
             budget.check()?;
-            let pieces = InPieces::of(&others.after(&step).components);
+            let pieces = InPieces::of(&others.after(&step).components, budget)?;
             let tame = unless_cyclic(self.genus.tame(&InPieces, &pieces, budget))?.flatten();
             visit(
                 Step { index: places[step.index], ..step },
