@@ -222,11 +222,11 @@ impl Original {
         budget: &Budget,
     ) -> Result<IntegerRules, Refusal> {
         let stopped = |_| Refusal::because("the time or the memory ran out");
-        let trial = Trial::new(&rules);
+        let trials = [Some(Trial::new(&rules)), Trial::with_runs(&rules)];
         for (point, expected) in self.findings(reach, budget).map_err(stopped)? {
             let small: Option<Point> = point.iter().map(BigInt::to_i64).collect();
-            let found = small.and_then(|point| trial.behaviour(&point));
-            if found.is_some_and(|found| !self.agrees(&found, expected)) {
+            let mut found = trials.iter().flatten().filter_map(|it| it.behaviour(small.as_ref()?));
+            if found.any(|found| !self.agrees(&found, expected)) {
                 self.differs("the compiled rules", point);
                 break;
             }

@@ -1,7 +1,7 @@
 //! Runs a plan step by step: the plain twin of native code, and its stand-in where there is none.
 
 use super::host::{Break, Host, Point, Run};
-use super::plan::{For, Op};
+use super::plan::{For, Op, Runs};
 use crate::integer::{Label, Operand, Var};
 
 pub struct Evaluator<'a, H> {
@@ -62,17 +62,23 @@ impl<H: Host> Evaluator<'_, H> {
                 Op::Yield(ref coordinates) => self.host.option(&self.read_all(coordinates))?,
                 Op::Return(answer) => return Err(Jump::Return(self.read(answer))),
                 Op::Bail => return Err(BAIL),
-                Op::Run(ref run, ref as_written) => {
-                    if self.block(&run.setup).is_err() {
-                        self.count(as_written)?;
-                    } else if let count @ 1.. = self.read(run.count) {
-                        let (first, direction) = (&self.read_all(&run.first), &run.direction);
-                        self.host.run(Run { site: run.site, first, direction, count })?;
-                    }
-                }
+                Op::Runs(ref runs, ref as_written) => match self.block(&runs.setup) {
+                    Ok(()) => self.take_runs(runs)?,
+                    Err(_) => self.block(std::slice::from_ref(as_written))?,
+                },
             }
         }
         Ok(())
+    }
+
+    fn take_runs(&mut self, runs: &Runs) -> Result<(), Jump> {
+        for run in &runs.runs {
+            if let count @ 1.. = self.read(run.count) {
+                let (first, direction) = (&self.read_all(&run.first), &run.direction);
+                self.host.run(Run { site: run.site, first, direction, count })?;
+            }
+        }
+        self.block(&runs.after)
     }
 
     fn count(&mut self, header: &For) -> Result<(), Jump> {

@@ -27,7 +27,7 @@ impl From<Stop> for Break {
 /// The options `first + i * direction` for `i` in `0..count`. All of them fit 64 bits.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
-    /// Which loop of the rules this is. It decides the direction, which is not zero.
+    /// Which `yield` of the rules this is. It decides the direction, which is not zero.
     pub site: usize,
     pub first: &'a [i64],
     pub direction: &'a [i64],

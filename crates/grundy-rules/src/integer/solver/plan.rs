@@ -1,6 +1,7 @@
 //! The integer form with its runs marked: what the evaluator and the compiler both read.
 
-use super::runs::Recogniser;
+use super::lines::SHORTEST_RUN;
+use super::runs::{Recogniser, without_idle_copies};
 use crate::integer::{Binary, IntegerRules, Label, Operand, Step, Unary, Var};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +19,7 @@ pub struct Plan {
     pub functions: [Option<Vec<Op>>; 3],
 }
 
-/// A [`Step`], or a loop that may be taken as a run.
+/// A [`Step`], or a loop that may be taken as runs.
 pub enum Op {
     Copy(Var, Operand),
     Unary(Var, Unary, Operand),
@@ -33,7 +34,8 @@ pub enum Op {
     Yield(Vec<Operand>),
     Return(Operand),
     Bail,
-    Run(Box<RunPlan>, For),
+    /// With the loop as it is written.
+    Runs(Box<Runs>, Box<Op>),
 }
 
 pub struct For {
@@ -44,11 +46,17 @@ pub struct For {
     pub body: Vec<Op>,
 }
 
-/// How to find the run that a loop yields.
+/// What stands for a loop: one run for each `yield` in it, one after another.
+pub struct Runs {
+    /// Sets what the rest reads. If it bails, the loop runs as written.
+    pub setup: Vec<Op>,
+    pub runs: Vec<RunPlan>,
+    /// Leaves the variables as the loop would, and goes on where it would.
+    pub after: Vec<Op>,
+}
+
 pub struct RunPlan {
     pub site: usize,
-    /// Sets `first` and `count`. If it bails, the loop runs as written.
-    pub setup: Vec<Op>,
     pub first: Vec<Operand>,
     pub direction: Vec<i64>,
     /// The run is empty unless this is positive.
@@ -57,9 +65,17 @@ pub struct RunPlan {
 
 impl Plan {
     pub fn new(rules: &IntegerRules, runs: bool) -> Self {
-        let mut recogniser = runs.then(|| Recogniser::new(rules));
+        Self::with_runs_from(runs.then_some(SHORTEST_RUN), rules)
+    }
+
+    /// Takes loops of at least so many iterations as runs.
+    pub fn with_runs_from(shortest: Option<i64>, rules: &IntegerRules) -> Self {
+        let moves =
+            if shortest.is_some() { &without_idle_copies(&rules.moves) } else { &rules.moves };
+        let mut recogniser = shortest
+            .map(|shortest| Recogniser::new(moves, rules.variables.max(rules.arity), shortest));
         let functions = [
-            Some(lower(&rules.moves, &mut recogniser)),
+            Some(lower(moves, &mut recogniser)),
             rules.legal.as_ref().map(|steps| lower(steps, &mut None)),
             rules.terminal.as_ref().map(|steps| lower(steps, &mut None)),
         ];
@@ -68,13 +84,32 @@ impl Plan {
         Self { arity, variables: variables.max(arity), data, functions }
     }
 
+    pub fn has_runs(&self) -> bool {
+        let mut found = false;
+        for ops in self.functions.iter().flatten() {
+            walk(ops, &mut |op| found |= matches!(op, Op::Runs(..)));
+        }
+        found
+    }
+
     pub fn has(&self, function: Function) -> bool {
         self.functions[function as usize].is_some()
     }
 }
 
 pub fn lower(steps: &[Step], recogniser: &mut Option<Recogniser>) -> Vec<Op> {
-    let lower_step = |step: &Step| match *step {
+    let with_runs = |step| {
+        let as_written = lower_step(step, recogniser);
+        match recogniser.as_mut().and_then(|recogniser| recogniser.runs(step)) {
+            Some(runs) => Op::Runs(runs.into(), as_written.into()),
+            None => as_written,
+        }
+    };
+    steps.iter().map(with_runs).collect()
+}
+
+fn lower_step(step: &Step, recogniser: &mut Option<Recogniser>) -> Op {
+    match *step {
         Step::Copy(to, a) => Op::Copy(to, a),
         Step::Unary(to, op, a) => Op::Unary(to, op, a),
         Step::Binary(to, op, a, b) => Op::Binary(to, op, a, b),
@@ -86,17 +121,12 @@ pub fn lower(steps: &[Step], recogniser: &mut Option<Recogniser>) -> Vec<Op> {
         Step::Exit(label) => Op::Exit(label),
         Step::Loop(ref body) => Op::Loop(lower(body, recogniser)),
         Step::For { counter, start, end, stride, ref body } => {
-            let as_written = For { counter, start, end, stride, body: lower(body, recogniser) };
-            match recogniser.as_mut().and_then(|recogniser| recogniser.run(&as_written, body)) {
-                Some(run) => Op::Run(Box::new(run), as_written),
-                None => Op::For(as_written),
-            }
+            Op::For(For { counter, start, end, stride, body: lower(body, recogniser) })
         }
         Step::Yield(ref parts) => Op::Yield(parts.concat()),
         Step::Return(answer) => Op::Return(answer),
         Step::Bail => Op::Bail,
-    };
-    steps.iter().map(lower_step).collect()
+    }
 }
 
 /// Visits every operation, each before those inside it.
@@ -110,9 +140,10 @@ pub fn walk(ops: &[Op], visit: &mut impl FnMut(&Op)) {
                 walk(otherwise, visit);
             }
             Op::Labelled(_, body) | Op::Loop(body) | Op::For(For { body, .. }) => walk(body, visit),
-            Op::Run(run, as_written) => {
-                walk(&run.setup, visit);
-                walk(&as_written.body, visit);
+            Op::Runs(runs, as_written) => {
+                walk(&runs.setup, visit);
+                walk(&runs.after, visit);
+                walk(std::slice::from_ref(as_written), visit);
             }
             _ => {}
         }

@@ -28,6 +28,12 @@ impl Trial {
         Self { program: Program::new(Plan::new(rules, false)) }
     }
 
+    /// The same with even short loops taken as runs, if the rules have any.
+    pub fn with_runs(rules: &IntegerRules) -> Option<Self> {
+        let plan = Plan::with_runs_from(Some(2), rules);
+        plan.has_runs().then(|| Self { program: Program::new(plan) })
+    }
+
     /// An option is its components end to end. `None` if the form bails, or takes too long.
     pub fn behaviour(&self, point: &[i64]) -> Option<Behaviour<Vec<Point>>> {
         let (program, budget) = (&self.program, Budget::default());

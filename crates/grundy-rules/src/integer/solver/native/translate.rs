@@ -16,7 +16,7 @@ use super::boundary::{self, BAILED, DONE, Frame, HALTED};
 use crate::integer::solver::Goal;
 use crate::integer::solver::cell::{Cell, WIN};
 use crate::integer::solver::dense::Axis;
-use crate::integer::solver::plan::{For, Function, Op, Plan, RunPlan, walk};
+use crate::integer::solver::plan::{For, Function, Op, Plan, RunPlan, Runs, walk};
 use crate::integer::{Label, Operand, Var};
 use crate::jit::{signature, slot_for};
 
@@ -235,7 +235,7 @@ impl Translator<'_> {
                 self.code.switch_to_block(unreachable);
             }
             Op::Bail => self.leave(self.bail),
-            Op::Run(ref run, ref as_written) => self.run(run, as_written),
+            Op::Runs(ref runs, ref as_written) => self.runs(runs, as_written),
         }
     }
 
@@ -390,12 +390,20 @@ impl Translator<'_> {
         self.code.ins().istore32(TRUSTED, round, address, -4 * bias);
     }
 
-    fn run(&mut self, run: &RunPlan, as_written: &For) {
+    fn runs(&mut self, runs: &Runs, as_written: &Op) {
         let [fallback, after] = self.new_blocks();
         let bail = std::mem::replace(&mut self.bail, fallback);
-        self.block(&run.setup);
+        self.block(&runs.setup);
         self.bail = bail;
-        let count = self.read(run.count);
+        runs.runs.iter().for_each(|run| self.run(run));
+        self.block(&runs.after);
+        self.jump_then_write(after, fallback);
+        self.op(as_written);
+        self.enter(after);
+    }
+
+    fn run(&mut self, run: &RunPlan) {
+        let (count, [after]) = (self.read(run.count), self.new_blocks());
         let has_options = self.compare(IntCC::SignedGreaterThan, count, 0);
         self.leave_unless(has_options, after);
         let direction = run.direction.iter().map(|&step| Operand::Constant(step));
@@ -404,9 +412,7 @@ impl Translator<'_> {
         let (arity, site) = (self.number(self.plan.arity as i64), self.number(run.site as i64));
         let arguments = [self.on_stack(&line), arity, site, count];
         self.ask_host(boundary::run as *const (), &arguments, after);
-        self.code.switch_to_block(fallback);
-        self.count(as_written);
-        self.enter(after);
+        self.code.switch_to_block(after);
     }
 
     /// Ends the block with a callback.
@@ -534,6 +540,6 @@ fn may_leave(body: &[Op]) -> bool {
 
 fn is_innermost(body: &[Op]) -> bool {
     let mut has_loop = false;
-    walk(body, &mut |op| has_loop |= matches!(op, Op::Loop(_) | Op::For(_) | Op::Run(..)));
+    walk(body, &mut |op| has_loop |= matches!(op, Op::Loop(_) | Op::For(_) | Op::Runs(..)));
     !has_loop
 }

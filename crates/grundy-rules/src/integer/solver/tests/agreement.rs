@@ -7,7 +7,7 @@ use super::TUNINGS;
 use super::forms::{self, A, B};
 use super::model::{self, Model};
 use super::random::{self, BINARIES, EDGES, UNARIES, pick};
-use crate::integer::solver::plan::{Op, Plan, walk};
+use crate::integer::solver::plan::Plan;
 use crate::integer::{Goal, IntegerRules, IntegerSolver, Operand, Step, Tuning, Unfinished};
 
 const GOALS: [Goal; 3] =
@@ -33,14 +33,6 @@ fn random_positions(rng: &mut Rng, arity: usize) -> Vec<Vec<i64>> {
         _ => rng.i64(-60..60),
     };
     (0..40).map(|_| (0..arity).map(|_| coordinate()).collect()).collect()
-}
-
-fn has_run(rules: &IntegerRules) -> bool {
-    let mut found = false;
-    for ops in Plan::new(rules, true).functions.iter().flatten() {
-        walk(ops, &mut |op| found |= matches!(op, Op::Run(..)));
-    }
-    found
 }
 
 #[test]
@@ -88,7 +80,7 @@ fn runs_hold_the_options_of_their_loops() {
     for seed in 0..3000 {
         let rng = &mut Rng::with_seed(seed);
         let rules = random::near_run(rng, 1 + seed as usize % 2);
-        recognised += usize::from(has_run(&rules));
+        recognised += usize::from(Plan::new(&rules, true).has_runs());
         let tuning = Tuning { native: seed % 41 == 0, runs: true };
         assert_same_options(&rules, &[tuning], &random_positions(rng, rules.arity));
     }

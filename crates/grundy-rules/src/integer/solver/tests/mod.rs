@@ -1,6 +1,7 @@
 mod agreement;
 mod forms;
 mod limits;
+mod loops;
 mod model;
 mod random;
 
