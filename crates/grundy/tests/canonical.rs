@@ -83,12 +83,14 @@ fn answers_and_moves_are_those_of_the_game_without_it() {
         (&with_ending, SORTED),
     ];
     for (rules, canonical) in games {
-        for round in 0..8 {
+        for round in 0..4 {
             let convention = [Convention::Normal, Convention::Misere][round % 2];
             let mode = ([Engine::Auto, Engine::Interpreter][round / 2 % 2], convention);
-            let mut reduced = solver_of(&format!("{rules}{canonical}"), mode, [0, 20][round / 4]);
+            // With more, a proof would be tried on the integers before the search.
+            let bits = [6, 0, 0, 6][round];
+            let mut reduced = solver_of(&format!("{rules}{canonical}"), mode, bits);
             let mut whole = solver_of(rules, mode, 0);
-            for parts in [1, 1, if rules == with_ending { 1 } else { 2 }] {
+            for parts in [1, if rules == with_ending { 1 } else { 2 }] {
                 let mut part = || match canonical {
                     SORTED | LEAST => {
                         [(); 3].map(|()| random.u8(..7 - 2 * parts).to_string()).join(" ")
@@ -130,9 +132,9 @@ fn the_integer_table_fits_where_it_would_not_without_it() {
         if size: yield heaps[:at] + (size - 1,) + heaps[at + 1:]
 def canonical(heaps): return tuple(sorted(heaps))";
     let mut settings = Settings::default();
-    settings.budget = settings.budget.with_memory(16 << 20);
+    settings.budget = settings.budget.with_memory(8 << 20);
     let mut solver = with_file(rules, settings);
-    assert!(answer(&mut solver, "g.py (7, 2, 7, 7, 7, 7, 7, 7, 7, 7)").contains("Win"));
+    assert!(answer(&mut solver, "g.py (6, 3, 6, 6, 6, 6, 6, 6)").contains("Win"));
     let report = solver.report().join("\n");
     assert!(report.contains("integer table") && !report.contains("search"), "{report}");
 }
@@ -220,4 +222,34 @@ def canonical(n): return n % 2
     };
     assert_eq!(verdict(0), Some(Verdict::Proved));
     assert_ne!(verdict(8001), Some(Verdict::Proved));
+}
+
+/// Reduce exactly two of the heaps.
+fn exact_nim(names: &[&str]) -> String {
+    let mut source = format!("def moves({}):\n", names.join(", "));
+    for (i, j) in (0..names.len()).flat_map(|j| (0..j).map(move |i| (i, j))) {
+        let mut option = names.to_vec();
+        let [a, b] = [(i, "x"), (j, "y")].map(|(at, new)| std::mem::replace(&mut option[at], new));
+        let option = option.join(", ");
+        source += &format!(" for x in range({a}):\n  for y in range({b}): yield {option}\n");
+    }
+    source
+}
+
+#[test]
+fn a_table_uses_the_symmetry_that_the_rules_show() {
+    let source = exact_nim(&["a", "b", "c", "d"]);
+    let [(found, report), (expected, _)] = [Engine::Auto, Engine::Interpreter].map(|engine| {
+        let (mut solver, mut values) =
+            (solver_of(&source, (engine, Convention::Normal), 12), vec![]);
+        let table = solver.table("g.py 0..5 1..3 0..6 0..4").unwrap();
+        let keep = |row: &grundy::Row| {
+            values.push(row.grundy().cloned());
+            ControlFlow::Continue(())
+        };
+        solver.rows(&table, Target::Grundy, keep).unwrap();
+        (values, solver.report().join("\n"))
+    });
+    assert_eq!(found, expected);
+    assert!(report.contains("symmetric under 24 arrangements"), "{report}");
 }

@@ -9,6 +9,8 @@ mod probes;
 mod shape;
 mod solver;
 mod specialise;
+mod symmetry;
+mod uses;
 
 pub use behaviour::{Behaviour, Options, Sample};
 pub use form::{Block, IntegerRules, Label, Operand, Step, Unary, Var};
@@ -20,5 +22,6 @@ pub use probes::Reach;
 pub use shape::Shape;
 pub use solver::{Goal, IntegerSolver, Tuning, Unfinished};
 pub use specialise::{NotInteger, specialise, specialise_call};
+pub use symmetry::Symmetry;
 
 pub use crate::arithmetic::Binary;

@@ -7,6 +7,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
+use fastrand::Rng;
 use grundy_core::{Budget, Halt, Stop};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -15,7 +16,7 @@ use super::behaviour::{Behaviour, Finding, Listed, Sample};
 use super::obstacle::Refusal;
 use super::probes::{self, Probes, Reach};
 use super::solver::{Point, Trial};
-use super::{IntegerRules, Shape};
+use super::{IntegerRules, Shape, Symmetry};
 use crate::error::{Cause, Result};
 use crate::machine::{Machine, Vm};
 use crate::value::{Value, integer};
@@ -212,6 +213,37 @@ impl Original {
         let (ours, theirs): (BTreeSet<_>, BTreeSet<_>) = (ours().collect(), theirs().collect());
         (matches!(expected, Behaviour::Includes(_)) || ours.is_subset(&theirs))
             && (matches!(found, Behaviour::Includes(_)) || theirs.is_subset(&ours))
+    }
+
+    /// Whether the interpreter finds the same at symmetric positions, up to that symmetry.
+    pub(super) fn confirms(&self, symmetry: &Symmetry, budget: &Budget) -> bool {
+        let (Ok(findings), Ok(machine)) =
+            (self.findings(Reach::Near, budget), self.module().machine(budget))
+        else {
+            return false;
+        };
+        let kind = |part: &Position| Shape::of(part).map(|(_, at)| symmetry.least_image(&at, &[]));
+        let kinds = |listed: &Listed| {
+            let option = |parts: &[Position]| {
+                let mut kinds: Vec<_> = parts.iter().map(kind).collect();
+                kinds.sort();
+                kinds
+            };
+            listed.iter().map(option).collect::<BTreeSet<_>>()
+        };
+        let random = &mut Rng::with_seed(4);
+        for (point, expected) in findings {
+            let small: Point = point.iter().filter_map(BigInt::to_i64).collect();
+            let image = symmetry.random_image(&small, random).into_iter().map(BigInt::from);
+            for (_, found) in self.probe(&machine, vec![probes::single(image.collect())], &[]) {
+                let is_whole = |it: &Behaviour<Listed>| !matches!(it, Behaviour::Includes(_));
+                if is_whole(&found) && is_whole(expected) && found.map(kinds) != expected.map(kinds)
+                {
+                    self.differs("a symmetry of the rules", point);
+                }
+            }
+        }
+        self.is_trusted()
     }
 
     /// Hands out `rules` as the form of this Python, unless they differ from it.

@@ -57,6 +57,10 @@ pub(super) fn small(arity: usize) -> Probes {
     Probes { points, steps_for_each: 10_000, steps_for_all: 20_000 }
 }
 
+pub(super) fn single(point: Vec<BigInt>) -> Probes {
+    Probes { points: vec![point], steps_for_each: 10_000, steps_for_all: 10_000 }
+}
+
 /// `constants` ascend.
 pub(super) fn around(arity: usize, constants: &[BigInt]) -> Probes {
     const MOST_CONSTANTS: usize = 16;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use grundy_core::{Budget, Stop, finished};
 use grundy_rules::Datum;
+use grundy_rules::integer::{Shape, Symmetry, specialise};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -11,6 +12,7 @@ use super::games;
 use crate::error::Error;
 use crate::game::{Game, Position};
 use crate::input::{Text, open_ranges};
+use crate::settings::Engine;
 use crate::solver::Solver;
 use crate::table::{Row, Table};
 
@@ -18,6 +20,7 @@ use crate::table::{Row, Table};
 const FURTHEST_START: i64 = 1 << 60;
 /// Ranges that hold more positions than this are treated like open ones.
 pub(super) const MOST_TABULATED: u64 = 1 << 24;
+const MANY_RANGES: usize = 4;
 /// What it is worth to test a user's `canonical` at every position.
 const STEPS_TO_PROVE_CANONICAL: u64 = 50_000_000;
 
@@ -98,6 +101,18 @@ impl Domain {
             reduction.canonical.is_proved_from(&roots, budget)
         });
         matches!(proved, Ok(Some(true)))
+    }
+
+    /// What reading the rules shows, if it keeps the ranges and these are too many for a table to
+    /// get far.
+    pub(super) fn symmetry(&self, solver: &Solver) -> Option<Symmetry> {
+        let (file, count) = (self.game.facts().rule_file.as_ref()?, self.ranges.len());
+        let is_wanted = count >= MANY_RANGES && !self.is_small() && count == file.arguments().len();
+        let budget =
+            (is_wanted && solver.settings().engine == Engine::Auto).then(|| solver.budget())?;
+        let symmetry = Symmetry::of(&specialise(file, &Shape::flat(count), budget).ok()?, budget)?;
+        let is_kept = |(range, first): (&Range, usize)| *range == self.ranges[first];
+        self.ranges.iter().zip(symmetry.orbits()).all(is_kept).then_some(symmetry)
     }
 
     pub(super) fn contains(&self, point: &[BigInt]) -> bool {

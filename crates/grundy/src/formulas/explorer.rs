@@ -2,7 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use fastrand::Rng;
 use grundy_core::Stop;
+use grundy_rules::integer::Symmetry;
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::domain::Domain;
@@ -19,6 +22,13 @@ const LEAST_EXTENT: i64 = 8;
 const LONGEST_SCANNED: i64 = 1 << 32;
 /// What handling a row costs, apart from solving it.
 const STEPS_PER_ROW: u64 = 2;
+/// Formulas are best fitted on a full box, so this many positions are visited whatever their symmetry.
+const VISITED_IN_FULL: usize = 50_000;
+/// With six heaps or more that can be exchanged, such a box holds too few kinds to be worth it.
+const LARGE_GROUP: u32 = 720;
+const VISITED_IN_FULL_WITH_LARGE_GROUP: usize = 2000;
+/// What it costs to ask for one position, where a table gives many at once.
+const STEPS_PER_QUESTION: u64 = 40;
 
 /// Visits a domain in layers, each about as large as all before it.
 pub(super) struct Explorer {
@@ -30,6 +40,11 @@ pub(super) struct Explorer {
     /// How many positions are done.
     pub count: usize,
     pub is_exhausted: bool,
+    /// With this, the later layers visit only one of the positions that are symmetric to one another.
+    /// It must keep the ranges.
+    pub symmetry: Option<Symmetry>,
+    /// Whether a layer has done so.
+    pub has_skipped: bool,
 }
 
 impl Explorer {
@@ -42,6 +57,8 @@ impl Explorer {
             reach: vec![None; domain.ranges.len()],
             count: 0,
             is_exhausted: false,
+            symmetry: None,
+            has_skipped: false,
         }
     }
 
@@ -92,6 +109,13 @@ impl Explorer {
     ) -> Result<(), Stop> {
         let (corner, budget) = (self.next_corner(), solver.budget().clone());
         budget.check()?;
+        let visited_in_full = |symmetry: &Symmetry| match symmetry.order() >= LARGE_GROUP.into() {
+            true => VISITED_IN_FULL_WITH_LARGE_GROUP,
+            false => VISITED_IN_FULL,
+        };
+        if self.symmetry.as_ref().is_some_and(|it| self.count >= visited_in_full(it)) {
+            return self.layer_up_to_symmetry(corner, domain, solver, target, visit);
+        }
         if let (Some(&[known @ (0..)]), &[wanted]) = (self.corner.as_deref(), &corner[..]) {
             games::pay_for_heaps(&domain.game, known as u64, wanted as u64, solver)?;
         }
@@ -114,6 +138,43 @@ impl Explorer {
         self.is_exhausted = !is_cut && !(0..self.ranges.len()).any(|axis| self.grows(axis));
         // The layer is done, so a ration that this uses up ends only the next.
         drop(budget.spend(STEPS_PER_ROW * seen as u64));
+        Ok(())
+    }
+
+    /// Which one is visited is left to chance, so that a formula cannot rely on an order.
+    fn layer_up_to_symmetry(
+        &mut self,
+        corner: Vec<i64>,
+        domain: &Domain,
+        solver: &mut Solver,
+        target: Target,
+        visit: &mut dyn FnMut(&Row) -> ControlFlow<()>,
+    ) -> Result<(), Stop> {
+        let (Some(symmetry), Some(done)) = (&self.symmetry, &self.corner) else { return Ok(()) };
+        let mut point: Vec<_> = self.ranges.iter().map(|&(low, _)| low).collect();
+        let bounds: Vec<_> = point.iter().copied().zip(corner.iter().copied()).collect();
+        let (orbits, random) = (symmetry.orbits(), &mut Rng::with_seed(self.count as u64));
+        let (mut count, mut reach) = (self.count, self.reach.clone());
+        while symmetry.advance(&mut point, &bounds) {
+            solver.budget().spend(1)?;
+            if point.iter().zip(done).all(|(at, done)| at <= done) || !symmetry.is_least(&point) {
+                continue;
+            }
+            solver.budget().spend(STEPS_PER_QUESTION)?;
+            let image: Vec<_> =
+                symmetry.random_image(&point, random).into_iter().map(BigInt::from).collect();
+            match solver.visit_row((&domain.game, &image), target, &mut *visit)? {
+                Some(ControlFlow::Break(())) => return Ok(()),
+                Some(ControlFlow::Continue(())) => count += 1,
+                None => continue,
+            }
+            for (&first, &at) in orbits.iter().zip(&point) {
+                reach[first] = reach[first].max(Some(at));
+            }
+        }
+        self.reach = orbits.iter().map(|&first| reach[first]).collect();
+        (self.count, self.corner, self.has_skipped) = (count, Some(corner), true);
+        self.is_exhausted = !(0..self.ranges.len()).any(|axis| self.grows(axis));
         Ok(())
     }
 }

@@ -140,7 +140,10 @@ pub(super) fn conjecture(
             true => wanted,
             // Ranges that hold no more positions leave nothing for a formula to get wrong.
             false
-                if study.explorer.is_exhausted && tried > 0 && !study.domain.ranges.is_empty() =>
+                if study.explorer.is_exhausted
+                    && !study.explorer.has_skipped
+                    && tried > 0
+                    && !study.domain.ranges.is_empty() =>
             {
                 known
             }

@@ -86,6 +86,9 @@ pub struct Guess {
 pub struct Observations {
     /// How many positions were solved.
     pub positions: usize,
+    /// If one position stood for all that are symmetric to it: the largest number in any of them.
+    #[serde(serialize_with = "json::optional_text", skip_serializing_if = "Option::is_none")]
+    pub reach_up_to_symmetry: Option<i64>,
     /// How many of them the player to move loses.
     pub losses: usize,
     /// The first few of those.
@@ -187,6 +190,7 @@ impl Observations {
         let written = |row: &Sample| as_one(&study.arguments(&row.point));
         Self {
             positions: study.rows.len(),
+            reach_up_to_symmetry: study.explorer.reach.iter().flatten().copied().max().filter(|_| study.explorer.has_skipped),
             losses: losses.clone().count(),
             first_losses: losses.take(20).map(written).collect(),
             max: study.rows.iter().map(|row| row.value).max().filter(|_| !study.signature.is_outcome).map(|max| max.to_string()),
@@ -212,6 +216,12 @@ impl fmt::Display for Observations {
             "The player to move loses {} of the first {} positions ({percent:.2}%).",
             self.losses, self.positions
         )?;
+        if let Some(reach) = self.reach_up_to_symmetry {
+            writeln!(
+                formatter,
+                "They have numbers up to {reach}. Of larger positions that are symmetric, one stands for all."
+            )?;
+        }
         if self.losses > 0 {
             writeln!(formatter, "The first losses: {}", self.first_losses.join(", "))?;
         }

@@ -592,6 +592,7 @@ impl Proofs {
         budget: &Budget,
     ) -> Option<Proof> {
         let has_seen_all = explorer.is_exhausted
+            && !explorer.has_skipped
             && explorer.reach.iter().copied().eq(corner.iter().copied().map(Some));
         let region = Region::of(self.domain.outer_ranges()).opened();
         (has_seen_all && right == explorer.count)

@@ -180,13 +180,22 @@ impl Search<'_> {
 
     fn begin(&mut self, may_change_target: bool) -> Result<(), Stop> {
         let Self { study, proofs, found, solver } = self;
+        // Where `legal` leaves few positions, a proof may want them all.
+        if !found.has_begun
+            && let Some(symmetry) = study.domain.symmetry(solver)
+            && proofs.finite_corner(solver.budget())?.is_none()
+        {
+            study.explorer.symmetry = Some(symmetry);
+        }
         if !found.has_theorem() && found.fitted.is_none() {
             found.fitted = fitting::proved_at_once(study, proofs, &mut found.round, solver)?;
         }
         if !found.has_begun && found.fitted.is_none() {
             fitting::begin(study, solver)?;
             if study.obstacle == Some(Obstacle::NoValues) && may_change_target {
+                let symmetry = study.explorer.symmetry.take();
                 **study = Study::new(study.domain.clone(), Target::Outcome);
+                study.explorer.symmetry = symmetry;
                 fitting::begin(study, solver)?;
             }
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use grundy_core::search::runaway;
 use grundy_core::{Budget, Flow, Outcome, Stop};
 use grundy_rules::RuleFile;
-use grundy_rules::integer::{IntegerSolver, Shape, Tuning, Unfinished, specialise};
+use grundy_rules::integer::{IntegerSolver, Shape, Symmetry, Tuning, Unfinished, specialise};
 use hashbrown::HashMap;
 
 use super::{Attempt, Evaluation, Filling, Goal, Method, Observed, Task};
@@ -15,13 +15,15 @@ use crate::settings::Engine;
 
 /// A game with more shapes than this is not worth compiling for each.
 const MOST_SHAPES: usize = 64;
+/// More symmetries than a board has.
+const LARGE_GROUP: u32 = 1000;
 /// The steps after each of which it looks at whether the positions are sparse.
 const TRIALS: [u64; 3] = [1 << 12, 1 << 15, 1 << 18];
 
 struct IntegerTable {
     game: Game,
     file: Arc<RuleFile>,
-    tuning: Tuning,
+    engine: Engine,
     /// `None` where the rules have no integer form, or it has proved to be of no use.
     solvers: HashMap<(Shape, Goal), Option<IntegerSolver>>,
     has_met_other_values: bool,
@@ -30,11 +32,10 @@ struct IntegerTable {
 
 pub(super) fn start(game: &Game, engine: Engine) -> Option<Box<dyn Method>> {
     let file = game.facts().rule_file.clone().filter(|_| engine != Engine::Interpreter)?;
-    let tuning = Tuning { runs: engine == Engine::Auto, ..Tuning::default() };
     Some(Box::new(IntegerTable {
         game: game.clone(),
         file,
-        tuning,
+        engine,
         solvers: HashMap::new(),
         has_met_other_values: false,
         has_ignored_canonical: false,
@@ -55,7 +56,14 @@ impl IntegerTable {
                 rules.as_ref().and_then(|_| self.file.compiled_canonical(&key.0, budget));
             // A limit that was reached on the way says nothing about the rules.
             budget.check()?;
-            let mut solver = rules.map(|rules| IntegerSolver::new(&rules, key.1, self.tuning));
+            let tuning = Tuning { runs: self.engine == Engine::Auto, ..Tuning::default() };
+            let mut solver = rules.map(|rules| {
+                let mut solver = IntegerSolver::new(&rules, key.1, tuning);
+                if self.engine == Engine::Auto {
+                    solver.use_symmetry(&rules);
+                }
+                solver
+            });
             match (&mut solver, canonical) {
                 (Some(solver), Some(canonical)) => solver.set_canonical(&canonical),
                 // To interpret it would cost more than it saves.
@@ -139,12 +147,17 @@ fn solve_unless_sparse(
         });
         match trial {
             Ok(Some(ended)) => return Some(ended),
-            Ok(None) if solver.is_sparse() => return None,
+            Ok(None) if solver.is_sparse() && !has_large_group(solver, budget) => return None,
             Ok(None) => {}
             Err(stop) => return Some(Err(stop.into())),
         }
     }
     Some(solver.solve(position, budget))
+}
+
+/// Whether the table skips more by symmetry than the nimber search is likely to by its own means.
+fn has_large_group(solver: &mut IntegerSolver, budget: &Budget) -> bool {
+    solver.read_symmetry(budget).is_some_and(|symmetry| symmetry.order() >= LARGE_GROUP.into())
 }
 
 impl Method for IntegerTable {
@@ -178,6 +191,13 @@ impl Method for IntegerTable {
 
     fn fill(&mut self, table: &mut Filling, observed: &mut Observed) -> Option<Flow> {
         (table.ranges.len() == self.file.arguments().len()).then(|| self.fill_box(table, observed))
+    }
+
+    fn findings(&self) -> Vec<String> {
+        let symmetries = self.solvers.values().flatten().filter_map(IntegerSolver::symmetry);
+        let orders: BTreeSet<_> = symmetries.map(Symmetry::order).collect();
+        let line = |order| format!("symmetric under {order} arrangements of a position's numbers");
+        orders.into_iter().map(line).collect()
     }
 
     fn obstacles(&self) -> Vec<String> {

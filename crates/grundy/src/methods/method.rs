@@ -42,6 +42,11 @@ pub(crate) trait Method: Send {
         false
     }
 
+    /// What it has read from the rules that saves it work, a line each.
+    fn findings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// What has kept it from work that a user might expect of it, a line each.
     fn obstacles(&self) -> Vec<String> {
         Vec::new()

@@ -208,13 +208,18 @@ impl MethodsOfGame {
                 .and_then(|file| file.why_not_a_heap_game(&Budget::default()))
                 .map(|obstacle| format!("not recognised as a heap game: {obstacle}")),
         };
-        let own =
-            |slot: &Slot| slot.method.obstacles().into_iter().chain(slot.record.line(slot.name));
+        let own = |Slot { name, method, record, .. }: &Slot| {
+            method.findings().into_iter().chain(method.obstacles()).chain(record.line(name))
+        };
         let interpreted =
             self.game.rules().why_interpreted().map(|why| format!("interpreted: {why}"));
         let unused = facts.rule_file.as_ref().and_then(|file| file.why_no_canonical());
         let unused = unused.map(|reason| format!("`canonical` is not used: {reason}"));
-        let lines = recognition.into_iter().chain(interpreted).chain(unused).chain(self.slots.iter().flat_map(own));
+        let lines = recognition
+            .into_iter()
+            .chain(interpreted)
+            .chain(unused)
+            .chain(self.slots.iter().flat_map(own));
         lines.map(|line| format!("{}: {line}", self.game))
     }
 }

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::{Row, Table, Target};
 use crate::error::{Error, InputError};
-use crate::game::{Position, State};
+use crate::game::{Game, Position, State};
 use crate::methods::{Effort, Filling, Goal, SKIPPED};
 use crate::solver::Solver;
 
@@ -182,21 +182,45 @@ impl Solver {
     ) -> Flow {
         let budget = self.settings.budget.clone();
         let mut shortfall = None;
-        let has_values = self.has_values(&table.game);
         table.positions(done, &budget, &mut |point, states| {
-            // Most rows are sums of values that are at hand, and need no plan.
-            if has_values {
-                let methods = self.working().0.methods(&table.game);
-                if let Ok(value @ Value::Nimber(_)) =
-                    methods.value_of_sum(states, Effort::None, &budget)
-                {
-                    return visit(point, Some(states), value);
-                }
-            }
-            let (value, stop) = self.value(&Position::of(&table.game, states.to_vec()), target)?;
+            let (value, stop) = self.value_of_row(&table.game, states, target)?;
             shortfall = shortfall.take().or(stop);
             visit(point, Some(states), value)
         })?;
         shortfall.map_or(Ok(()), |stop| Err(stop.into()))
+    }
+
+    /// Visits the row of one point, if that is a position.
+    pub(crate) fn visit_row<T>(
+        &mut self,
+        (game, point): (&Game, &[BigInt]),
+        target: Target,
+        visit: impl FnOnce(&Row) -> T,
+    ) -> Result<Option<T>, Stop> {
+        let Some(states) = game.notation().at(point)? else { return Ok(None) };
+        match self.value_of_row(game, &states, target)? {
+            (_, Some(stop)) => Err(stop),
+            (value, None) => {
+                Ok(Some(visit(&Row { game, point, states: Some(&states), value, genus: None })))
+            }
+        }
+    }
+
+    fn value_of_row(
+        &mut self,
+        game: &Game,
+        states: &[State],
+        target: Target,
+    ) -> Result<(Value, Option<Stop>), Stop> {
+        // Most rows are sums of values that are at hand, and need no plan.
+        if self.has_values(game) {
+            let (planner, budget) = self.working();
+            if let Ok(value @ Value::Nimber(_)) =
+                planner.methods(game).value_of_sum(states, Effort::None, budget)
+            {
+                return Ok((value, None));
+            }
+        }
+        self.value(&Position::of(game, states.to_vec()), target)
     }
 }

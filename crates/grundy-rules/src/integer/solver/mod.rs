@@ -40,12 +40,12 @@ use self::listing::Listing;
 use self::lookup::Lookup;
 use self::plan::{Function, Plan};
 use self::program::Program;
-use self::representatives::Representatives;
+use self::representatives::{Representatives, Source};
 use self::seen::Seen;
 use self::stack::Stack;
 use self::table::MemoTable;
 pub(super) use self::trial::Trial;
-use super::IntegerRules;
+use super::{IntegerRules, Symmetry};
 
 /// What to find for each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -132,7 +132,7 @@ pub struct IntegerSolver {
     lines: Lines,
     stack: Stack,
     fuel: Fuel,
-    representatives: Option<Representatives>,
+    representatives: Representatives,
     /// The fuel to burn in the evaluator before compiling, until that is done.
     #[cfg(feature = "native")]
     compile_after: Option<u64>,
@@ -159,7 +159,7 @@ impl IntegerSolver {
             lines: Lines::new(rules.arity),
             stack: Stack::new(rules.arity),
             fuel: Fuel::new(),
-            representatives: None,
+            representatives: Representatives::default(),
         }
     }
 
@@ -168,16 +168,39 @@ impl IntegerSolver {
         self.depth_limit = limit;
     }
 
-    /// From now on, gives each position the value of the one that `canonical` yields for it. That
-    /// is taken on trust: see [`take_samples`](Self::take_samples).
+    /// Lets symmetric positions share their work, if there is much of it and `rules`, which are the
+    /// solver's own, show a [`Symmetry`].
+    pub fn use_symmetry(&mut self, rules: &IntegerRules) {
+        if rules.arity > 1 {
+            self.representatives.source = Source::Unread(rules.clone().into());
+        }
+    }
+
+    /// Looks for that symmetry now, without waiting for much work.
+    pub fn read_symmetry(&mut self, budget: &Budget) -> Option<&Symmetry> {
+        self.representatives.read_if_due(u64::MAX, budget);
+        self.symmetry()
+    }
+
+    /// The symmetry that is in use, if one is.
+    pub fn symmetry(&self) -> Option<&Symmetry> {
+        if let Source::Read(symmetry) = &self.representatives.source {
+            Some(symmetry)
+        } else {
+            None
+        }
+    }
+
+    /// In place of that, gives each position the value of the one that `canonical` yields for it.
+    /// This is taken on trust: see [`take_samples`](Self::take_samples).
     pub fn set_canonical(&mut self, canonical: &IntegerRules) {
-        self.representatives =
-            Some(Representatives::new(Program::new(Plan::new(canonical, false))));
+        let program = Program::new(Plan::new(canonical, false));
+        self.representatives.source = Source::Canonical(program.into());
     }
 
     /// A few of the positions that have taken the value of their canonical form since the last call.
     pub fn take_samples(&mut self) -> Vec<Vec<i64>> {
-        self.representatives.as_mut().map(|it| std::mem::take(&mut it.samples)).unwrap_or_default()
+        std::mem::take(&mut self.representatives.samples)
     }
 
     /// The position's value under the [`Goal`], or `None` if it is not legal.
@@ -187,7 +210,7 @@ impl IntegerSolver {
     pub fn solve(&mut self, position: &[i64], budget: &Budget) -> Result<Option<u32>, Unfinished> {
         assert_eq!(position.len(), self.program.plan.arity);
         self.fuel.progress.total = None;
-        self.representatives.iter_mut().for_each(|it| it.filled = None);
+        self.representatives.expect_position(position);
         self.value(position, budget)
     }
 
@@ -217,7 +240,7 @@ impl IntegerSolver {
         }
         let bounds: Bounds = ranges.iter().map(|range| (*range.start(), *range.end())).collect();
         self.table.expect(&bounds);
-        self.representatives.iter_mut().for_each(|it| it.filled = Some(bounds.clone()));
+        self.representatives.expect_box(&bounds);
         self.fuel.progress.total = Some(Dense::volume(&bounds));
         self.fuel.progress.done = 0;
         let mut point: Point = bounds.iter().map(|&(low, _)| low).collect();
@@ -301,7 +324,7 @@ impl IntegerSolver {
             value = match cell.value() {
                 Some(known) => known,
                 None if cell != Cell::OPEN
-                    && self.representatives.is_some()
+                    && self.representatives.may_help()
                     && self.defer(&position, budget).map_err(unfinished(&position))? =>
                 {
                     continue;
@@ -337,9 +360,8 @@ impl IntegerSolver {
     /// as one more option of the same parent. False if the position must be expanded itself.
     fn defer(&mut self, position: &[i64], budget: &Budget) -> Result<bool, Break> {
         self.compile_if_due(self.fuel.burnt(), budget);
-        let Self { program, table, fuel, stack, representatives: Some(all), .. } = self else {
-            return Ok(false);
-        };
+        let Self { program, table, fuel, stack, representatives: all, .. } = self;
+        all.read_if_due(fuel.burnt(), budget);
         let Some(other) = all.of(position, fuel, budget)? else { return Ok(false) };
         fuel.begin_position(budget)?;
         let cell = Lookup { program, table, fuel, budget }.cell(&other)?;
@@ -410,8 +432,8 @@ impl IntegerSolver {
             .take_if(|delay| *delay == 0 || burnt >= budget.threshold(*delay))
             .is_some()
         {
-            let canonical = self.representatives.as_mut().map(|it| &mut it.canonical);
-            for program in canonical.into_iter().chain([&mut self.program]) {
+            self.program.native = native::Native::compile(&self.program.plan, self.goal);
+            if let Source::Canonical(program) = &mut self.representatives.source {
                 program.native = native::Native::compile(&program.plan, self.goal);
             }
         }

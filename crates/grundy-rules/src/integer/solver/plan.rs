@@ -1,7 +1,8 @@
 //! The integer form with its runs marked: what the evaluator and the compiler both read.
 
 use super::lines::SHORTEST_RUN;
-use super::runs::{Recogniser, without_idle_copies};
+use super::runs::Recogniser;
+use crate::integer::uses::without_idle_copies;
 use crate::integer::{Binary, IntegerRules, Label, Operand, Step, Unary, Var};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

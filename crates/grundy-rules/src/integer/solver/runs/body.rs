@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::trend::{Guard, INVARIANT, Trend, Value};
-use super::uses::Uses;
+use crate::integer::uses::Uses;
 use crate::integer::{Label, Operand, Step, Var};
 
 /// A loop with more is left as it is, since each has code of its own.

@@ -13,14 +13,12 @@
 mod body;
 mod setup;
 mod trend;
-mod uses;
 
 use hashbrown::HashMap;
 
 use self::body::Body;
-use self::uses::Uses;
-pub use self::uses::without_idle_copies;
 use super::plan::Runs;
+use crate::integer::uses::Uses;
 use crate::integer::{Step, Var};
 
 pub struct Recogniser {
