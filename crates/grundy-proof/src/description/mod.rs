@@ -202,18 +202,13 @@ impl Function {
 
     /// The same function, with the length's parity for the length if it needs no more.
     pub fn with_parity_of_length(mut self) -> Self {
-        let is_parity = |part: &Expr, length| {
-            matches!(part, Expr::Binary(Binary::Modulo, pair)
-                if pair[1] == 2.into() && terms::separated(&pair[0], length).is_some())
+        let Some(place) = self.folds.iter().position(|it| it.1 == Fold::length()) else {
+            return self;
         };
-        for (length, fold) in self.folds.iter_mut().filter(|it| it.1 == Fold::length()) {
-            if !terms::replaced(&self.value, &|part| {
-                is_parity(part, *length).then(terms::undefined)
-            })
-            .uses(*length)
-            {
-                *fold = Fold::parity_of_length();
-            }
+        let length = self.folds[place].0;
+        let suffices = |term| needs_only_parity(term, length);
+        if suffices(&self.value) && self.folds.iter().all(|it| suffices(&it.1.term)) {
+            self.folds[place].1 = Fold::parity_of_length();
         }
         self
     }
@@ -225,5 +220,18 @@ impl Function {
             fold.map_or_else(|| numbers.get(index.checked_sub(FIRST_INPUT)?), |at| folds.get(at))
                 .cloned()
         })
+    }
+}
+
+/// It must not simplify the term as it goes, which could drop a test of the variable.
+fn needs_only_parity(term: &Expr, variable: usize) -> bool {
+    match term {
+        Expr::Number(index) => *index != variable,
+        Expr::Binary(Binary::Modulo, pair)
+            if pair[1] == 2.into() && terms::separated(&pair[0], variable).is_some() =>
+        {
+            true
+        }
+        _ => term.operands().iter().all(|part| needs_only_parity(part, variable)),
     }
 }

@@ -189,6 +189,10 @@ impl<'a> Reader<'a> {
 
     /// Prepares for a loop of unknown length, and says whether this path has a round of it.
     fn enters(&mut self, effects: &Effects, frame: usize) -> Result<bool> {
+        // A path has one round, so none would pair elements that different rounds gave to the two.
+        if effects.collections.iter().filter(|&&it| Some(it) != self.state.options).count() > 1 {
+            return refuse("a loop that fills two collections");
+        }
         for &object in &effects.collections {
             if self.state.objects[object].sort == Sort::Iterator {
                 self.state.objects[object].sequence.is_partial = true;

@@ -10,8 +10,8 @@
 //! A loop of unknown length is either a *map*, which treats every item alike and gives a list or a
 //! total, or else it is run for no round or for any one round. That is exact if rounds cannot affect
 //! each other, so a round must leave all older objects as it found them, and the variables that it
-//! sets are unset around it. It may only add to collections, which are then *partial*: on one path
-//! they hold only some of their elements, but each element is there on some path. A partial
+//! sets are unset around it. It may only add to one collection, which is then *partial*: on one path
+//! it holds only some of its elements, but each element is there on some path. A partial
 //! collection can only be looped over, once, or be the moves.
 //!
 //! # Iterators

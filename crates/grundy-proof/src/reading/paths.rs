@@ -134,13 +134,21 @@ impl Reader<'_> {
     ) -> Result<Vec<T>> {
         let (start, trail, depth) =
             (self.state.clone(), std::mem::take(&mut self.trail), self.depth);
-        let mut results = Vec::new();
+        let (mut results, mut reads) = (Vec::new(), Vec::new());
         let ended = loop {
             (self.depth, self.paths) = (0, self.paths + 1);
             match work(self) {
                 Ok(result) => results.push(result),
                 Err(End::Impossible) => {}
                 Err(end) => break Err(end),
+            }
+            // An iterator that is being made depends on what any of the paths has read.
+            for place in &self.state.reads[start.reads.len()..] {
+                if place.is_before(start.frames.len(), start.objects.len())
+                    && !reads.contains(place)
+                {
+                    reads.push(*place);
+                }
             }
             while self.trail.pop_if(|choice| choice.taken == choice.last).is_some() {}
             match self.trail.last_mut() {
@@ -153,6 +161,7 @@ impl Reader<'_> {
             self.state = start.clone();
         };
         (self.state, self.trail, self.depth) = (start, trail, depth);
+        self.state.reads.extend(reads);
         ended
     }
 

@@ -89,7 +89,7 @@ pub(super) struct Frame {
     pub yields: Option<usize>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Place {
     Local(usize, usize),
     Object(usize),
@@ -106,6 +106,16 @@ pub(super) struct Source {
     pub sequence: Sequence,
     pub first_number: Option<Expr>,
     pub watch: Watch,
+}
+
+impl Place {
+    /// Whether it lies in the first so many frames or objects.
+    pub fn is_before(self, frames: usize, objects: usize) -> bool {
+        match self {
+            Self::Local(frame, _) => frame < frames,
+            Self::Object(object) => object < objects,
+        }
+    }
 }
 
 impl Value {
@@ -287,10 +297,7 @@ impl Reader<'_> {
         if self.state.objects[..object].iter().any(|older| older.changed_at > since) {
             return refuse("a generator that changes a list from outside it");
         }
-        let is_older = |place: &&Place| match **place {
-            Place::Local(frame, _) => frame < frames,
-            Place::Object(other) => other < object,
-        };
+        let is_older = |place: &&Place| place.is_before(frames, object);
         let places = self.state.reads[first_read..].iter().filter(is_older).copied().collect();
         self.state.objects[object].watch = Watch { places, since };
         Ok(Value::Object(object))

@@ -144,3 +144,36 @@ fn each_gap_in_a_proof_is_named() {
     let claims = claims.map(|(rules, why)| (Claim::new(&rules, "xor(h)", tuples(0, 1, None)), why));
     assert_all(claims, |ended, why| ended.as_ref().is_err_and(|found| found.contains(why)));
 }
+
+#[test]
+fn what_no_sample_would_show_is_not_proved() {
+    let drop_first = "def moves(h): return [h[1:]] if h else []";
+    let late_change = "def moves(h):
+    if h:
+        least = 0
+        rest = (x for x in h[1:] if x >= least)
+        if h[0] == 7 * 11:
+            least = 1
+        yield tuple(rest)";
+    let pairs = format!(
+        "{NIM}
+    odd, even = [], []
+    for k in range(len(h)):
+        if k % 2:
+            odd.append(k)
+        else:
+            even.append(k)
+    if len(h) == 3 * 3:
+        for a in odd:
+            for b in even:
+                yield h[1:]"
+    );
+    let claim = |rules: &str, formula| Claim::new(rules, formula, tuples(0, 0, None));
+    assert!(claim(drop_first, "len(h) % 2").prove().is_ok());
+    let claims = [
+        (claim(drop_first, "len(h) % 2 if len(h) < 70 else (len(h) + 1) % 2"), ""),
+        (claim(late_change, "len(h) % 2"), "an iterator is reading"),
+        (claim(&pairs, "xor(h)"), "two collections"),
+    ];
+    assert_all(claims, |ended, why| ended.as_ref().is_err_and(|found| found.contains(why)));
+}
