@@ -253,7 +253,7 @@ fn the_report_says_why_rules_are_neither_recognised_nor_compiled() {
     assert_eq!(solve_with(&mut solver, "alias.py 5").grundy, Some(5u32.into()));
     let report = solver.report();
     let starts =
-        ["not recognised as a heap game: on line", "not compiled: on line", "nimber search: "];
+        ["not recognised as a heap game: on line", "no dense table: on line", "nimber search: "];
     assert_eq!(report.len(), starts.len(), "{report:?}");
     for (line, start) in report.iter().zip(starts) {
         assert!(line.starts_with(&format!("alias.py: {start}")), "{line}");

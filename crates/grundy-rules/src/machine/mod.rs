@@ -17,7 +17,9 @@ use crate::ir::Program;
 use crate::library;
 use crate::value::{Closure, Value, heap::Heap};
 use cycles::Cycles;
-pub use limits::{MOST_STEPS, STEPS_TAKEN, Vm};
+#[cfg(feature = "native")]
+pub use limits::STEPS_TAKEN;
+pub use limits::{MOST_STEPS, Vm};
 pub use run::Frame;
 
 /// A file's code and its globals.

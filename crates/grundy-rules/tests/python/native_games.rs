@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use grundy_core::Game;
-use grundy_rules::{CompiledRules, Datum, Position, RuleFile};
+use grundy_core::{Budget, Game};
+use grundy_rules::{CompiledRules, Datum, EncodedVisit, Position, RuleFile};
 
 use crate::native::{eager_budget, options};
 
@@ -127,21 +127,17 @@ def moves(n):
 fn a_full_cache_is_not_emptied_under_a_visitor_that_asks_again() {
     let rules =
         load("@cache\ndef near(n): return (n - 1, n - 2, n - 3)\ndef moves(n): return near(n)");
-    let (budget, at) =
-        (&eager_budget().with_memory(1 << 16), |n| Position::from_arguments(&[number(n)]));
-    let mut others = 100..;
-    for _ in 0..4 {
-        let mut seen = Vec::new();
-        let flow = rules.options(&at(9), budget, &mut |_| Ok(())).and_then(|()| {
-            rules.options(&at(9), budget, &mut |parts| {
-                seen.push(parts[0].to_string());
-                others
-                    .by_ref()
-                    .take(200)
-                    .try_for_each(|n| rules.options(&at(n), budget, &mut |_| Ok(())))
-            })
-        });
-        assert!(flow.is_ok());
-        assert_eq!(seen, ["8", "7", "6"]);
-    }
+    let ask = |n, budget: &Budget, visit: EncodedVisit| {
+        rules.encoded_options(Position::from_arguments(&[number(n)]).encoding(), budget, visit)
+    };
+    // The memory limit at the time of compiling sets the size of the cache.
+    let (small, budget) = (&eager_budget().with_memory(1 << 16), &eager_budget());
+    assert!((0..2).all(|_| ask(9, small, &mut |_| Ok(())).is_ok()));
+    let (mut others, mut seen) = (100.., Vec::new());
+    let flow = ask(9, budget, &mut |parts| {
+        seen.push(Position::from_encoding(parts[0]).to_string());
+        others.by_ref().take(200).try_for_each(|n| ask(n, budget, &mut |_| Ok(())))
+    });
+    assert!(flow.is_ok());
+    assert_eq!(seen, ["8", "7", "6"]);
 }

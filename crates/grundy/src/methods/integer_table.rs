@@ -213,6 +213,6 @@ impl Method for IntegerTable {
         if self.has_ignored_canonical {
             reasons.insert("`canonical`, so the integer table does without it".into());
         }
-        reasons.into_iter().map(|reason| format!("not compiled: {reason}")).collect()
+        reasons.into_iter().map(|reason| format!("no dense table: {reason}")).collect()
     }
 }

@@ -131,7 +131,6 @@ fn lower_step(step: &Step, recogniser: &mut Option<Recogniser>) -> Op {
 }
 
 /// Visits every operation, each before those inside it.
-#[cfg(any(feature = "native", test))]
 pub fn walk(ops: &[Op], visit: &mut impl FnMut(&Op)) {
     for op in ops {
         visit(op);
