@@ -1,6 +1,6 @@
 """Cover three free cells in the shape of an L. A bit is a covered cell."""
 
-ROWS, COLUMNS = 6, 6
+ROWS, COLUMNS = 3, 5
 SQUARE = [0, 1, COLUMNS, COLUMNS + 1]
 
 
