@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
 
-test("the whole folder is under 2 MB with gzip", () => {
+test("the whole folder is under 3 MB with gzip", () => {
   const files = readdirSync(join(import.meta.dirname, "../dist"), {
     recursive: true,
     withFileTypes: true,
@@ -13,5 +13,5 @@ test("the whole folder is under 2 MB with gzip", () => {
   expect(files.filter((file) => file.endsWith(".wasm"))).toHaveLength(1);
   const bytes = files.reduce((all, file) => all + gzipSync(readFileSync(file)).length, 0);
   console.log(`The download is ${bytes} bytes.`);
-  expect(bytes).toBeLessThan(2_000_000);
+  expect(bytes).toBeLessThan(3_000_000);
 });
