@@ -6,7 +6,7 @@ use super::calls::Keywords;
 use super::indexing::reversed;
 use super::maps::Items;
 use super::paths::Variable;
-use super::values::{Closure, Piece, Range, Sequence, Value};
+use super::values::{Closure, Piece, Range, Sequence, Value, Watch};
 use super::{End, Reader, Result, refuse};
 use crate::algebra::terms::{self, add, at_most, binary, not};
 use crate::description::{Fold, FoldKind, ITEM};
@@ -193,7 +193,8 @@ impl<'a> Reader<'a> {
         object: usize,
         each: &dyn Fn(&mut Self, Value) -> Result,
     ) -> Result {
-        let items = Items { sequence, first_number: None, gives_item: true };
+        let items =
+            Items { sequence, first_number: None, gives_item: true, watch: Watch::default() };
         if items.sequence.is_partial || !self.map(&items, &[object], each)? {
             return refuse("`map` or `filter` on something other than a list of numbers");
         }

@@ -98,6 +98,10 @@ impl<'a> Reader<'a> {
             Value::Function(closure) => closure,
             _ => return refuse(UNFOLLOWED),
         };
+        let mut keys = arguments.iter().chain(keywords.iter().map(|it| &it.1));
+        if closure.is_cached && !keys.all(Value::is_immutable) {
+            return refuse("a list, an iterator or a function as the key of a cache");
+        }
         let run = |this: &mut Self, yields| {
             let frame = this.enter(closure, arguments, keywords)?;
             this.state.frames[frame].yields = yields;
@@ -113,6 +117,8 @@ impl<'a> Reader<'a> {
             let captures = &self.globals.program.functions[closure.function].captures;
             if !captures.is_empty() || matches!(result, Value::Object(it) if is_iterator(it)) {
                 return refuse("a cache on a generator or on an inner function");
+            } else if !self.globals.is_plain && !result.is_immutable() {
+                return refuse("a cached list or set that the top level may change");
             }
             self.freeze(&result);
         }

@@ -84,7 +84,7 @@ impl Reader<'_> {
     /// Cuts the run at a place into a run, any one item and a run.
     pub(super) fn any_item_of(&mut self, items: &mut Sequence, place: usize) -> Result<Value> {
         let Piece::Run(view) = &items.pieces[place] else { return Err(End::Impossible) };
-        let [before, item] = self.cut(view.run, [true, true]);
+        let [before, item] = self.cut(view.run, [true, true])?;
         let [keep, value] = view.at(&item, &before);
         self.assume(&keep)?;
         let mut own = items.with(&items.pieces[place..=place]);

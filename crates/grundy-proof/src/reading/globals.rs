@@ -9,6 +9,7 @@ use super::{Reader, Result, refuse};
 /// Builtins that call no function of the file and change nothing.
 const HARMLESS: [&str; 9] =
     ["range", "list", "tuple", "set", "frozenset", "len", "min", "max", "sum"];
+const CACHES: [&str; 2] = ["functools.cache", "functools.lru_cache"];
 
 pub(super) struct Globals<'a> {
     module: &'a Module,
@@ -16,7 +17,7 @@ pub(super) struct Globals<'a> {
     /// How often the file assigns each.
     assignments: Vec<usize>,
     /// Whether the top level surely leaves each list as it was written.
-    is_plain: bool,
+    pub is_plain: bool,
 }
 
 fn assigned(node: Node) -> Option<usize> {
@@ -49,18 +50,40 @@ impl<'a> Globals<'a> {
         let mut assignments = vec![0; program.globals.len()];
         let all = Node::all_in(program.functions.iter().flat_map(|function| &function.body));
         all.filter_map(assigned).for_each(|global| assignments[global] += 1);
+        let this = Self { module, program, assignments, is_plain: false };
         let is_harmless = |node| match node {
             Node::Statement(Statement { kind: Action::Update(..) | Action::Delete(_), .. })
             | Node::Target(Target::Item(..)) => false,
             Node::Expression(it) if let Kind::Call(callee, _, keywords) = &*it.kind => {
-                matches!(*callee.kind, Kind::Variable(Variable::Global(global))
-                    if assignments[global] == 0 && HARMLESS.contains(&&*program.globals[global]))
-                    && keywords.is_empty()
+                let is_builtin = matches!(*callee.kind, Kind::Variable(Variable::Global(global))
+                    if this.assignments[global] == 0 && HARMLESS.contains(&&*program.globals[global]));
+                (is_builtin && keywords.is_empty()) || this.is_cache(callee)
             }
             _ => true,
         };
         let is_plain = Node::all_in(&program.functions[0].body).all(is_harmless);
-        Self { module, program, assignments, is_plain }
+        Self { is_plain, ..this }
+    }
+
+    /// The full name of what an expression is, if that is surely something imported.
+    fn import(&self, expression: &Expression) -> Option<String> {
+        match &*expression.kind {
+            &Kind::Variable(Variable::Global(global)) if self.assignments[global] == 1 => {
+                let Kind::Import(name) = &*self.definition(global)?.1.kind else { return None };
+                Some(name.clone())
+            }
+            Kind::Attribute(owner, name) => Some(format!("{}.{name}", self.import(owner)?)),
+            _ => None,
+        }
+    }
+
+    /// Whether a callee puts a cache on a function, which runs none of the file's code.
+    fn is_cache(&self, callee: &Expression) -> bool {
+        let is_named = |it| self.import(it).is_some_and(|name| CACHES.contains(&name.as_str()));
+        let Kind::Call(maker, arguments, keywords) = &*callee.kind else { return is_named(callee) };
+        let mut options = arguments.iter().chain(keywords.iter().map(|it| &it.1));
+        is_named(maker)
+            && options.all(|it| matches!(*it.kind, Kind::None | Kind::Int(_) | Kind::Bool(_)))
     }
 
     fn definition(&self, global: usize) -> Option<(usize, &'a Expression)> {

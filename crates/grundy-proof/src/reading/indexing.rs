@@ -26,7 +26,10 @@ impl Reader<'_> {
 
     /// Cuts a run at one item, with a run before it and a run after it as asked. Gives the number
     /// of items before it, and the item.
-    pub(super) fn cut(&mut self, run: usize, [before, after]: [bool; 2]) -> [Expr; 2] {
+    pub(super) fn cut(&mut self, run: usize, [before, after]: [bool; 2]) -> Result<[Expr; 2]> {
+        if !self.state.runs[run].is_empty() {
+            return refuse("a search whose test reads other items of the list");
+        }
         let mut side = |is_there: bool| {
             self.state.runs.extend(is_there.then(Vec::new));
             let run = is_there.then(|| self.state.runs.len() - 1);
@@ -40,7 +43,7 @@ impl Reader<'_> {
             [left, Some(Cut::Item(variable)), right].into_iter().flatten().collect();
         self.state.note(at_most(&self.layout.list.map_or(0, |it| it.least_item).into(), &item));
         self.state.note(equal(&whole, &plus(&add(&place, &rest), 1)));
-        [place, item]
+        Ok([place, item])
     }
 
     /// The same list, with no run in it that has been cut.
@@ -130,11 +133,11 @@ impl Reader<'_> {
             let after = plus(&subtract(&offsets[place + 1], &index), -1);
             let is_few = |count: &Expr| terms::constant(count).is_some_and(|it| it < MOST_UNROLLED);
             if is_few(&before) {
-                self.cut(run, [false, true]);
+                self.cut(run, [false, true])?;
             } else if is_few(&after) {
-                self.cut(run, [true, false]);
+                self.cut(run, [true, false])?;
             } else {
-                let [count, _] = self.cut(run, [true, true]);
+                let [count, _] = self.cut(run, [true, true])?;
                 self.identify(&before, &count);
             }
         }

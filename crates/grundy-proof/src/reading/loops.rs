@@ -265,7 +265,7 @@ impl<'a> Reader<'a> {
             if let Some(flow) = self.search_loop(&items, target, [body, otherwise], frame)? {
                 return Ok(flow);
             } else if self.map_loop(&items, &effects, &run, frame)? {
-                source.iter().try_for_each(|source| self.check_watch(&source.watch))?;
+                self.check_watch(&items.watch)?;
                 return self.block(otherwise, frame);
             }
         }

@@ -7,7 +7,7 @@ use grundy_rules::ir::{Action, Expression, Kind, Operator, Statement, Target};
 use super::loops::Effects;
 use super::paths::merged;
 use super::statements::Flow;
-use super::values::{Piece, Sequence, Sort, Source, Value};
+use super::values::{Piece, Sequence, Sort, Source, Value, Watch};
 use super::{End, Reader, Result, refuse};
 use crate::algebra::terms::{self, add, binary, choose, equal};
 use crate::description::{Fold, FoldKind, ITEM, Order, PARITY, View};
@@ -16,11 +16,13 @@ use crate::refusal::Refusal;
 const UNEVEN: &str = "a loop that does not treat all items alike";
 
 /// A list with runs in it, and what a loop gets for each item.
+#[derive(Clone)]
 pub(super) struct Items {
     pub sequence: Sequence,
     /// With `enumerate`, or a range over the places: the first number.
     pub first_number: Option<Expr>,
     pub gives_item: bool,
+    pub watch: Watch,
 }
 
 /// Code that is run for one element.
@@ -51,11 +53,12 @@ impl<'a> Reader<'a> {
         source: Option<&Source>,
     ) -> Result<Option<Items>> {
         Ok(match (source, iterable) {
-            (Some(Source { sequence, first_number, .. }), _) if !sequence.is_partial => {
+            (Some(Source { sequence, first_number, watch }), _) if !sequence.is_partial => {
                 Some(Items {
                     sequence: sequence.clone(),
                     first_number: first_number.clone(),
                     gives_item: true,
+                    watch: watch.clone(),
                 })
             }
             (None, Value::Range(range)) if self.layout.list.is_some() && range.stride == 1 => {
@@ -66,6 +69,7 @@ impl<'a> Reader<'a> {
                     sequence,
                     first_number,
                     gives_item: false,
+                    watch: Watch::default(),
                 })
             }
             _ => None,
@@ -90,7 +94,7 @@ impl<'a> Reader<'a> {
     ) -> Result<(Vec<View>, View)> {
         let (known, first_fact) = (self.state.variables.len(), self.state.facts.len());
         let paths = self.explore(|this| {
-            let [place, item] = this.cut(view.run, [true, true]);
+            let [place, item] = this.cut(view.run, [true, true])?;
             let [keep, value] = view.at(&item, &place);
             let shape = |this: &Self| {
                 (this.state.runs.len(), this.state.entered, this.state.variables[..known].to_vec())
@@ -172,7 +176,7 @@ impl<'a> Reader<'a> {
     ) -> Result<bool> {
         let mut sequence = items.sequence.clone();
         self.expand(&mut sequence)?;
-        let items = &Items { sequence, first_number: items.first_number.clone(), ..*items };
+        let items = &Items { sequence, ..items.clone() };
         let Some(starts) = attempted(self.starts(items))? else { return Ok(false) };
         // What a round adds is taken out again, so that it can be put back in the right order.
         let added = |this: &mut Self, value| {
@@ -292,7 +296,7 @@ impl<'a> Reader<'a> {
     ) -> Result<Option<Value>> {
         let mut sequence = items.sequence.clone();
         self.expand(&mut sequence)?;
-        let items = &Items { sequence, first_number: items.first_number.clone(), ..*items };
+        let items = &Items { sequence, ..items.clone() };
         if items.sequence.order != Order::Kept {
             return refuse("a search in a list that was sorted or moved about");
         }
@@ -382,6 +386,7 @@ impl<'a> Reader<'a> {
         };
         let found = self.first(items, &test)?;
         self.unset(&self.effects(Some(target), &[], frame).assigned, frame);
+        self.check_watch(&items.watch)?;
         Ok(found.map(|value| self.assign(target, value, frame)).transpose()?.is_some())
     }
 
@@ -416,7 +421,6 @@ impl<'a> Reader<'a> {
             return refuse(OTHER);
         };
         let default = arguments.get(1).map(|it| self.expression(it, frame)).transpose()?;
-        source.iter().try_for_each(|source| self.check_watch(&source.watch))?;
         let inner = self.frame(*index, frame);
         match self.search(&items, target, (condition, true), inner)? {
             true => self.expression(value, inner),

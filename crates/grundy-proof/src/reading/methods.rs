@@ -6,7 +6,7 @@ use super::calls::Keywords;
 use super::folding::raised;
 use super::indexing::reversed;
 use super::maps::Items;
-use super::values::{Piece, Sequence, Sort, Value};
+use super::values::{Piece, Sequence, Sort, Value, Watch};
 use super::{End, Reader, Result, refuse};
 use crate::algebra::terms::{self, equal, less};
 use crate::description::{Fold, FoldKind, ITEM, Order};
@@ -121,7 +121,12 @@ impl Reader<'_> {
             self.assume(&terms::not(&equal(&earlier, &total)))?;
             return Ok(self.offsets(&items)?.swap_remove(place));
         }
-        let items = Items { sequence: items, first_number: Some(0.into()), gives_item: true };
+        let items = Items {
+            sequence: items,
+            first_number: Some(0.into()),
+            gives_item: true,
+            watch: Watch::default(),
+        };
         let part = |pair: &Value, index: usize| match pair {
             Value::Tuple(pair) if let Piece::One(value) = &pair.pieces[index] => value.number(),
             _ => refuse(UNKNOWN),

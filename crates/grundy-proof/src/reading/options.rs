@@ -18,14 +18,14 @@ impl Reader<'_> {
         let Value::Function(closure) = self.global_named("moves")? else {
             return refuse(OTHER_SHAPE);
         };
-        let frame = self.enter(&closure, self.arguments(), Vec::new())?;
-        if self.globals.program.functions[closure.function].is_generator {
+        if self.globals.program.functions[closure.function].is_generator && !closure.is_cached {
+            let frame = self.enter(&closure, self.arguments(), Vec::new())?;
             let options =
                 self.object(Sort::Iterator, Sequence { is_partial: true, ..Sequence::of([]) });
             (self.state.options, self.state.frames[frame].yields) = (Some(options), Some(options));
             return self.body(frame).map(drop);
         }
-        match self.body(frame)? {
+        match self.call(&Value::Function(closure), self.arguments(), Vec::new())? {
             Value::None => Ok(()),
             options => {
                 let options = self.items(&options)?;

@@ -126,6 +126,18 @@ impl Value {
         }
     }
 
+    /// Whether nothing in it can change, or read something that can.
+    pub fn is_immutable(&self) -> bool {
+        match self {
+            Self::Object(_) | Self::Function(_) | Self::Tally(..) => false,
+            Self::Tuple(sequence) => sequence.pieces.iter().all(|piece| match piece {
+                Piece::One(value) | Piece::Sample(value, _) => value.is_immutable(),
+                Piece::Run(_) => true,
+            }),
+            _ => true,
+        }
+    }
+
     pub fn tuple(values: impl IntoIterator<Item = Self>) -> Self {
         Self::Tuple(Sequence::of(values).into())
     }

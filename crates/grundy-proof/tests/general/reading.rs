@@ -115,6 +115,11 @@ fn state_that_outlives_a_call_or_a_round_is_refused() {
         "def moves(h, *, seen=[]):\n seen.append(1)\n return [h[1:]] if len(seen) < 10**6 and h else []",
         "def make():\n seen = []\n def moves(h):\n  seen.append(1)\n  return [h[1:]] * (len(seen) < 10**6) if h else []\n return moves\nmoves = make()",
         "from functools import cache\n@cache\ndef box(): return [0]\ndef moves(h):\n box()[0] += 1\n return [h[1:]] if box()[0] < 10**6 and h else []",
+        "from functools import cache\n@cache\ndef box(): return []\nbox().append(sum(range(100)))\ndef moves(h): return [h[1:]] if h and h[0] not in box() else []",
+        "from functools import cache\n@cache\ndef moves(h): return [h[1:]] if h else []\nmoves((sum(range(100)),)).pop()",
+        "from functools import cache\n@cache\ndef size(h): return len(h)\ndef moves(h): return [h[1:]] if h and (h[0] % 100 != 50 or size(list(h))) else []",
+        "def moves(h):\n x = 0\n for x in (x + 1 for y in h):\n  if x >= 50: return\n if h: yield h[1:]",
+        "from functools import cache\n@cache\ndef ask(f): return f()\ndef moves(h):\n k = 1\n f = lambda: k\n ask(f)\n k = 1 + (len(h) % 100 == 50)\n return [h[ask(f):]] if h else []",
         "STEPS = [1]\ndef positions():\n STEPS.append(2)\n return [(1,)]\ndef moves(h): return [h[k:] for k in STEPS if h]",
         "def moves(h):\n s = list(h)\n for i in range(len(h)):\n  s[i] = 0\n  yield tuple(s)",
         "def moves(h):\n s = list(h)\n if s:\n  yield s\n  s.pop()",
@@ -122,5 +127,15 @@ fn state_that_outlives_a_call_or_a_round_is_refused() {
     ];
     for rules in programs {
         assert!(!is_read(rules, None), "{rules}");
+    }
+}
+
+#[test]
+fn a_cached_list_is_read_if_the_top_level_calls_nothing() {
+    for decorator in ["cache", "functools.lru_cache(maxsize=None)"] {
+        let rules = format!(
+            "import functools\nfrom functools import cache\n@{decorator}\ndef moves(h): return [h[1:]] if h else []"
+        );
+        assert!(is_read(&rules, None), "{rules}");
     }
 }
