@@ -78,8 +78,8 @@ fn check_claims_no_more_than_was_proved() {
         (&capped, "n % (M + 1)", Some("n >= 0 and M == 5")),
         (&rows.replace("(a - 1, b), ", ""), "b % 2", Some("a >= 0 and b >= 0 and b <= a")),
         (&pairs, "xor(heaps)", Some("len(heaps) == 2 and heaps[0] >= 0 and heaps[1] >= 0")),
-        (NIM, "xor(heaps) + (len(heaps) >= 7)", None),
-        (&NIM.replace("range(heap)", "range(heap * (i < 6))"), "xor(heaps)", None),
+        (NIM, "xor(heaps) + (len(heaps) >= 10**6)", None),
+        (&NIM.replace("range(heap)", "range(heap * (i < 10**6))"), "xor(heaps)", None),
     ] {
         let check = check(rules, "game.py", formula, Grundy);
         let verdict = if expected.is_some() { Verdict::Proved } else { Verdict::Holds };
@@ -91,6 +91,55 @@ fn check_claims_no_more_than_was_proved() {
     }
     let empty = check(NIM, "game.py", "xor(heaps) if heaps else 1", Grundy);
     assert_eq!(empty.counterexample.unwrap().to_string(), "game.py ()");
+}
+
+#[test]
+fn check_refutes_beyond_the_list_but_only_within_its_family() {
+    let six_heaps = NIM.replace("range(heap)", "range(heap * (i < 6))");
+    let listing = |tuples: &str| format!("{NIM}every = positions\npositions = lambda: {tuples}");
+    let even = listing("[t for t in every() if sum(t) % 2 == 0]");
+    let legal = format!("{NIM}def legal(heaps): return len(heaps) < 7");
+    for (rules, formula, expected) in [
+        (NIM, "xor(heaps) + (len(heaps) >= 7)", Some("(0, 0, 0, 0, 0, 0, 0)")),
+        (NIM, "xor(min(heap, 100) for heap in heaps)", Some("(101,)")),
+        (&six_heaps, "xor(heaps)", Some("(0, 0, 0, 0, 0, 0, 1)")),
+        (&even, "xor(heaps) & ~1", None),
+        (&legal, "xor(heaps[:6]) + 0 * len(set(heaps))", None),
+    ] {
+        let check = check(rules, "game.py", formula, Grundy);
+        let found = check.counterexample.as_ref().map(ToString::to_string);
+        assert_eq!(found, expected.map(|tuple| format!("game.py {tuple}")), "{check}");
+        assert!(!check.to_string().contains("smallest"));
+    }
+}
+
+#[test]
+fn a_period_that_depends_on_parameters_is_found_and_proved() {
+    let taking = |amounts: &str| format!("for k in {amounts} if k <= n]");
+    let two = format!("A, B = 2, 5\ndef moves(n): return [n - k {}", taking("(A, B)"));
+    let three = format!("def moves(n, a): return [(n - k, a) {}", taking("(1, a, a + 1)"));
+    for (rules, domain, target, expected) in [
+        (&two, "game.py", Grundy, "n >= 0 and A >= 1 and A <= B"),
+        (&three, "game.py 0.. 2..", Grundy, "n >= 0 and a >= 2"),
+    ] {
+        let guess = guess(rules, domain, target);
+        assert_eq!(guess.holds_for.as_deref(), Some(expected), "{guess}");
+    }
+}
+
+#[test]
+fn solve_learns_what_a_large_parameter_does_from_small_ones() {
+    let capped =
+        format!("K = 1000\n{}", NIM.replace("range(heap)", "range(max(heap - K, 0), heap)"));
+    let mut solver = solver(&capped);
+    let heaps = [10u64.pow(18), 10u64.pow(17) + 5, 77];
+    let position = solver.position(&written(&heaps)).unwrap();
+    let solution = solver.solve(&position, Detail::default()).unwrap();
+    let value = heaps.iter().fold(0, |total, heap| total ^ (heap % 1001));
+    assert_eq!((solution.grundy, solution.basis), (Some(value.into()), Some(Basis::Proved)));
+    solver.set_file("bash.py", BASH);
+    let position = solver.position("bash.py:M=999999999 10^18+7").unwrap();
+    assert_eq!(solver.solve(&position, Detail::default()).unwrap().grundy, Some(7u64.into()));
 }
 
 fn written(heaps: &[u64]) -> String {

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::{Expr, Sample, Slice};
+use super::{Expr, Fold, Sample, Slice};
 
 const NODE: f64 = 4.0;
 
@@ -37,8 +37,10 @@ impl Expr {
                 (automaton.states() * automaton.letters()) as f64
                     * (automaton.states() as f64).log2()
             }
-            Self::Fold(_, source, slice, _) => {
-                source.bits() + if *slice == Slice::All { 0.0 } else { NODE }
+            Self::Fold(fold, source, slice, _) => {
+                // A sum has the parity of the xor, and tells a proof more.
+                let tie = if *fold == Fold::Xor { 0.01 } else { 0.0 };
+                tie + source.bits() + if *slice == Slice::All { 0.0 } else { NODE }
             }
             _ => 0.0,
         };

@@ -105,8 +105,10 @@ impl Source {
 
     pub(crate) fn bits(self) -> f64 {
         match self {
+            Self::Heaps | Self::Children => 0.0,
             // Where the samples are all sorted, a formula that ignores their order is the safer one.
-            Self::Heaps | Self::Multiplicities | Self::Children => 0.0,
+            // But this is no way to write the length.
+            Self::Multiplicities => 1.0,
             Self::Places(_) | Self::Runs(_) => 2.0,
             _ => 6.0,
         }

@@ -6,6 +6,7 @@
 mod beatty;
 mod classes;
 mod digits;
+mod laps;
 mod lattice;
 mod pairs;
 mod periodic;
@@ -24,27 +25,34 @@ const SHORT_PERIOD_BITS: f64 = 50.0;
 /// For the detectors that read a region a few times over.
 const STEPS_PER_ROW: u64 = 8;
 
+/// All the samples as a region in the arguments that vary, and the parameters that do.
+fn whole<'a>(samples: Samples<'a>, budget: &'a Budget) -> Option<(Region<'a>, Vec<usize>)> {
+    // Below this, the detectors' products and sums stay inside 64 bits.
+    let is_small = |number: &i64| number.unsigned_abs() < 1 << 30;
+    if !samples.rows.iter().all(|row| row.point.numbers.iter().chain([&row.value]).all(is_small)) {
+        return None;
+    }
+    let arguments = numeric_arguments(samples);
+    let (axes, parameters) = samples.varying().into_iter().partition(|&axis| axis < arguments);
+    let rows = samples.rows.iter().collect();
+    Some((Region { rows, axes, is_outcome: samples.signature.is_outcome, budget }, parameters))
+}
+
+fn numeric_arguments(samples: Samples) -> usize {
+    samples.signature.arguments.iter().filter(|(_, kind)| *kind == Argument::Number).count()
+}
+
 pub(crate) fn search(
     samples: Samples,
     budget: &Budget,
     shortlist: &mut Shortlist,
 ) -> Result<(), Stop> {
-    // Below this, the detectors' products and sums stay inside 64 bits.
-    let is_small = |number: &i64| number.unsigned_abs() < 1 << 30;
-    if !samples.rows.iter().all(|row| row.point.numbers.iter().chain([&row.value]).all(is_small)) {
-        return Ok(());
-    }
-    let kinds = samples.signature.arguments.iter();
-    let arguments = kinds.filter(|(_, kind)| *kind == Argument::Number).count();
-    let (axes, parameters): (Vec<_>, Vec<_>) =
-        samples.varying().into_iter().partition(|&axis| axis < arguments);
-    let rows = samples.rows.iter().collect();
-    let region = Region { rows, axes, is_outcome: samples.signature.is_outcome, budget };
+    let Some((region, parameters)) = whole(samples, budget) else { return Ok(()) };
     let mut candidates = Vec::new();
     if parameters.is_empty() {
         for sequence in region.sequences() {
             budget.spend(STEPS_PER_ROW * sequence.values.len() as u64)?;
-            candidates.extend(digits::fit(&sequence, arguments));
+            candidates.extend(digits::fit(&sequence, numeric_arguments(samples)));
         }
         candidates.extend(shortest_fit(&region)?);
     } else {
@@ -53,6 +61,23 @@ pub(crate) fn search(
     }
     for candidate in candidates {
         shortlist.propose(candidate)?;
+    }
+    Ok(())
+}
+
+/// Looks for a period in one argument that is a term in the other numbers.
+pub(crate) fn search_laps(
+    samples: Samples,
+    budget: &Budget,
+    shortlist: &mut Shortlist,
+) -> Result<(), Stop> {
+    let Some((region, parameters)) = whole(samples, budget) else { return Ok(()) };
+    for &axis in &region.axes {
+        let others = region.axes.iter().filter(|&&other| other != axis);
+        let fixed: Vec<_> = others.chain(&parameters).copied().collect();
+        if let Some(formula) = laps::fit(&region, axis, &fixed)? {
+            shortlist.propose(formula)?;
+        }
     }
     Ok(())
 }

@@ -93,7 +93,8 @@ impl Region<'_> {
         self.axes.iter().filter_map(|&axis| self.sequence(axis)).collect()
     }
 
-    fn sequence(&self, axis: usize) -> Option<Sequence> {
+    /// The region as a sequence in one number.
+    pub fn sequence(&self, axis: usize) -> Option<Sequence> {
         (self.rows.len() >= SHORTEST_SEQUENCE).then_some(())?;
         (self.span(axis).1 >= self.rows.len() as i64).then_some(())?;
         let mut entries: Vec<_> =

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use grundy_core::{Budget, Halt, Nimber, Outcome, Stop, finished};
 use grundy_rules::Datum;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 use serde::Serialize;
 
 use super::claim::{Formula, as_integer, as_outcome};
@@ -14,6 +14,7 @@ use super::proofs::{Proof, Proofs, Refutation};
 use super::rations::{ENDLESS, Round};
 use super::search::Lemma;
 use super::theorem::Statement;
+use super::unlisted::Unlisted;
 use super::{Claim, Domain, Theorem, games};
 use crate::error::{Error, InputError};
 use crate::game::{Move, Position};
@@ -31,6 +32,8 @@ const STEPS_FOR_TESTS: u64 = 3_000_000;
 const STEPS_FOR_A_PROOF: u64 = 5_000_000;
 const STEPS_PER_TEST: u64 = 5;
 const STEPS_FOR_WITNESS: u64 = 5_000_000;
+/// For all the tuples beyond a file's list, and for each.
+const STEPS_FOR_UNLISTED: [u64; 2] = [20_000_000, 200_000];
 
 /// What became of a formula.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -56,7 +59,8 @@ pub struct Check {
     /// `None` if a limit came before any position could be tested.
     pub verdict: Option<Verdict>,
     /// The smallest position at which the formula is wrong. Beyond the table, that is the least
-    /// in the order that shows that play ends.
+    /// in the order that shows that play ends. A tuple that `positions` does not list is only as
+    /// small as Grundy could make it.
     #[serde(serialize_with = "json::optional_text")]
     pub counterexample: Option<Position>,
     /// What the formula gives there, or how it fails.
@@ -88,6 +92,8 @@ pub struct Check {
     /// The limit that ended the test, or `None` if every position was tested or one was wrong.
     #[serde(skip)]
     pub stop: Option<Stop>,
+    #[serde(skip)]
+    is_unlisted: bool,
 }
 
 struct Miss {
@@ -123,6 +129,10 @@ struct Trial<'a> {
     gives_only_outcomes: bool,
     miss: Option<Miss>,
     proof: Option<Proof>,
+    /// Whether tuples beyond the file's list have been tested.
+    has_left_list: bool,
+    /// Whether the miss was found there.
+    is_unlisted: bool,
 }
 
 impl Trial<'_> {
@@ -144,11 +154,13 @@ impl Trial<'_> {
                 _ => break,
             }
             self.test(u64::MAX, round.steps(STEPS_FOR_TESTS), solver)?;
+            self.test_unlisted(solver)?;
             round = round.next();
         }
         while self.has_more_to_test() {
             self.test_layer(solver)?;
         }
+        self.test_unlisted(solver)?;
         if self.miss.is_none()
             && let Some(corner) = self.proofs.finite_corner(solver.budget())?
             && let Some(proof) = self.proofs.by_exhaustion(
@@ -183,7 +195,7 @@ impl Trial<'_> {
         self.proof.as_mut().map_or(Ok(()), |proof| self.proofs.widen(proof, claim, budget))
     }
 
-    /// A proof's counterexample, unless running the formula there shows it right after all.
+    /// A counterexample, unless running the formula there shows it right after all.
     fn confirmed(&self, refutation: Refutation, budget: &Budget) -> Result<Option<Miss>, Stop> {
         let Refutation { position, arguments, truth } = refutation;
         let outcome = Outcome::win_if(!truth.is_zero());
@@ -195,6 +207,55 @@ impl Trial<'_> {
             Err(stop) => matches!(stop, Stop::Fault(_)),
         };
         Ok(is_wrong.then_some(Miss { size: (0, 0), position, result, outcome, grundy }))
+    }
+
+    /// Once a list of tuples has run out, tests longer and larger ones.
+    fn test_unlisted(&mut self, solver: &mut Solver) -> Result<(), Stop> {
+        let (true, None, false, Some(file)) = (
+            self.explorer.is_exhausted && self.domain.ranges.is_empty(),
+            &self.miss,
+            self.has_left_list,
+            &self.domain.game.facts().rule_file,
+        ) else {
+            return Ok(());
+        };
+        self.has_left_list = true;
+        let (listed, mut constants) = (self.proofs.listed(), self.proofs.constants());
+        constants
+            .extend(self.formula.0.constants().iter().filter_map(|it| it.magnitude().to_i64()));
+        let [for_all, for_each] = STEPS_FOR_UNLISTED;
+        let searched = solver.rationed(for_all, |solver| {
+            let budget = &solver.budget().clone();
+            let Some(unlisted) = Unlisted::beyond(&listed, file, budget)? else { return Ok(()) };
+            unlisted.search(&constants, budget, &mut |whole| {
+                let miss = solver.rationed(for_each, |solver| self.solved_miss(whole, solver))?;
+                Ok(miss.flatten().map(|miss| self.miss = Some(miss)).is_some())
+            })
+        });
+        self.is_unlisted = self.miss.is_some();
+        match searched {
+            Err(stop @ (Stop::Time | Stop::Interrupted)) => Err(stop),
+            // The rules may never have been meant for such tuples.
+            _ => Ok(()),
+        }
+    }
+
+    /// Solves a position of a rule file, to see whether the formula is wrong there.
+    fn solved_miss(
+        &self,
+        whole: grundy_rules::Position,
+        solver: &mut Solver,
+    ) -> Result<Option<Miss>, Stop> {
+        let arguments = whole.arguments();
+        let position = games::rule_file_position(&self.domain.game, whole);
+        let value = solver.value(&position, self.target)?.0;
+        let truth = match (self.target, value.outcome()) {
+            (_, None | Some(Outcome::Draw)) => None,
+            (Target::Outcome, Some(outcome)) => Some((outcome == Outcome::Win).into()),
+            (Target::Grundy, _) => value.nimber().map(|value| value.heap().clone()),
+        };
+        let Some(truth) = truth else { return Ok(None) };
+        self.confirmed(Refutation { position, arguments, truth }, solver.budget())
     }
 
     fn has_more_to_test(&self) -> bool {
@@ -293,6 +354,8 @@ impl Solver {
             gives_only_outcomes: true,
             miss: None,
             proof: None,
+            has_left_list: false,
+            is_unlisted: false,
         };
         let mut stop = trial.run(self).err();
         if let Some(error) = trial.error(stop.as_ref()) {
@@ -300,7 +363,7 @@ impl Solver {
         } else if trial.miss.is_some() && trial.gives_only_outcomes && target == Target::Grundy {
             return self.check(domain, claim, Target::Outcome);
         }
-        let Trial { checked, miss, proof, explorer, .. } = trial;
+        let Trial { checked, miss, proof, explorer, is_unlisted, .. } = trial;
         let proof = proof.filter(|_| miss.is_none());
         let statement = proof.as_ref().and_then(Proof::statement);
         let (unproved, proof_limit) =
@@ -340,6 +403,7 @@ impl Solver {
             stop: stop.filter(|stop| {
                 miss.is_none() && !(explorer.is_exhausted && matches!(stop, Stop::Time))
             }),
+            is_unlisted,
             counterexample: miss.map(|miss| miss.position),
         })
     }
@@ -401,9 +465,13 @@ impl fmt::Display for Check {
                 .as_ref()
                 .map_or(Ok(()), |reason| writeln!(formatter, "Not proved: {reason}."));
         };
+        let which = match self.is_unlisted {
+            true => "A counterexample beyond those that `positions` lists",
+            false => "The smallest counterexample",
+        };
         writeln!(
             formatter,
-            "Refuted as {subject}. The smallest counterexample is {position}.\nThere the formula gives {claimed}."
+            "Refuted as {subject}. {which} is {position}.\nThere the formula gives {claimed}."
         )?;
         if self.timed_out {
             writeln!(formatter, "The time limit was reached, so there may be a smaller one.")?;

@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::Arc;
 
-use grundy_core::{Budget, Flow, Stop, Value};
+use grundy_core::{Budget, Flow, Halt, Stop, Value, finished};
 use grundy_proof::Periodic;
 use grundy_rules::{Datum, RuleFile};
 use num_bigint::BigInt;
@@ -14,6 +14,8 @@ use crate::solver::Solver;
 use crate::table::{Row, Table};
 use crate::target::Target;
 
+/// How many of the positions that a file lists are read to see their family.
+const MOST_LISTED: usize = 20_000;
 const FIRST_HEAPS: u64 = 4096;
 const RARE_HEAPS_PER_STEP: u64 = 128;
 
@@ -86,12 +88,14 @@ pub(super) fn rule_file_position(game: &Game, whole: grundy_rules::Position) -> 
     Position::of(game, vec![State::new(whole)])
 }
 
-/// Visits the positions that a rule file lists.
-pub(super) fn visit_listed(
-    game: &Game,
-    visit: &mut dyn FnMut(&grundy_rules::Position) -> Flow,
-) -> Flow {
-    game.notation().listing(&mut |states| visit(&states[0].get()))
+/// The first positions that a rule file lists.
+pub(super) fn first_listed(game: &Game) -> Result<Vec<grundy_rules::Position>, Stop> {
+    let mut positions = Vec::new();
+    finished(game.notation().listing(&mut |states| {
+        positions.push(states[0].get());
+        if positions.len() == MOST_LISTED { Err(Halt::Enough) } else { Ok(()) }
+    }))?;
+    Ok(positions)
 }
 
 /// The independent parts of a position.

@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Halt, Stop};
+use grundy_core::{Budget, Convention, Stop};
 use grundy_formula::{Argument, Signature, python_expression};
 use grundy_proof::{Family, Formula, GeneralProver, Reach, Refusal, Region, Theorem};
-use grundy_rules::RuleFile;
+use grundy_rules::{Position, RuleFile};
 
 use super::domain::Domain;
-use super::games;
 
-/// How many of the positions that a file lists are read to see their family.
-pub(super) const MOST_LISTED: usize = 20_000;
 /// For each claim. The automata on summaries are small, or they explode.
 const MOST_STEPS: u64 = 12_000_000;
 /// For a theorem about other parameters, once there is one about the given ones.
@@ -25,21 +22,18 @@ pub(super) struct Generality {
 
 impl Generality {
     /// `None` unless the formula's arguments are those of `moves`.
-    pub fn new(domain: &Domain, file: &Arc<RuleFile>, convention: Convention) -> Option<Self> {
+    pub fn new(
+        domain: &Domain,
+        file: &Arc<RuleFile>,
+        listed: &[Position],
+        convention: Convention,
+    ) -> Option<Self> {
         (domain.names.len() == file.arguments().len()).then_some(())?;
-        let mut positions = Vec::new();
-        if domain.ranges.is_empty() {
-            let listed = games::visit_listed(&domain.game, &mut |position| {
-                positions.push(position.clone());
-                if positions.len() == MOST_LISTED { Err(Halt::Enough) } else { Ok(()) }
-            });
-            grundy_core::finished(listed).ok()?;
-        }
         // No built-in game takes 0 stones a move.
         let least = i64::from(domain.game.facts().rule_file.is_none());
         let parameters = (domain.game.parameters().to_vec(), least);
         let prover = GeneralProver::new(file.clone(), parameters, convention);
-        Some(Self { prover, listed: Family::around(&positions) })
+        Some(Self { prover, listed: Family::around(listed) })
     }
 
     /// Whether the rules can be read, and have a tuple or an argument that no move changes.

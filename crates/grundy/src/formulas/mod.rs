@@ -7,8 +7,8 @@
 //! | `games`, `rations` | Games in the forms needed here; how work is shared out |
 //! | `domain`, `explorer`, `study` | The positions, their order, and their values |
 //! | `claim`, `period`, `theorem`, `generality`, `proofs` | A user's formula, and the means of proof |
-//! | `far`, `vetting` | The tests of a formula that is not proved |
-//! | `fitting`, `items`, `conditions`, `symbolic` | Candidates, without and with parameters |
+//! | `far`, `unlisted`, `vetting` | The tests of a formula that is not proved |
+//! | `fitting`, `conditions`, `symbolic`, `items` | Candidates, without and with parameters |
 //! | `search` | The order in which all that is tried |
 //! | `guess`, `check`, `guessed_values`, `proved_values`, `drawing` | The questions and their answers |
 
@@ -33,6 +33,7 @@ mod search;
 mod study;
 mod symbolic;
 mod theorem;
+mod unlisted;
 mod vetting;
 
 pub use check::{Check, Verdict};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Halt, Stop};
+use grundy_core::{Budget, Convention, Stop};
 use grundy_formula::{Expr, Signature};
 use grundy_proof::{
     Candidate, Counterexample, Finding, Formula, Periodic, Problem, Prover, Refusal, Region,
@@ -15,7 +15,7 @@ use num_traits::ToPrimitive;
 
 use super::domain::Domain;
 use super::explorer::Explorer;
-use super::generality::{Generality, MOST_LISTED};
+use super::generality::Generality;
 use super::theorem::{Statement, Subject, on_line, reason};
 use super::{games, period};
 use crate::game::Position;
@@ -100,6 +100,7 @@ pub(super) struct Proofs {
     subject: Subject,
     /// Of the formula's arguments.
     pub shape: Shape,
+    listed: Option<Arc<[grundy_rules::Position]>>,
     /// Where a list's counterexamples count. Its family may be too thin for any to.
     filled_family: Option<Region>,
     /// For the widest region first, or why there are none.
@@ -152,6 +153,7 @@ impl Proofs {
             file,
             subject,
             shape: Shape::flat(domain.names.len()),
+            listed: None,
             filled_family: None,
             provers: None,
             region: Region::of(domain.outer_ranges()),
@@ -176,18 +178,20 @@ impl Proofs {
         all
     }
 
+    /// The first of the file's `positions`. There are none if the domain has ranges, or they fail.
+    pub fn listed(&mut self) -> Arc<[grundy_rules::Position]> {
+        let Domain { game, ranges, .. } = &self.domain;
+        let list = || ranges.is_empty().then(|| games::first_listed(game).ok()).flatten();
+        self.listed.get_or_insert_with(|| list().unwrap_or_default().into()).clone()
+    }
+
     /// The regions that a file's `positions` may be a sample of, the widest first.
     fn family(&mut self, file: &RuleFile, budget: &Budget) -> Result<Vec<Region>, String> {
-        let (mut points, mut shapes) = (Vec::new(), Vec::new());
-        let listed = games::visit_listed(&self.domain.game, &mut |position| {
-            let (shape, point) = Shape::of(position).unzip();
-            shapes.extend((!shapes.contains(&shape)).then_some(shape));
-            points.extend(point);
-            if shapes.len() > 1 || points.len() == MOST_LISTED { Err(Halt::Enough) } else { Ok(()) }
-        });
-        let (Ok(()) | Err(Halt::Enough), [Some(shape @ Shape::Tuple(arguments))]) =
-            (listed, &shapes[..])
-        else {
+        let listed = self.listed();
+        let shape = listed.first().and_then(Shape::of).map(|(shape, _)| shape);
+        let point = |position| Shape::of(position).filter(|it| Some(&it.0) == shape.as_ref());
+        let points: Option<Vec<_>> = listed.iter().map(|it| Some(point(it)?.1)).collect();
+        let (Some(points), Some(shape @ Shape::Tuple(arguments))) = (points, &shape) else {
             return Err("the positions are not a fixed number of integers".to_owned());
         };
         let names =
@@ -267,9 +271,12 @@ impl Proofs {
     }
 
     fn generality(&mut self) -> Option<&mut Generality> {
+        let listed = self.listed();
         let Self { domain, file, subject, generality, .. } = self;
         generality
-            .get_or_insert_with(|| Generality::new(domain, file.as_ref()?, subject.convention))
+            .get_or_insert_with(|| {
+                Generality::new(domain, file.as_ref()?, &listed, subject.convention)
+            })
             .as_mut()
     }
 

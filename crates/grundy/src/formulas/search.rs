@@ -161,7 +161,11 @@ impl Search<'_> {
         }
         self.fit(Depth::Quick, is_thorough)?;
         if is_first && !self.found.has_theorem() {
-            let theorem = items::theorem(self.study, self.proofs, self.solver)?;
+            let Self { study, proofs, solver, .. } = self;
+            let theorem = match items::theorem(study, proofs, solver)? {
+                None => symbolic::theorem_from_small_parameters(study, proofs, solver)?,
+                theorem => theorem,
+            };
             self.found.fitted = theorem.or(self.found.fitted.take());
         }
         self.seek_lemma()?;

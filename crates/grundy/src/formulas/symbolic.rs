@@ -22,9 +22,9 @@ const STEPS_FOR_A_FIT: u64 = 25_000_000;
 /// For the theorems about all the variants together.
 const STEPS_FOR_MORE_THEOREMS: u64 = 10_000_000;
 
-/// Other values for the parameters, in the same order of size as the given ones.
-fn settings(given: &[i64]) -> Vec<Vec<i64>> {
-    let (varied, mut random, mut settings) = (varied(given), Rng::with_seed(1939), Vec::new());
+/// Other values for the `varied` parameters, which come in their order of size and keep it.
+fn settings(given: &[i64], varied: &[usize]) -> Vec<Vec<i64>> {
+    let (mut random, mut settings) = (Rng::with_seed(1939), Vec::new());
     for ceiling in CEILINGS {
         let mut drawn: Vec<_> =
             (1..varied.len()).map(|_| random.i64(1..=ceiling)).chain([ceiling]).collect();
@@ -38,10 +38,49 @@ fn settings(given: &[i64]) -> Vec<Vec<i64>> {
     settings
 }
 
+/// Small values for all the parameters, however large the given ones are.
+pub(super) fn small_settings(study: &Study) -> Vec<Vec<i64>> {
+    let given = given_values(study);
+    let mut varied: Vec<_> = (0..given.len()).filter(|&index| given[index] > 0).collect();
+    varied.sort_by_key(|&index| given[index]);
+    settings(&given, &varied)
+}
+
+/// No table shows what a large parameter does. So this fits the game with small ones, and gives the
+/// formula if it is proved for the game itself.
+pub(super) fn theorem_from_small_parameters(
+    study: &Study,
+    proofs: &mut Proofs,
+    solver: &mut Solver,
+) -> Result<Option<Conjecture>, Stop> {
+    let given = given_values(study);
+    if varied(&given).len() == given.len() || study.domain.ranges.is_empty() {
+        return Ok(None);
+    }
+    let (most, mut rows) = (fitted_per_variant(study), Vec::new());
+    for values in small_settings(study) {
+        let variant = study_variant(study, &values, (most, STEPS_PER_VARIANT), solver)?;
+        rows.extend(variant.into_iter().flat_map(|it| it.rows.into_iter().take(most)));
+    }
+    let samples = Samples { signature: &study.signature, rows: &rows };
+    let (found, _) = fit_within(samples, Depth::Quick, STEPS_FOR_A_FIT, solver.budget())?;
+    let Some(formula) = found.filter(|it| it.first_miss(&study.rows).is_none()) else {
+        return Ok(None);
+    };
+    let proof = proofs.of_formula(&formula, &study.signature, STEPS_FOR_A_PROOF, solver)?;
+    let known = rows.len() + study.rows.len();
+    Ok(Some(Conjecture::new(formula, rows.len(), known, proof)).filter(Conjecture::is_proved))
+}
+
+fn fitted_per_variant(study: &Study) -> usize {
+    if study.domain.ranges.len() == 1 { 120 } else { 600 }
+}
+
 /// Samples of each variant that loads and has values, or none if those are too few to fit.
 pub(super) fn study_variants(study: &Study, solver: &mut Solver) -> Result<Vec<Study>, Stop> {
     let (mut variants, effort) = (Vec::new(), (SAMPLES_PER_VARIANT, STEPS_PER_VARIANT));
-    for values in settings(&given_values(study)) {
+    let given = given_values(study);
+    for values in settings(&given, &varied(&given)) {
         variants.extend(study_variant(study, &values, effort, solver)?);
     }
     Ok(if variants.len() < 2 * HELD_BACK { Vec::new() } else { variants })
@@ -56,7 +95,7 @@ pub(super) fn conjecture(
     solver: &mut Solver,
 ) -> Result<Option<Conjecture>, Stop> {
     let arguments = study.signature.number_names().count() - study.signature.parameters.len();
-    let most = if study.domain.ranges.len() == 1 { 120 } else { 600 };
+    let most = fitted_per_variant(study);
     let start = |each: &Study| each.rows[..most.min(2 * each.rows.len() / 3)].to_vec();
     let fitted = &variants[..variants.len() - HELD_BACK];
     let rows: Vec<_> = fitted.iter().chain([&*study]).flat_map(start).collect();
