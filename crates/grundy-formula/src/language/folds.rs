@@ -107,8 +107,8 @@ impl Source {
         match self {
             Self::Heaps | Self::Children => 0.0,
             // Where the samples are all sorted, a formula that ignores their order is the safer one.
-            // But this is no way to write the length.
-            Self::Multiplicities => 1.0,
+            // So these cost only enough to lose to the length, which is their sum.
+            Self::Multiplicities => 0.55,
             Self::Places(_) | Self::Runs(_) => 2.0,
             _ => 6.0,
         }

@@ -225,14 +225,14 @@ impl Lap<'_> {
             }
         }
         self.region.budget.spend((self.ends.len() * (left.len() + shapes.len())) as u64)?;
-        let mut longest = Vec::new();
+        let (mut longest, mut unused) = (Vec::new(), shapes.clone());
         for (_, end, entries) in stretches {
-            let mut formulas = Vec::new();
-            shapes.retain(|shape| {
-                let formula = shape.formula(&entries, &self.place, self.region.is_outcome);
-                formula.map(|formula| formulas.push(formula)).is_none()
-            });
-            longest.extend(shortest(formulas).map(|formula| (end, formula)));
+            let formula = |it: &Shape| it.formula(&entries, &self.place, self.region.is_outcome);
+            let count = unused.len();
+            unused.retain(|shape| formula(shape).is_none());
+            if unused.len() < count {
+                longest.extend(shortest(shapes.iter().filter_map(formula)).map(|it| (end, it)));
+            }
             if longest.len() == STRETCHES_TRIED {
                 break;
             }
