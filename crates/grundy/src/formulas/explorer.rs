@@ -178,3 +178,46 @@ impl Explorer {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::Settings;
+
+    /// Each position that is visited, sorted, with its outcome.
+    fn explored(uses_symmetry: bool) -> (BTreeSet<(Vec<BigInt>, bool)>, Explorer) {
+        let names = ["a", "b", "c", "d", "e", "f"].join(", ");
+        let mut source = format!("def moves({names}):\n");
+        for heap in names.split(", ") {
+            let option = names.replace(heap, &format!("{heap} - 2"));
+            source += &format!("    if {heap} >= 2: yield {option}\n");
+        }
+        let mut solver = Solver::new(Settings::default());
+        solver.set_file("g.py", &source);
+        let domain = solver.domain("g.py 0..5 0..5 0..5 0..5 0..5 0..5").unwrap();
+        let (mut explorer, mut kinds) = (Explorer::new(&domain), BTreeSet::new());
+        // A domain as small as this one would not ask for it.
+        let symmetry = solver.domain("g.py").unwrap().symmetry(&solver);
+        explorer.symmetry = symmetry.filter(|_| uses_symmetry);
+        while !explorer.is_exhausted {
+            let visit = &mut |row: &Row| {
+                let mut point = row.point().to_vec();
+                point.sort();
+                kinds.insert((point, row.outcome() == grundy_core::Outcome::Loss));
+                ControlFlow::Continue(())
+            };
+            explorer.layer(&domain, &mut solver, Target::Outcome, visit).unwrap();
+        }
+        (kinds, explorer)
+    }
+
+    #[test]
+    fn symmetry_spares_positions_and_misses_no_kind() {
+        let ((kinds, reduced), (expected, plain)) = (explored(true), explored(false));
+        assert_eq!(kinds, expected);
+        assert_eq!(reduced.reach, plain.reach);
+        assert!(reduced.has_skipped && reduced.count < plain.count / 4, "{}", reduced.count);
+    }
+}
