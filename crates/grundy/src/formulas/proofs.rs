@@ -281,11 +281,14 @@ impl Proofs {
     }
 
     /// Whether the rules can be translated, and on a fixed number of integers, are shown to end.
-    pub fn are_possible(&mut self, budget: &Budget) -> bool {
+    /// To read rules for the general prover is dear, and of no use on integers that all change.
+    pub fn are_possible(&mut self, may_have_fixed_argument: bool, budget: &Budget) -> bool {
         let provers = self.provers(budget).ok().and_then(Result::ok).unwrap_or_default();
         provers.iter_mut().any(|prover| prover.prepare(budget).is_ok()) || {
             let region = self.region.clone();
-            self.generality().is_some_and(|it| it.is_promising(&region, budget))
+            self.generality().is_some_and(|it| {
+                (it.has_tuples() || may_have_fixed_argument) && it.is_promising(&region, budget)
+            })
         }
     }
 

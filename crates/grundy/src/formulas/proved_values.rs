@@ -28,17 +28,20 @@ impl Solver {
         let mut domains: Vec<_> = [Vec::new()].into_iter().chain(flat).filter_map(domain).collect();
         domains.dedup_by(|one, other| one.ranges == other.ranges);
         let (convention, count) = (self.convention_of(game), domains.len() as u64);
+        let mut has_fixed = false;
         // An argument that no move changes may be an amount, for which 0 makes no sense.
         if shape == Shape::flat(point.len()) {
             let is_fixed =
                 fixed_arguments(&Position::of(game, vec![state.clone()]), &point, self.budget())?;
             let from_1 = is_fixed.iter().map(|&is_fixed| (is_fixed.into(), None)).collect();
-            domains.extend(domain(from_1).filter(|_| is_fixed.contains(&true)));
+            has_fixed = is_fixed.contains(&true);
+            domains.extend(domain(from_1).filter(|_| has_fixed));
         }
         for (domain, tried) in domains.into_iter().zip(0..) {
             let share = count.saturating_sub(tried).max(1);
             let steps = self.budget().steps_left().map_or(u64::MAX, |left| left / share);
-            let found = self.rationed(steps, |solver| solver.theorem_on(domain, target, &shape))?;
+            let found = self
+                .rationed(steps, |solver| solver.theorem_on(domain, target, (&shape, has_fixed)))?;
             if let Some(formula) = found.flatten().filter(|it| it.covers(state, convention)) {
                 return Ok(Some(formula));
             }
@@ -50,10 +53,10 @@ impl Solver {
         &mut self,
         domain: Domain,
         target: Target,
-        shape: &Shape,
+        (shape, has_fixed_argument): (&Shape, bool),
     ) -> Result<Option<ProvedFormula>, Stop> {
         let (mut proofs, mut found) = (Proofs::new(&domain, self), Found::default());
-        if !proofs.are_possible(self.budget()) {
+        if !proofs.are_possible(has_fixed_argument, self.budget()) {
             return self.budget().check().map(|()| None);
         }
         let mut study = Study::new(domain, target);
