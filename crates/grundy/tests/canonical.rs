@@ -224,6 +224,22 @@ def canonical(n): return n % 2
     assert_ne!(verdict(8001), Some(Verdict::Proved));
 }
 
+#[test]
+fn one_that_only_a_proof_finds_wrong_is_refused() {
+    let mut solver = plain(
+        "def legal(a, b): return a <= 60 and b <= 60
+def canonical(a, b): return min((a, b), (b, a))
+def moves(a, b):
+    if a: yield a - 1, b
+    if b: yield a, b - 1
+    if a * a * b == 50430: yield 1, 0
+",
+    );
+    let domain = solver.domain("g.py").unwrap();
+    let check = solver.check(&domain, Claim::Expression("(a + b) % 2"), Target::Grundy);
+    assert!(check.is_err_and(|error| error.to_string().contains("their moves differ")));
+}
+
 /// Reduce exactly two of the heaps.
 fn exact_nim(names: &[&str]) -> String {
     let mut source = format!("def moves({}):\n", names.join(", "));

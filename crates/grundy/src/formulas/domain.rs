@@ -87,8 +87,8 @@ impl Domain {
 
     /// Whether a theorem may rest on the table up to `corner`. It may not if the table rests on a
     /// user's `canonical`, unless that has been tested at every position in play.
-    pub(super) fn is_certain_up_to(&self, corner: &[i64], budget: &Budget) -> bool {
-        let Some(reduction) = &self.game.facts().reduction else { return true };
+    pub(super) fn is_certain_up_to(&self, corner: &[i64], budget: &Budget) -> Result<bool, Stop> {
+        let Some(reduction) = &self.game.facts().reduction else { return Ok(true) };
         let ranges =
             self.ranges.iter().zip(corner).map(|((low, _), &end)| (*low).into()..=end.into());
         let table = Table::new(self.game.clone(), self.names.clone(), ranges.collect());
@@ -100,7 +100,8 @@ impl Domain {
             }))?;
             reduction.canonical.is_proved_from(&roots, budget)
         });
-        matches!(proved, Ok(Some(true)))
+        reduction.canonical.standing()?;
+        Ok(matches!(proved, Ok(Some(true))))
     }
 
     /// What reading the rules shows, if it keeps the ranges and these are too many for a table to

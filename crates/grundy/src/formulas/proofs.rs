@@ -586,7 +586,10 @@ impl Proofs {
                 let find = |budget: &Budget| unless_stopped(region.finite_corner(&legal, budget));
                 budget.ration(STEPS_FOR_LEGAL, find).ok()??.ok()?
             });
-            let corner = corner.filter(|corner| self.domain.is_certain_up_to(corner, &budget));
+            let corner = match corner {
+                Some(corner) if self.domain.is_certain_up_to(&corner, &budget)? => Some(corner),
+                _ => None,
+            };
             budget.check()?;
             self.finite_corner = Some(corner);
         }

@@ -6,7 +6,7 @@
 //! that it does not.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use fastrand::Rng;
 use grundy_core::{Budget, Game as _, Halt, Outcome, Stop, finished};
@@ -15,6 +15,7 @@ use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 use super::source::Source;
+use crate::games::locked;
 use crate::markup::clipped;
 
 /// Play from the first question is followed for so many moves, and from the k-th for a k²-th.
@@ -60,7 +61,7 @@ impl Samples {
         budget: &Budget,
     ) -> Result<(), Stop> {
         self.standing()?;
-        let checked = &mut *self.checked.lock().unwrap_or_else(PoisonError::into_inner);
+        let checked = &mut *locked(&self.checked);
         if checked.questions >= FIRST_QUESTIONS {
             return if is_drawn(root) { self.check(rules, root, budget) } else { Ok(()) };
         } else if checked.positions.contains(root) {
@@ -98,6 +99,21 @@ impl Samples {
         })
     }
 
+    /// Checks every position that play from `roots` can reach. True proves `canonical` right on them.
+    pub fn check_all(
+        &self,
+        rules: &Source,
+        roots: Vec<Position>,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        walk(rules, roots, &mut HashSet::new(), usize::MAX, budget).map_err(|stop| self.kept(stop))
+    }
+
+    /// A fault is kept as the refusal.
+    fn kept(&self, stop: Stop) -> Stop {
+        if let Stop::Fault(_) = stop { self.refusal.get_or_init(|| stop).clone() } else { stop }
+    }
+
     /// A check cannot go on later, so it has a ration of its own in place of the caller's.
     fn within_ration(
         &self,
@@ -106,19 +122,9 @@ impl Samples {
     ) -> Result<(), Stop> {
         match budget.unrationed().ration(STEPS_PER_CHECK, check) {
             Ok(_) | Err(Stop::Memory) => Ok(()),
-            Err(fault @ Stop::Fault(_)) => Err(self.refusal.get_or_init(|| fault).clone()),
-            Err(stop) => Err(stop),
+            Err(stop) => Err(self.kept(stop)),
         }
     }
-}
-
-/// Checks every position that play from `roots` can reach. True proves `canonical` right on them.
-pub(super) fn check_all(
-    rules: &Source,
-    roots: Vec<Position>,
-    budget: &Budget,
-) -> Result<bool, Stop> {
-    walk(rules, roots, &mut HashSet::new(), usize::MAX, budget)
 }
 
 /// Plays random games until about `moves` have been compared. True if that was all of play.

@@ -7,7 +7,7 @@ use grundy_rules::Position;
 use smallvec::SmallVec;
 
 use super::UsersRules;
-use super::canonical::{Samples, check_all};
+use super::canonical::Samples;
 use crate::game::{Canonical, Rules, State, Visit};
 
 #[derive(Clone)]
@@ -41,7 +41,7 @@ impl Canonical for Reduced {
     }
 
     fn is_proved_from(&self, roots: &[State], budget: &Budget) -> Result<bool, Stop> {
-        check_all(&self.rules.source, roots.iter().map(State::get).collect(), budget)
+        self.samples.check_all(&self.rules.source, roots.iter().map(State::get).collect(), budget)
     }
 }
 
