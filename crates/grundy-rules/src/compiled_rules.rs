@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
+use grundy_core::search::{PackedVisit, lending};
 use grundy_core::{Budget, Flow, Game, Outcome, Stop};
 use smallvec::SmallVec;
 
 #[cfg(feature = "native")]
 use crate::flat::Tiers;
 use crate::{Position, RuleFile};
-
-/// Visits an option, given as the [encodings](Position::encoding) of its components.
-pub type EncodedVisit<'a> = &'a mut dyn FnMut(&[&[u8]]) -> Flow;
 
 /// The same game as a [`RuleFile`], with the same options in the same order. It starts in the
 /// interpreter, and compiles the rules once it has been asked enough for that to pay. Without the
@@ -37,6 +35,16 @@ pub struct CompiledRules {
 
 /// The answer of the compiled rules if there is one, and otherwise the interpreter's.
 macro_rules! ask {
+    ($self:ident.$question:ident($position:expr, $budget:expr)) => {
+        ask!(
+            $self,
+            $position.encoding(),
+            $budget,
+            &mut (),
+            |it, _| it.$question($position.encoding()),
+            |_: &mut ()| $self.file.$question($position, $budget)
+        )
+    };
     ($self:ident, $position:expr, $budget:expr, $state:expr, $compiled:expr, $interpreted:expr) => {{
         #[cfg(feature = "native")]
         if let Some(tiers) = &$self.tiers {
@@ -83,15 +91,7 @@ impl CompiledRules {
         if !self.file.has_legal() {
             return Ok(true);
         }
-        let interpreted = |_: &mut ()| self.file.is_legal(position, budget);
-        ask!(
-            self,
-            position.encoding(),
-            budget,
-            &mut (),
-            |it, _| it.is_legal(position.encoding()),
-            interpreted
-        )
+        ask!(self.is_legal(position, budget))
     }
 
     /// As [`RuleFile::canonical`].
@@ -99,19 +99,11 @@ impl CompiledRules {
         if !self.file.has_canonical() {
             return Ok(position.clone());
         }
-        let interpreted = |_: &mut ()| self.file.canonical(position, budget);
-        ask!(
-            self,
-            position.encoding(),
-            budget,
-            &mut (),
-            |it, _| it.canonical(position.encoding()),
-            interpreted
-        )
+        ask!(self.canonical(position, budget))
     }
 
-    /// As [`Game::options`], with no [`Position`] made for an option.
-    pub fn encoded_options(&self, position: &[u8], budget: &Budget, visit: EncodedVisit) -> Flow {
+    /// As [`Game::options`], with the [encodings](Position::encoding) in place of positions.
+    pub fn encoded_options(&self, position: &[u8], budget: &Budget, visit: PackedVisit) -> Flow {
         self.visit_options(position, budget, visit)?
     }
 
@@ -119,17 +111,18 @@ impl CompiledRules {
         &self,
         position: &[u8],
         budget: &Budget,
-        visit: EncodedVisit,
+        visit: PackedVisit,
     ) -> Result<Flow, Stop> {
-        let interpreted = |(visited, visit): &mut (usize, EncodedVisit)| {
+        let interpreted = |(visited, visit): &mut (usize, PackedVisit)| {
             let position = Position::from_encoding(position);
+            let mut visit = lending(Position::encoding, visit);
             Ok(self.file.options(&position, budget, &mut |parts| {
                 // Compiled code may have got this far before it bailed.
                 if let Some(left) = visited.checked_sub(1) {
                     *visited = left;
                     return Ok(());
                 }
-                visit(&parts.iter().map(Position::encoding).collect::<SmallVec<[_; 4]>>())
+                visit(parts)
             }))
         };
         ask!(
@@ -164,15 +157,7 @@ impl Game for CompiledRules {
         if !self.file.has_terminal() {
             return Ok(None);
         }
-        let interpreted = |_: &mut ()| self.file.verdict(position, budget);
-        ask!(
-            self,
-            position.encoding(),
-            budget,
-            &mut (),
-            |it, _| it.verdict(position.encoding()),
-            interpreted
-        )
+        ask!(self.verdict(position, budget))
     }
 
     fn footprint(&self, position: &Position) -> usize {

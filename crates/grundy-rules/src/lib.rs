@@ -37,7 +37,7 @@ mod thresholds;
 mod value;
 mod walk;
 
-pub use compiled_rules::{CompiledRules, EncodedVisit};
+pub use compiled_rules::CompiledRules;
 pub use constant::Constant;
 pub use datum::Datum;
 pub use fault::Fault;

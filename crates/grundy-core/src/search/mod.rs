@@ -13,7 +13,7 @@ pub(crate) use index::Index;
 pub use loopy::LoopySearch;
 pub use nimber::{
     BitTable, Fact, HashTable, Known, PackedGame, PackedSearch, PackedVisit, Question,
-    TranspositionTable, Watcher,
+    TranspositionTable, Watcher, lending,
 };
 pub use outcomes::OutcomeSearch;
 pub use runaway::runaway;

@@ -1,13 +1,14 @@
 //! What a game is asked about a position, answered by the compiled rules. It follows
 //! [`options`](crate::options), and bails wherever that has a complaint.
 
+use grundy_core::search::PackedVisit;
 use grundy_core::{Flow, Outcome};
 use smallvec::SmallVec;
 
 use super::runtime::{Bail, Flat, Runtime, Words, require};
 use super::word::{Word, tag};
+use crate::Position;
 use crate::encoding::Reader;
-use crate::{EncodedVisit, Position};
 
 /// The components of one option.
 #[derive(Default)]
@@ -31,20 +32,14 @@ impl Runtime {
         require(form.tag() != tag::SUM)?;
         let mut parts = self.spare_parts.take();
         parts.bytes.clear();
-        if rules.arity == 1 {
-            self.encode(form, 0, &mut parts.bytes)?;
-        } else {
-            let items = self.sequence(form)?;
-            require(items.length() == rules.arity)?;
-            self.words(items).try_for_each(|item| self.encode(item, 0, &mut parts.bytes))?;
-        }
+        self.encode_position(form, &mut parts.bytes)?;
         let form = Position::from_encoding(&parts.bytes);
         self.spare_parts.set(parts);
         Ok(form)
     }
 
     /// `visited` counts the visits, for the interpreter to go on after a bail.
-    pub fn options(&self, position: &[u8], visited: &mut usize, visit: EncodedVisit) -> Flat<Flow> {
+    pub fn options(&self, position: &[u8], visited: &mut usize, visit: PackedVisit) -> Flat<Flow> {
         let arguments = self.arguments(position)?;
         if self.decree(&arguments)?.is_some() {
             return Ok(Ok(()));
@@ -83,30 +78,42 @@ impl Runtime {
 
     /// False if a part is illegal.
     #[inline(always)]
-    fn push_parts(&self, next: Word, parts: &mut Parts) -> Flat<bool> {
+    fn push_parts(&self, mut next: Word, parts: &mut Parts) -> Flat<bool> {
         if next.tag() == tag::SUM {
             return self.push_sum(next, parts);
         }
         let rules = &self.program.rules;
-        if rules.arity == 1 {
-            if !self.allows(&[next])? {
+        if rules.legal.is_some() {
+            let is_legal = if rules.arity == 1 {
+                self.allows(&[next])?
+            } else {
+                // `legal` could change a list.
+                next = self.joined([self.several_arguments(next)?])?;
+                self.allows(&self.words(next).collect::<Words>())?
+            };
+            if !is_legal {
                 return Ok(false);
             }
-            self.encode(next, 0, &mut parts.bytes)?;
-        } else {
-            let mut items = self.sequence(next)?;
-            require(items.length() == rules.arity)?;
-            if rules.legal.is_some() {
-                // `legal` could change a list.
-                items = self.joined([items])?;
-                if !self.allows(&self.words(items).collect::<Words>())? {
-                    return Ok(false);
-                }
-            }
-            self.words(items).try_for_each(|item| self.encode(item, 0, &mut parts.bytes))?;
         }
+        self.encode_position(next, &mut parts.bytes)?;
         parts.ends.push(parts.bytes.len());
         Ok(true)
+    }
+
+    #[inline(always)]
+    fn encode_position(&self, position: Word, bytes: &mut Vec<u8>) -> Flat<()> {
+        if self.program.rules.arity == 1 {
+            return self.encode(position, 0, bytes);
+        }
+        let arguments = self.several_arguments(position)?;
+        self.words(arguments).try_for_each(|argument| self.encode(argument, 0, bytes))
+    }
+
+    #[inline(always)]
+    fn several_arguments(&self, position: Word) -> Flat {
+        let arguments = self.sequence(position)?;
+        require(arguments.length() == self.program.rules.arity)?;
+        Ok(arguments)
     }
 
     fn push_sum(&self, sum: Word, parts: &mut Parts) -> Flat<bool> {

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use grundy_core::search::PackedVisit;
 use grundy_core::{Budget, Game};
-use grundy_rules::{CompiledRules, Datum, EncodedVisit, Position, RuleFile};
+use grundy_rules::{CompiledRules, Datum, Position, RuleFile};
 
 use crate::native::{eager_budget, options};
 
@@ -127,7 +128,7 @@ def moves(n):
 fn a_full_cache_is_not_emptied_under_a_visitor_that_asks_again() {
     let rules =
         load("@cache\ndef near(n): return (n - 1, n - 2, n - 3)\ndef moves(n): return near(n)");
-    let ask = |n, budget: &Budget, visit: EncodedVisit| {
+    let ask = |n, budget: &Budget, visit: PackedVisit| {
         rules.encoded_options(Position::from_arguments(&[number(n)]).encoding(), budget, visit)
     };
     // The memory limit at the time of compiling sets the size of the cache.

@@ -28,7 +28,7 @@ pub(crate) use self::reduction::{Canonical, Reduction};
 pub(crate) use self::rules::Rules;
 pub use self::sketch::{Cell, Piece, Surface};
 pub(crate) use self::sketch::{Gesture, Sketch};
-pub(crate) use self::state::{Pack, Packed, State, Visit, lending, pack_all, typed};
+pub(crate) use self::state::{Pack, Packed, State, Visit, pack_all, typed};
 use crate::error::Error;
 use crate::input::Text;
 

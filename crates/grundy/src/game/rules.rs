@@ -1,9 +1,9 @@
 //! What a game is: its moves, and where it ends.
 
-use grundy_core::search::PackedVisit;
+use grundy_core::search::{PackedVisit, lending};
 use grundy_core::{Budget, Flow, Halt, Outcome, Stop, finished};
 
-use super::{State, Visit, lending};
+use super::{State, Visit};
 
 /// The rules of one game with its parameters. They compute no values, and remember none.
 pub(crate) trait Rules: Send + Sync + 'static {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use grundy_core::Flow;
-use grundy_core::search::PackedVisit;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use smallvec::SmallVec;
@@ -79,17 +78,6 @@ pub(crate) fn typed<'a, T: Pack>(visit: Visit<'a>) -> impl FnMut(&[T]) -> Flow +
     |parts| match parts {
         [only] => visit(&[State::of(only)]),
         _ => visit(&parts.iter().map(State::of).collect::<SmallVec<[State; 2]>>()),
-    }
-}
-
-/// Lets a game whose positions hold their own `bytes` feed a visitor of those, with no copy.
-pub(crate) fn lending<'a, T>(
-    bytes: impl Fn(&T) -> &[u8] + 'a,
-    visit: PackedVisit<'a>,
-) -> impl FnMut(&[T]) -> Flow + 'a {
-    move |parts| match parts {
-        [only] => visit(&[bytes(only)]),
-        _ => visit(&parts.iter().map(&bytes).collect::<SmallVec<[_; 8]>>()),
     }
 }
 

@@ -23,7 +23,7 @@ mod worker;
 pub use bit_table::BitTable;
 pub use hash_table::HashTable;
 pub use known::Known;
-pub use packed::{PackedGame, PackedSearch, PackedVisit};
+pub use packed::{PackedGame, PackedSearch, PackedVisit, lending};
 pub use transposition_table::{Fact, TranspositionTable};
 
 use self::shared_search::{Ending, SharedSearch};

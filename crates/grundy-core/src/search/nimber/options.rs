@@ -11,7 +11,7 @@ use crate::{Budget, Game, Halt, finished};
 
 /// The search does not suit a game with this many options on one path.
 /// It also keeps values within a `Fact`.
-const MOST_WAITING: usize = 1 << 16;
+pub(super) const MOST_WAITING: usize = 1 << 16;
 
 /// An option whose value is not known yet.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub(super) struct Unknown {
     pub heap: u32,
     /// What is known of the hardest component.
     pub known: Known,
-    difficulty: u32,
+    pub difficulty: u32,
 }
 
 pub(super) struct Options<P> {

@@ -9,7 +9,7 @@ mod source;
 
 use std::sync::Arc;
 
-use grundy_core::search::PackedVisit;
+use grundy_core::search::{PackedVisit, lending};
 use grundy_core::{Budget, Flow, Game as _, Halt, Outcome, Stop, finished};
 use grundy_rules::{Datum, Position};
 use num_traits::ToPrimitive;
@@ -21,7 +21,7 @@ use self::placement::Readings;
 use self::reduced::Reduced;
 use self::source::Source;
 use crate::game::{
-    Description, Facts, Game, HeapCoding, Heaps, Reduction, Rules, State, Visit, lending, typed,
+    Description, Facts, Game, HeapCoding, Heaps, Reduction, Rules, State, Visit, typed,
 };
 
 #[derive(Clone)]

@@ -37,6 +37,17 @@ const LARGE_MEAN: u64 = 5;
 /// Receives the components that each move leaves.
 pub type PackedVisit<'a> = &'a mut dyn FnMut(&[&[u8]]) -> Flow;
 
+/// Lets a game whose positions hold their own `bytes` feed a visitor of those, with no copy.
+pub fn lending<'a, T>(
+    bytes: impl Fn(&T) -> &[u8] + 'a,
+    visit: PackedVisit<'a>,
+) -> impl FnMut(&[T]) -> Flow + 'a {
+    move |parts| match parts {
+        [only] => visit(&[bytes(only)]),
+        _ => visit(&parts.iter().map(&bytes).collect::<smallvec::SmallVec<[_; 8]>>()),
+    }
+}
+
 /// A [`Game`](crate::Game) whose positions are bytes, which it may lend from a buffer of its own.
 pub trait PackedGame: Sync {
     /// Visits the result of each move. To [halt](crate::Halt::Enough) before the visitor does

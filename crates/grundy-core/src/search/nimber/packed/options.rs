@@ -3,30 +3,16 @@
 use super::PackedGame;
 use super::key::{KeyStack, Place};
 use super::table::{MOST_BYTES, Table};
+use crate::search::nimber::options::{MOST_WAITING, Unknown};
 use crate::search::{Known, Unsolved};
 use crate::{Budget, Flow, Halt, finished};
 
-/// The search does not suit a game with this many options on one path.
-const MOST_WAITING: usize = 1 << 16;
 /// A table of more bytes than this is outside the processor's nearest caches. Options are then looked
 /// up several at a time, so that they wait for memory together.
 const CACHED_BYTES: usize = if cfg!(test) { 1 << 10 } else { 1 << 20 };
 /// Fewer with a target, since the listing ends at the first option that has it.
 const BATCH_WITH_TARGET: usize = 8;
 const BATCH: usize = 64;
-
-/// An option whose value is not known yet.
-#[derive(Clone, Copy)]
-pub(super) struct Unknown {
-    /// Where its unsolved components are in `parts`, both ends included. The longest is the last.
-    pub first: usize,
-    pub last: usize,
-    /// The nim sum of its solved components.
-    pub heap: u32,
-    /// What is known of the last component.
-    pub known: Known,
-    difficulty: u32,
-}
 
 #[derive(Default)]
 pub(super) struct Options {

@@ -5,11 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{PoisonError, RwLockReadGuard};
 
 use super::key::Place;
-use super::options::{Options, Start, Unknown};
+use super::options::{Options, Start};
 use super::table::Table;
 use super::{Manner, Milestone, PackedGame, Sample, SharedTable};
 use crate::Mex;
 use crate::search::Known;
+use crate::search::nimber::options::Unknown;
 use crate::search::nimber::path::{Path, STEPS_PER_LOOK_BACK, STEPS_PER_REPORT, question};
 use crate::search::nimber::shared_search::{Ended, Ending, SharedSearch};
 
