@@ -189,3 +189,11 @@ fn solve_divides_by_an_argument_of_any_size() {
         format!("game.py 1{} {}", "0".repeat(30), "9".repeat(15))
     );
 }
+
+#[test]
+fn an_amount_starts_from_1_where_0_would_be_a_pass() {
+    let rules = "def moves(k, n): return [(k, n - k)] if n >= k else []";
+    let found = guess(rules, "game.py", Grundy);
+    assert_eq!((&found.domain[..], found.basis), ("game.py 1.. 0..", Some(Basis::Proved)));
+    assert!(!guess(rules, "game.py 0.. 0..", Grundy).found);
+}

@@ -9,6 +9,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::games;
+use super::guessed_values::fixed_arguments;
 use crate::error::Error;
 use crate::game::{Game, Position};
 use crate::input::{Text, open_ranges};
@@ -34,6 +35,8 @@ pub struct Domain {
     pub(super) names: Vec<String>,
     /// Empty if the game lists its own positions.
     pub(super) ranges: Vec<Range>,
+    /// Whether no ranges were given.
+    pub(super) is_default: bool,
 }
 
 impl Solver {
@@ -58,11 +61,32 @@ impl Solver {
 
 impl Domain {
     pub(super) fn new(game: Game, mut ranges: Vec<Range>) -> Result<Self, String> {
-        if ranges.is_empty() {
+        let is_default = ranges.is_empty();
+        if is_default {
             let count = (0..=32).find(|&count| games::argument_names(&game, count).is_ok());
             ranges = vec![(0, None); count.unwrap_or(0)];
         }
-        Ok(Self { names: games::argument_names(&game, ranges.len())?, game, ranges })
+        Ok(Self { names: games::argument_names(&game, ranges.len())?, game, ranges, is_default })
+    }
+
+    /// If no ranges were given: those in which each argument that play never changes starts from 1.
+    /// It may be an amount, and to take 0 stones is to pass.
+    pub(super) fn with_amounts_from_1(&self, budget: &Budget) -> Result<Option<Self>, Stop> {
+        let count = if self.is_default { self.ranges.len() } else { 0 };
+        // Each way round, so that there is a move whichever argument is the heap.
+        let falling: Vec<BigInt> = (1..=count).rev().map(|rank| (5 * rank - 2).into()).collect();
+        let mut is_fixed = vec![true; count];
+        for point in [falling.iter().rev().cloned().collect(), falling] {
+            if count > 1
+                && let Some(position) = games::position_at(&self.game, &point)?
+            {
+                let found = fixed_arguments(&position, &point, budget)?;
+                is_fixed.iter_mut().zip(found).for_each(|(is_fixed, found)| *is_fixed &= found);
+            }
+        }
+        let ranges = is_fixed.iter().map(|&is_fixed| (is_fixed.into(), None)).collect();
+        let is_narrower = is_fixed.contains(&true) && is_fixed.contains(&false);
+        Ok(is_narrower.then(|| Self { ranges, is_default: false, ..self.clone() }))
     }
 
     /// The game.

@@ -129,6 +129,12 @@ impl Solver {
             Err(fault @ Stop::Fault(_)) => return Err(fault.into()),
             searched => searched.err(),
         };
+        if study.obstacle == Some(Obstacle::Draws)
+            && let Ok(Some(narrower)) = domain.with_amounts_from_1(self.budget())
+            && let guess @ Guess { found: true, .. } = self.guess(&narrower, target)?
+        {
+            return Ok(guess);
+        }
         let (conjecture, displaced) = found.best();
         let formula = conjecture.as_ref().map(|found| &found.formula);
         let proof = conjecture.as_ref().map(|found| &found.proof);
