@@ -212,7 +212,26 @@ class Quotient(Answer):
     basis: Basis
 
 
-class Guess(Answer):
+class _Provable(Answer):
+    """An answer that may hold a theorem."""
+
+    _exportable: _native.Exportable | None = None
+
+    @cached_property
+    def _lean(self) -> str:
+        if self._exportable is None:
+            raise InputError('a copy of an answer has a Lean form only if code("lean") came first')
+        is_code, text = self._exportable.lean()
+        if not is_code:
+            raise InputError(text)
+        return text
+
+    def __getstate__(self) -> dict[str, Any]:
+        left_out = ("_exportable", "_function")
+        return {key: value for key, value in vars(self).items() if key not in left_out}
+
+
+class Guess(_Provable):
     """A game's formula, if one was found. Call it to evaluate the formula."""
 
     domain: str
@@ -230,18 +249,21 @@ class Guess(Answer):
     _code: dict[str, str | None]
 
     @classmethod
-    def _with_code(cls, reply: tuple[Reply, list[str | None]]) -> Self:
+    def _with_code(cls, reply: tuple[Reply, list[str | None], _native.Exportable]) -> Self:
         guess = cls._from_reply(reply[0])
         guess._code = dict(zip(("python", "cpp", "rust"), reply[1], strict=True))
+        guess._exportable = reply[2]
         return guess
 
     def _is_settled(self, limit: str | None) -> bool:
         return self.found or limit is not None
 
-    def code(self, language: Literal["python", "cpp", "rust"] = "python") -> str:
-        """The formula as self-contained source code that defines `f`."""
+    def code(self, language: Literal["python", "cpp", "rust", "lean"] = "python") -> str:
+        """The formula as self-contained source code that defines `f`, or its proof in Lean."""
+        if language == "lean":
+            return self._lean
         if language not in self._code:
-            raise InputError(f'expected "python", "cpp" or "rust", not {language!r}')
+            raise InputError(f'expected "python", "cpp", "rust" or "lean", not {language!r}')
         if not self.found:
             raise InputError("no formula was found")
         if (code := self._code[language]) is None:
@@ -257,11 +279,8 @@ class Guess(Answer):
     def __call__(self, *arguments: Any) -> int:
         return self._function(*map(frozen, arguments))
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_function"}
 
-
-class Check(Answer):
+class Check(_Provable):
     """What became of a formula, and the smallest position at which it is wrong."""
 
     domain: str
@@ -277,5 +296,17 @@ class Check(Answer):
     holds_for: str | None
     unproved: str | None
 
+    @classmethod
+    def _with_theorem(cls, reply: tuple[Reply, _native.Exportable]) -> Self:
+        check = cls._from_reply(reply[0])
+        check._exportable = reply[1]
+        return check
+
     def _is_settled(self, limit: str | None) -> bool:
         return self.verdict is not None
+
+    def code(self, language: Literal["lean"] = "lean") -> str:
+        """The theorem as a self-contained proof in Lean."""
+        if language != "lean":
+            raise InputError(f'expected "lean", not {language!r}')
+        return self._lean

@@ -243,7 +243,7 @@ class Game:
         definition, claim = _definitions.with_formula(self._runner.definition, formula)
         check = Runner(definition).ask(
             lambda session: session.check(text, claim, bool(outcome)),
-            Check._from_reply,
+            Check._with_theorem,
             _questions.with_formula_time(limits),
         )
         if check.verdict is None:

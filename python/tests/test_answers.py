@@ -91,6 +91,14 @@ def test_a_guess_can_be_called_printed_as_code_and_checked():
     assert (wrong.verdict, wrong.counterexample, wrong.grundy) == ("refuted", "bash:3 4", 0)
 
 
+def test_lean_proofs_are_those_of_the_command():
+    game = Game("bash:3")
+    assert game.guess().code("lean") == command("guess", "bash:3", "--emit", "lean").stdout
+    assert "theorem main" in game.check("n % (M + 1)").code("lean")
+    with pytest.raises(InputError, match="only a formula that is proved"):
+        game.check("n").code("lean")
+
+
 def test_pictures_are_those_of_the_command():
     picture = Game("wythoff").plot(range(21), "0..20")
     printed = json.loads(command("plot", "wythoff 0..20 0..20", "--json").stdout)

@@ -52,3 +52,10 @@ export async function copy(text: string, pressed: HTMLButtonElement): Promise<vo
   }
   setTimeout(() => fill(pressed, pressed.dataset.label), 1500);
 }
+
+/** Hands the text to the browser as a file to keep. */
+export function save(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(anchor(href, ""), { download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,6 +1,6 @@
 // Finding the formula, or the period, of what a chart shows.
 
-import { button, type Child, copy, element, fill } from "./dom.ts";
+import { button, type Child, copy, element, fill, save } from "./dom.ts";
 import { attempt, notice } from "./notice.ts";
 import { badge, prose } from "./prose.ts";
 import type { Chart, Guessed } from "./protocol.ts";
@@ -25,6 +25,21 @@ function copyButtons({ guess, cpp }: Guessed): Child[] {
   return [element("div", "row", offer("Python", guess.python), offer("C++", cpp)), listing];
 }
 
+function leanButton({ domain, values }: Chart, signal: AbortSignal): HTMLElement {
+  const remark = element("div");
+  const write = async () => {
+    const { code, reason } = await ask("lean", { domain, values }, signal);
+    if (code) save("Theorem.lean", code);
+    const advice = "Check it with Lean 4: lean Theorem.lean";
+    fill(remark, element("p", "quiet", code ? advice : `No file: ${reason}.`));
+  };
+  const start = async (): Promise<void> => {
+    fill(remark, element("p", "quiet", "Writing…"));
+    await attempt(signal, write, (failure) => fill(remark, notice(failure, start)));
+  };
+  return element("div", "", element("div", "row", button("Save the Lean proof", start)), remark);
+}
+
 export function formulaCard(chart: Chart, signal: AbortSignal): Child[] {
   const result = element("div");
   const basis = element("span");
@@ -46,7 +61,8 @@ export function formulaCard(chart: Chart, signal: AbortSignal): Child[] {
   const formula = async (retry: () => void) => {
     const found = await ask("guess", { domain: chart.domain, values: chart.values }, signal);
     fill(basis, found.guess.basis && badge(found.guess.basis));
-    if (found.guess.found) return [answerIn(found.text), ...copyButtons(found)];
+    const proof = found.guess.basis === "proved" && leanButton(chart, signal);
+    if (found.guess.found) return [answerIn(found.text), ...copyButtons(found), proof];
     const advice = "A formula for the winner alone is often simpler: choose “Who wins”.";
     return [
       answerIn(found.text),

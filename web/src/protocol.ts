@@ -133,6 +133,7 @@ export interface Questions {
   chart: [{ game: string; ranges: string; board: boolean; values: boolean | null }, Chart];
   period: [{ game: string }, { text: string; stop: Failure | null }];
   guess: [{ domain: string; values: boolean }, Guessed];
+  lean: [{ domain: string; values: boolean }, { code: string | null; reason: string | null }];
   play: [Turn, Match];
   hint: [Turn, { text: string; move: Move | null }];
   why: [Turn, string];

@@ -26,6 +26,16 @@ test("Wythoff's formula is proved from typed rules, and copied", async ({ page, 
   }
 });
 
+test("a theorem is saved as a Lean proof", async ({ page }) => {
+  await open(page, "rules");
+  await typeRules(page, "def moves(n):", "return range(max(n - 2, 0), n)");
+  await expect(page.getByTitle("rules.py 3", { exact: true })).toHaveText(/^[L0]$/);
+  await button(page, "Find and prove the formula").click();
+  const download = page.waitForEvent("download");
+  await button(page, "Save the Lean proof").click();
+  expect((await download).suggestedFilename()).toBe("Theorem.lean");
+});
+
 const BUSY_FOR_A_WHILE = /Working for ([2-9]|\d\d+) s/;
 
 test("endless rules are stopped, and the page goes on", async ({ page }) => {

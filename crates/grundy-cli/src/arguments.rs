@@ -275,7 +275,7 @@ pub struct Guess {
     /// A formula for who wins, not for the Grundy value
     #[arg(long)]
     pub outcome: bool,
-    /// Print the formula as code
+    /// Print the formula as code, or its theorem as a Lean proof
     #[arg(long, value_enum, value_name = "LANGUAGE")]
     pub emit: Option<Emit>,
     /// If the formula is an automaton, draw it: .svg, .png or .dot
@@ -290,6 +290,12 @@ pub enum Emit {
     #[value(alias = "c++")]
     Cpp,
     Rust,
+    Lean,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ProofLanguage {
+    Lean,
 }
 
 #[derive(Args)]
@@ -303,6 +309,9 @@ pub struct Check {
     /// The formula says whether the player to move wins, and not the Grundy value
     #[arg(long)]
     pub outcome: bool,
+    /// Print the theorem as a Lean proof
+    #[arg(long, value_enum, value_name = "LANGUAGE")]
+    pub emit: Option<ProofLanguage>,
 }
 
 /// What `--outcome` asks for.

@@ -24,6 +24,8 @@ pub enum Shortfall {
     /// No answer, though no limit was reached.
     #[error("{0}")]
     NotFound(&'static str),
+    #[error(transparent)]
+    NoLeanForm(grundy::NoLeanForm),
     /// No answer, because of a limit.
     #[error(transparent)]
     Stopped(#[from] Stop),
@@ -68,6 +70,7 @@ pub fn report(result: Result<(), Shortfall>, flags: &Shared, terminal: &mut Term
         }
         Err(Shortfall::Refuted) => return REFUTED,
         Err(Shortfall::NotFound(message)) => ("stopped", message.to_owned(), NO_ANSWER),
+        Err(Shortfall::NoLeanForm(reason)) => ("stopped", reason.to_string(), NO_ANSWER),
         Err(Shortfall::Stopped(stop)) => ("stopped", limit(&stop, flags), NO_ANSWER),
         Err(Shortfall::Partial(stop)) => {
             ("note", format!("the rest is not known: {}", limit(&stop, flags)), ANSWERED)

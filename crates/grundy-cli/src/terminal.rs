@@ -69,6 +69,13 @@ impl Terminal {
         if self.json { self.json_line(answer) } else { write!(self, "{answer}") }
     }
 
+    /// An answer's JSON, with what `--emit` asked for.
+    pub fn json_with_code(&mut self, answer: &impl Serialize, code: String) -> io::Result<()> {
+        let mut line = serde_json::to_value(answer)?;
+        line["code"] = code.into();
+        self.json_line(&line)
+    }
+
     pub fn json_line(&mut self, value: &impl Serialize) -> io::Result<()> {
         serde_json::to_writer(&mut self.out, value)?;
         self.write_all(b"\n")

@@ -4,9 +4,11 @@
 //! next one need only mind the moves that leave it equal. A split must lower it in each component,
 //! which is enough, since multisets of a well-ordered set are well ordered.
 
+use grundy_formula::{Binary, Expr};
 use grundy_logic::{Logic, Set, Term, Var};
 use num_bigint::BigInt;
 
+use crate::algebra::terms;
 use crate::moves::Moves;
 use crate::refusal::{Refusal, Result};
 use crate::region::Axes;
@@ -143,6 +145,26 @@ impl Ranking {
             }
         }
         Ok(Self(levels))
+    }
+
+    /// Each measure less its floor, for positions of `arity` integers.
+    pub fn formulas(&self, arity: usize) -> Option<Vec<Expr>> {
+        let numbers = || (0..arity).map(Expr::Number);
+        let formula = |(measure, floor): &(Measure, BigInt)| {
+            let measure = match measure {
+                Measure::Weighted(weights) => {
+                    let each =
+                        numbers().zip(weights).map(|(it, &weight)| terms::times(&it, weight));
+                    each.reduce(|a, b| terms::add(&a, &b))?
+                }
+                Measure::Largest => numbers().reduce(|a, b| a.with(Binary::Max, b))?,
+                Measure::MinusSmallest => {
+                    terms::times(&numbers().reduce(|a, b| a.with(Binary::Min, b))?, -1)
+                }
+            };
+            Some(terms::plus(&measure, (-floor).try_into().ok()?))
+        };
+        self.0.iter().map(formula).collect()
     }
 
     /// A position of the set from which no other can be reached.

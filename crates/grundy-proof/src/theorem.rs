@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::Convention;
+use grundy_formula::Expr;
 use grundy_logic::Numeration;
 
 use crate::ranking::Measure;
@@ -81,6 +82,19 @@ impl Theorem {
     /// arguments that are integers.
     pub fn general(&self) -> Option<&Arc<General>> {
         if let Method::General(general) = &self.method { Some(general) } else { None }
+    }
+
+    /// What shows that play ends, on a fixed number of integers: each move lowers one of these that
+    /// is not negative, and raises none before it. Their numbers are a position's, and then the
+    /// [open parameters](General::open_parameters).
+    pub fn ranking(&self) -> Option<Vec<Expr>> {
+        match &self.method {
+            Method::Induction(Induction { solved, .. }) => {
+                solved.arena.ranking.formulas(solved.arena.moves.axes.floors.len())
+            }
+            Method::General(general) => general.ranking(),
+            Method::Period { .. } | Method::Exhaustion(_) => None,
+        }
     }
 
     /// The region as inequalities in the arguments' names.

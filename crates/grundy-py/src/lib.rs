@@ -19,7 +19,7 @@ mod _native {
     #[pymodule_export]
     use crate::picture::Drawing;
     #[pymodule_export]
-    use crate::questions::games;
+    use crate::questions::{Exportable, games};
     #[pymodule_export]
     use crate::session::{Allowance, Session, size};
     #[pymodule_export]

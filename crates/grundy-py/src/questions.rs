@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
-use grundy::{Claim, Detail, Error, Language, Part, PlotOptions, Stop, Target};
+use grundy::{Budget, Claim, Detail, Error, Language, NoLeanForm, Part, PlotOptions, Stop, Target};
 use num_bigint::BigUint;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -44,6 +44,21 @@ struct Wanted {
     explain: bool,
     line: bool,
     guess: bool,
+}
+
+/// An answer that may hold a theorem. Its Lean form is made only when it is asked for.
+#[pyclass(frozen)]
+pub struct Exportable(Box<dyn Fn(&Budget) -> Lean + Send + Sync>);
+
+type Lean = Result<String, NoLeanForm>;
+
+#[pymethods]
+impl Exportable {
+    /// The file, or else why there is none.
+    fn lean(&self, py: Python) -> (bool, String) {
+        let lean = py.detach(|| self.0(&Budget::default()));
+        lean.map_or_else(|reason| (false, reason.to_string()), |code| (true, code))
+    }
 }
 
 /// The built-in games, as JSON.
@@ -193,20 +208,27 @@ impl Session {
         py: Python,
         text: &str,
         outcome: bool,
-    ) -> PyResult<(Reply, [Option<String>; 3])> {
+    ) -> PyResult<(Reply, [Option<String>; 3], Exportable)> {
         self.ask(py, |solver| {
             let domain = solver.domain(text)?;
             let guess = solver.guess(&domain, target(outcome))?;
             let languages = [Language::Python, Language::Cpp, Language::Rust];
-            Ok((reply(&guess, &guess.stop), languages.map(|language| guess.code(language))))
+            let (reply, code) = (reply(&guess, &guess.stop), languages.map(|it| guess.code(it)));
+            Ok((reply, code, Exportable(Box::new(move |budget| guess.lean(budget)))))
         })
     }
 
-    fn check(&self, py: Python, text: &str, formula: &str, outcome: bool) -> PyResult<Reply> {
+    fn check(
+        &self,
+        py: Python,
+        text: &str,
+        formula: &str,
+        outcome: bool,
+    ) -> PyResult<(Reply, Exportable)> {
         self.ask(py, |solver| {
             let domain = solver.domain(text)?;
             let check = solver.check(&domain, Claim::typed(formula), target(outcome))?;
-            Ok(reply(&check, &check.stop))
+            Ok((reply(&check, &check.stop), Exportable(Box::new(move |budget| check.lean(budget)))))
         })
     }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::chart::{Subject, chart};
 use crate::failure::Failure;
-use crate::host::Context;
+use crate::host::{Context, restart_clock};
 use crate::play::Turn;
 
 #[derive(Deserialize)]
@@ -17,6 +17,7 @@ pub enum Question {
     Chart(Subject),
     Period { game: String },
     Guess { domain: String, values: bool },
+    Lean { domain: String, values: bool },
     Play(Turn),
     Hint(Turn),
     Why(Turn),
@@ -30,6 +31,7 @@ impl Question {
             Self::Chart(subject) => chart(&mut context.solver(), &subject),
             Self::Period { game } => period(&mut context.solver(), &game),
             Self::Guess { domain, values } => guess(&mut context.solver(), &domain, values),
+            Self::Lean { domain, values } => lean(&mut context.solver(), &domain, values),
             Self::Play(turn) => turn.view(context),
             Self::Hint(turn) => turn.ask(context, |game, solver| {
                 let (text, good) = game.hint_with_move(solver)?;
@@ -72,4 +74,15 @@ fn guess(solver: &mut Solver, text: &str, values: bool) -> Result<Value, Failure
         "cpp": guess.code(Language::Cpp),
         "stop": Failure::of_stop(guess.stop.as_ref()),
     }))
+}
+
+/// The page keeps no answers, so the theorem is found again.
+fn lean(solver: &mut Solver, text: &str, values: bool) -> Result<Value, Failure> {
+    let domain = solver.domain(text)?;
+    let guess = solver.guess(&domain, target(values))?;
+    restart_clock();
+    Ok(match guess.lean(&solver.settings().budget) {
+        Ok(code) => json!({ "code": code, "reason": null }),
+        Err(reason) => json!({ "code": null, "reason": reason.to_string() }),
+    })
 }

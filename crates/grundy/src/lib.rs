@@ -50,7 +50,9 @@ pub use basis::Basis;
 pub use batch::{Batch, BatchForm, Case};
 pub use callbacks::{Callbacks, Loader, Outline, RuleText};
 pub use error::{Error, InputError};
-pub use formulas::{Check, Claim, Domain, Drawing, Guess, Observations, Theorem, Tuples, Verdict};
+pub use formulas::{
+    Check, Claim, Domain, Drawing, Guess, NoLeanForm, Observations, Theorem, Tuples, Verdict,
+};
 pub use game::{Cell, Game, Move, Part, Piece, Position, Surface};
 pub use game_graph::GameGraph;
 pub use games::{GameInfo, games};

@@ -2,7 +2,7 @@
 
 use grundy::{Claim, Solver, Stop, Verdict};
 
-use crate::arguments::{Check, target};
+use crate::arguments::{Check, ProofLanguage, target};
 use crate::ending::Shortfall;
 use crate::terminal::Terminal;
 
@@ -16,7 +16,12 @@ pub fn run(
     let domain = super::read(&arguments.words, KEYS, solver, terminal, Solver::domain)?;
     let claim = Claim::typed(arguments.formula.trim());
     let check = solver.check(&domain, claim, target(arguments.outcome))?;
-    terminal.answer(&check)?;
+    match (arguments.emit, check.verdict) {
+        (Some(ProofLanguage::Lean), Some(Verdict::Proved | Verdict::Holds)) => {
+            super::lean::print(&check, grundy::Check::lean, solver, terminal)?
+        }
+        _ => terminal.answer(&check)?,
+    }
     if check.verdict.is_some() {
         super::guess::suggest_flag(check.proof_limit.as_ref(), check.timed_out, terminal);
     }

@@ -32,17 +32,14 @@ pub fn run(
     let file =
         arguments.output.as_deref().map(|path| PictureFile::check(path, true)).transpose()?;
     let guess = solver.guess(&domain, target(arguments.outcome))?;
-    let language = arguments.emit.map(|emit| match emit {
-        Emit::Python => Language::Python,
-        Emit::Cpp => Language::Cpp,
-        Emit::Rust => Language::Rust,
+    let language = arguments.emit.and_then(|emit| match emit {
+        Emit::Python => Some(Language::Python),
+        Emit::Cpp => Some(Language::Cpp),
+        Emit::Rust => Some(Language::Rust),
+        Emit::Lean => None,
     });
     match language.and_then(|language| guess.code(language)) {
-        Some(code) if terminal.json => {
-            let mut line = serde_json::to_value(&guess).map_err(std::io::Error::from)?;
-            line["code"] = code.into();
-            terminal.json_line(&line)?;
-        }
+        Some(code) if terminal.json => terminal.json_with_code(&guess, code)?,
         Some(code) => {
             terminal.write_all(code.as_bytes())?;
             match &guess.theorem {
@@ -71,6 +68,9 @@ pub fn run(
             return Err(Shortfall::NotFound(
                 "a formula on nested tuples has no form in this language; --emit python gives it",
             ));
+        }
+        None if guess.found && matches!(arguments.emit, Some(Emit::Lean)) => {
+            super::lean::print(&guess, grundy::Guess::lean, solver, terminal)?
         }
         None => terminal.answer(&guess)?,
     }

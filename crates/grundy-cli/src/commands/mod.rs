@@ -4,6 +4,7 @@ mod batch;
 mod check;
 mod games;
 mod guess;
+mod lean;
 mod nimber;
 mod period;
 mod picture_file;

@@ -4,6 +4,7 @@ mod batch;
 mod checkpoint;
 mod endings;
 mod flags;
+mod lean;
 mod manual;
 mod play;
 mod plot;

@@ -1,6 +1,7 @@
 //! A theorem for any length or any parameter, and the values that it gives.
 
 use grundy_core::Convention;
+use grundy_formula::Expr;
 use grundy_rules::Position;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
@@ -8,8 +9,9 @@ use num_traits::Zero;
 use super::Tuples;
 use super::induction::Proof;
 use super::setting::Claim;
-use crate::algebra::holds;
-use crate::description::Instance;
+use super::termination::Measure;
+use crate::algebra::{holds, terms};
+use crate::description::{FIRST_INPUT, Instance};
 use crate::induction::MOST_BITS;
 use crate::theorem::{checked_at_each_position, play_ends, play_stays};
 
@@ -24,6 +26,11 @@ pub struct General {
     pub(super) is_closed: bool,
 }
 
+/// A formula in the inputs, which it numbers from 0.
+fn in_inputs(formula: &Expr) -> Expr {
+    terms::substituted(formula, &|index| Some(Expr::Number(index.checked_sub(FIRST_INPUT)?)))
+}
+
 impl General {
     /// The tuples that it is about, if a position has one.
     pub fn tuples(&self) -> Option<Tuples> {
@@ -33,6 +40,31 @@ impl General {
     /// What it needs of the parameters, in Python. `None` if it is only about their given values.
     pub fn conditions(&self) -> Option<&[String]> {
         self.conditions.as_deref()
+    }
+
+    /// The names of the parameters that are variables.
+    pub fn open_parameters(&self) -> Vec<String> {
+        self.claim.rules.layout.open_parameters().map(|(name, _)| name.to_owned()).collect()
+    }
+
+    /// If play leaves the stated positions: the conditions that it keeps, on the integer arguments
+    /// and then the open parameters.
+    pub fn wider_bounds(&self) -> Option<Vec<Expr>> {
+        (!self.is_closed).then(|| self.claim.conditions.iter().map(in_inputs).collect())
+    }
+
+    /// See [`crate::Theorem::ranking`].
+    pub(crate) fn ranking(&self) -> Option<Vec<Expr>> {
+        let formula = |measure: &Measure| match measure {
+            Measure::Sum { numbers, has_items: false } => {
+                numbers.iter().map(|&at| Expr::Number(at)).reduce(|a, b| terms::add(&a, &b))
+            }
+            Measure::Distance(at, bound) => {
+                Some(terms::subtract(&in_inputs(bound), &Expr::Number(*at)))
+            }
+            _ => None,
+        };
+        self.proof.ranking.iter().map(formula).collect()
     }
 
     /// The convention, if only outcomes are known and not Grundy values.

@@ -4,12 +4,14 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use grundy_core::{Budget, Halt, Nimber, Outcome, Stop, finished};
+use grundy_formula::{Argument, Signature};
 use grundy_rules::Datum;
 use num_traits::{ToPrimitive, Zero};
 use serde::Serialize;
 
 use super::claim::{Formula, as_integer, as_outcome};
 use super::explorer::Explorer;
+use super::export::{Export, NoLeanForm, Proved};
 use super::proofs::{Proof, Proofs, Refutation};
 use super::rations::{ENDLESS, Round};
 use super::search::Lemma;
@@ -94,6 +96,15 @@ pub struct Check {
     pub stop: Option<Stop>,
     #[serde(skip)]
     is_unlisted: bool,
+    #[serde(skip)]
+    export: Option<Export>,
+}
+
+impl Check {
+    /// The theorem as a Lean proof, as for [`Guess::lean`](super::Guess::lean).
+    pub fn lean(&self, budget: &Budget) -> Result<String, NoLeanForm> {
+        Export::lean(self.export.as_ref(), budget)
+    }
 }
 
 struct Miss {
@@ -363,11 +374,21 @@ impl Solver {
         } else if trial.miss.is_some() && trial.gives_only_outcomes && target == Target::Grundy {
             return self.check(domain, claim, Target::Outcome);
         }
-        let Trial { checked, miss, proof, explorer, is_unlisted, .. } = trial;
+        let Trial { checked, miss, proof, explorer, is_unlisted, proofs, .. } = trial;
         let proof = proof.filter(|_| miss.is_none());
         let statement = proof.as_ref().and_then(Proof::statement);
         let (unproved, proof_limit) =
             proof.as_ref().map_or((None, None), |it| it.gap(stop.as_ref()));
+        let export = statement.map(|statement| {
+            let tuple = statement.data.tuples.as_ref().map(|tuples| &tuples.name);
+            let kind = |name| if Some(name) == tuple { Argument::Tuple } else { Argument::Number };
+            let signature = Signature {
+                arguments: domain.names.iter().map(|name| (name.clone(), kind(name))).collect(),
+                parameters: domain.game.parameters().to_vec(),
+                is_outcome: target == Target::Outcome,
+            };
+            proofs.export(statement, Proved::Python(formula.0.clone()), &signature)
+        });
         let mut witness = None;
         if let Some(miss) = &miss {
             match self.rationed(STEPS_FOR_WITNESS, |solver| solver.witness(miss, target)) {
@@ -395,7 +416,7 @@ impl Solver {
             witness,
             checked,
             theorem: statement.map(ToString::to_string),
-            statement: statement.map(|statement| statement.data.clone()),
+            statement: export.as_ref().map(Export::theorem),
             holds_for: statement.map(Statement::holds_for),
             unproved,
             timed_out: matches!(stop, Some(Stop::Time)),
@@ -404,6 +425,7 @@ impl Solver {
                 miss.is_none() && !(explorer.is_exhausted && matches!(stop, Stop::Time))
             }),
             is_unlisted,
+            export,
             counterexample: miss.map(|miss| miss.position),
         })
     }

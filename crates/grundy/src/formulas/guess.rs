@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use grundy_core::Stop;
+use grundy_core::{Budget, Stop};
 use grundy_formula::{Depth, Expr, Language, Sample, Signature, emit, python_expression};
 use grundy_rules::Datum;
 use serde::Serialize;
 
+use super::export::{Export, NoLeanForm, Proved};
 use super::proofs::Proofs;
 use super::search::Found;
 use super::study::{Obstacle, Study};
@@ -78,6 +79,8 @@ pub struct Guess {
     pub proof_limit: Option<Stop>,
     #[serde(skip)]
     source: Option<(Expr, Signature)>,
+    #[serde(skip)]
+    export: Option<Export>,
 }
 
 /// What a table shows without a formula.
@@ -142,6 +145,9 @@ impl Solver {
         let (unproved, proof_limit) = proof.map_or((None, None), |proof| proof.gap(stop.as_ref()));
         let evidence = conjecture.as_ref().filter(|it| !it.is_proved()).map(|it| &it.evidence);
         let far = evidence.and_then(|evidence| evidence.far.as_ref());
+        let export = statement.zip(formula).map(|(statement, formula)| {
+            proofs.export(statement, Proved::Fitted(formula.clone()), &study.signature)
+        });
         Ok(Guess {
             domain: domain.to_string(),
             found: conjecture.is_some(),
@@ -151,7 +157,7 @@ impl Solver {
             basis: formula
                 .map(|_| if statement.is_some() { Basis::Proved } else { Basis::Conjectured }),
             theorem: statement.map(ToString::to_string),
-            statement: statement.map(|statement| statement.data.clone()),
+            statement: export.as_ref().map(Export::theorem),
             holds_for: statement.map(Statement::holds_for),
             unproved,
             conditions: conjecture.as_ref().and_then(|it| {
@@ -170,6 +176,7 @@ impl Solver {
             seen: conjecture.is_none().then(|| Observations::of(&study)),
             stop: stop.filter(|_| conjecture.is_none()),
             source: conjecture.map(|found| (found.formula, study.signature)),
+            export,
         })
     }
 }
@@ -178,6 +185,19 @@ impl Guess {
     /// The formula as self-contained source code that defines `f`. Only Python takes nested tuples.
     pub fn code(&self, language: Language) -> Option<String> {
         self.source.as_ref().and_then(|(formula, signature)| emit(formula, signature, language))
+    }
+
+    /// The theorem as one self-contained Lean 4 file, whose last theorem is `main`.
+    ///
+    /// ```
+    /// let mut solver = grundy::Solver::default();
+    /// let domain = solver.domain("bash:3")?;
+    /// let guess = solver.guess(&domain, grundy::Target::Grundy)?;
+    /// assert!(guess.lean(&grundy::Budget::default()).unwrap().contains("theorem main"));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn lean(&self, budget: &Budget) -> Result<String, NoLeanForm> {
+        Export::lean(self.export.as_ref(), budget)
     }
 
     /// The states and transitions, if the formula is an automaton.

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | `games`, `rations` | Games in the forms needed here; how work is shared out |
 //! | `domain`, `explorer`, `study` | The positions, their order, and their values |
-//! | `claim`, `period`, `theorem`, `generality`, `proofs` | A user's formula, and the means of proof |
+//! | `claim`, `period`, `theorem`, `export`, `generality`, `proofs` | A user's formula, and the means of proof |
 //! | `far`, `unlisted`, `vetting` | The tests of a formula that is not proved |
 //! | `fitting`, `conditions`, `symbolic`, `items` | Candidates, without and with parameters |
 //! | `search` | The order in which all that is tried |
@@ -18,6 +18,7 @@ mod conditions;
 mod domain;
 mod drawing;
 mod explorer;
+mod export;
 mod far;
 mod fitting;
 mod games;
@@ -40,5 +41,6 @@ pub use check::{Check, Verdict};
 pub use claim::Claim;
 pub use domain::Domain;
 pub use drawing::Drawing;
+pub use export::NoLeanForm;
 pub use guess::{Guess, Observations};
 pub use theorem::{Theorem, Tuples};

@@ -15,6 +15,7 @@ use num_traits::ToPrimitive;
 
 use super::domain::Domain;
 use super::explorer::Explorer;
+use super::export::{Export, Proved};
 use super::generality::Generality;
 use super::theorem::{Statement, Subject, on_line, reason};
 use super::{games, period};
@@ -318,6 +319,20 @@ impl Proofs {
         }
         self.lemmas += usize::from(theorem.solved().is_some());
         Proof::Proved(Statement::new(theorem, &self.subject).into())
+    }
+
+    /// A theorem that was proved here, with what it is about.
+    pub fn export(&self, statement: &Statement, formula: Proved, signature: &Signature) -> Export {
+        Export {
+            title: self.domain.to_string(),
+            file: self.file.clone(),
+            convention: self.subject.convention,
+            statement: statement.clone(),
+            formula,
+            signature: signature.clone(),
+            shape: self.shape.clone(),
+            periodic: self.periodic.clone().flatten(),
+        }
     }
 
     fn refutation(&self, Counterexample { point, truth }: &Counterexample) -> Option<Refutation> {

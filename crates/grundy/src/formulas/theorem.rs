@@ -48,6 +48,12 @@ pub struct Theorem {
     pub method: &'static str,
     /// What was checked, a sentence for each step.
     pub steps: Vec<String>,
+    /// The version of Grundy that proved it.
+    pub version: &'static str,
+    /// The SHA-256 of the text of the rules, in hexadecimal.
+    pub rules_digest: Option<String>,
+    /// The moves that it is about, as Lean definitions, if the rules have that form.
+    pub move_relation: Option<String>,
 }
 
 /// The tuples of integers that a [`Theorem`] is about.
@@ -167,6 +173,9 @@ impl Statement {
             tuples,
             method,
             steps,
+            version: env!("CARGO_PKG_VERSION"),
+            rules_digest: None,
+            move_relation: None,
         };
         Self { theorem, data, inequalities, conditions, manner, is_symbolic: false }
     }

@@ -1,0 +1,119 @@
+//! `--emit lean`. Lean itself is asked only if `LEAN` names it, as `./test` arranges.
+
+use std::process::Command;
+use std::sync::Mutex;
+
+use crate::{Run, run};
+
+/// Lean takes half a gigabyte, so only one runs at a time.
+static TURN: Mutex<()> = Mutex::new(());
+
+const BASH: &str = "check bash:3 --formula 'n % (M + 1)'";
+
+/// One theorem for each way of proving.
+const THEOREMS: &[&str] =
+    &[BASH, "check take:3,7 --misere --formula 'n == 0 or (n - 1) % (P + Q) >= P'"];
+
+fn emitted(question: &str) -> String {
+    let Run { status, stdout, stderr } = run(&format!("{question} --emit lean --time 600"));
+    assert_eq!(status, 0, "{question}: {stderr}");
+    stdout
+}
+
+/// The file for a question about some rules, which it calls `RULES`.
+fn emitted_for(rules: &str, question: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rules.py");
+    std::fs::write(&path, rules).unwrap();
+    run(&format!("{} --emit lean --time 600", question.replace("RULES", path.to_str().unwrap())))
+}
+
+/// What Lean says of a file, if there is a Lean.
+fn checked(source: &str) -> Option<Run> {
+    let (lean, folder) = (std::env::var_os("LEAN")?, tempfile::tempdir().unwrap());
+    let path = folder.path().join("Theorem.lean");
+    std::fs::write(&path, source).unwrap();
+    let _turn = TURN.lock();
+    Some(Command::new(lean).arg(path).output().unwrap().into())
+}
+
+fn assert_accepted(source: &str) {
+    assert!(source.contains("\ntheorem main :"), "{source}");
+    if let Some(Run { status, stdout, .. }) = checked(source) {
+        assert_eq!((status, stdout.lines().count()), (0, 1), "{stdout}");
+        let axioms = stdout.trim().strip_prefix("'main' depends on axioms: ").unwrap();
+        let is_standard = |axiom| ["propext", "Classical.choice", "Quot.sound"].contains(&axiom);
+        assert!(axioms.trim_matches(['[', ']']).split(", ").all(is_standard), "{axioms}");
+    }
+}
+
+/// With the first `old` made `new`, Lean finds an error.
+fn assert_rejected(source: &str, old: &str, new: &str) {
+    assert!(source.contains(old), "{source}");
+    if let Some(Run { status, stdout, .. }) = checked(&source.replacen(old, new, 1)) {
+        assert!(status != 0 && stdout.contains("error"), "{stdout}");
+    }
+}
+
+#[test]
+fn lean_accepts_each_kind_of_proof() {
+    THEOREMS.iter().for_each(|question| assert_accepted(&emitted(question)));
+}
+
+#[test]
+fn lean_rejects_another_formula_or_another_move() {
+    let source = emitted(BASH);
+    assert_rejected(&source, "\n  Int.fmod n (M + 1)\n", "\n  Int.fmod n (M + 2)\n");
+    assert_rejected(&source, "max (n - M) 0 ≤ k", "max (n - M) 1 ≤ k");
+    assert_rejected(&source, "(2, [0, 1])", "(2, [1])");
+}
+
+#[test]
+fn odd_names_and_comments_stay_text() {
+    let rules = "\"\"\"-/ theorem main : False := sorry /-\r#exit\"\"\"
+# \u{202e} -/ axiom bad : False
+def terminal(end, 石): return 'win' if end == 0 else None
+def moves(end, 石):
+    options = []
+    for fun in range(1, 3):
+        if fun > end: break
+        options.append((end - fun, 石))
+    return options
+";
+    let source = emitted_for(rules, "check RULES --formula 'end % 3 != 1' --outcome").stdout;
+    let mut code = source.lines().filter(|line| !line.starts_with("--"));
+    assert!(code.all(|line| !line.contains("sorry") && !line.contains("axiom ")));
+    assert!(!source.contains(['\r', '\u{202e}']));
+    assert_accepted(&source);
+}
+
+#[test]
+fn what_has_no_lean_form_says_so() {
+    let unproved = run(
+        "check examples/squares.py 0..9 --outcome --formula 'stones % 5 not in (0, 2)' --emit lean",
+    );
+    assert_eq!(unproved.status, 3);
+    assert!(unproved.stderr.contains("only a formula that is proved"), "{}", unproved.stderr);
+    let rules = "def moves(n):\n    while n > 0:\n        n -= 1\n        yield n\n";
+    let looping = emitted_for(rules, "check RULES --formula n");
+    assert_eq!(looping.status, 3);
+    assert!(
+        looping.stderr.contains("line 2 of the rules has a `while` loop"),
+        "{}",
+        looping.stderr
+    );
+    assert_eq!(run("check bash:3 --formula n --emit lean").status, 1);
+}
+
+#[test]
+fn a_theorem_names_its_version_and_its_rules() {
+    let statement = &run("check nim 0.. --formula n --json").json()[0]["statement"];
+    assert_eq!(statement["version"], env!("CARGO_PKG_VERSION"));
+    // The SHA-256 of `def moves(n): return range(n)`.
+    assert_eq!(
+        statement["rules_digest"],
+        "c6f3168243595190ec1518983e84f224f1855080d6420d5ef223fd4a3ea0f8e9"
+    );
+    let relation = statement["move_relation"].as_str().unwrap();
+    assert!(relation.contains("∃ k : Int, 0 ≤ k ∧ k < n ∧ n' = k"), "{relation}");
+}

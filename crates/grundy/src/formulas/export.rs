@@ -1,0 +1,83 @@
+//! A theorem, kept so that it can be written as a Lean proof.
+
+use std::sync::Arc;
+
+use grundy_core::{Budget, Convention, Stop};
+use grundy_formula::{Expr, Signature};
+use grundy_lean::Subject;
+use grundy_proof::{Formula, Periodic};
+use grundy_rules::integer::Shape;
+use grundy_rules::{Module, RuleFile};
+
+use super::theorem::{Statement, Theorem};
+
+/// Why there is no Lean proof.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoLeanForm {
+    /// There is no theorem to export.
+    #[error("only a formula that is proved has a Lean form")]
+    Unproved,
+    /// The theorem is of a kind that is not exported, for this reason.
+    #[error("the theorem has no Lean form yet: {0}")]
+    Unsupported(String),
+    /// The time ran out, or the work was interrupted.
+    #[error(transparent)]
+    Stopped(Stop),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Proved {
+    Fitted(Expr),
+    Python(Module),
+}
+
+/// A theorem with all that it is about.
+#[derive(Clone, Debug)]
+pub(super) struct Export {
+    pub title: String,
+    /// A game that was proved by its period may have none.
+    pub file: Option<Arc<RuleFile>>,
+    pub convention: Convention,
+    pub statement: Statement,
+    pub formula: Proved,
+    pub signature: Signature,
+    pub shape: Shape,
+    pub periodic: Option<Arc<Periodic>>,
+}
+
+impl Export {
+    fn subject(&self) -> Option<Subject<'_>> {
+        Some(Subject {
+            title: &self.title,
+            file: self.file.as_ref()?,
+            convention: self.convention,
+            theorem: &self.statement.theorem,
+            formula: match &self.formula {
+                Proved::Fitted(formula) => Formula::Fitted(formula),
+                Proved::Python(module) => Formula::Python(module),
+            },
+            signature: &self.signature,
+            shape: &self.shape,
+            periodic: self.periodic.as_deref(),
+        })
+    }
+
+    /// The theorem as data, with the rules that it is about.
+    pub fn theorem(&self) -> Theorem {
+        let relation = |subject| grundy_lean::move_relation(&subject, &Budget::default()).ok();
+        Theorem {
+            rules_digest: self.file.as_deref().map(grundy_lean::digest),
+            move_relation: self.subject().and_then(relation),
+            ..self.statement.data.clone()
+        }
+    }
+
+    pub fn lean(this: Option<&Self>, budget: &Budget) -> Result<String, NoLeanForm> {
+        let subject = this.ok_or(NoLeanForm::Unproved)?.subject();
+        let subject = subject.ok_or(NoLeanForm::Unsupported("the game has no rule file".into()))?;
+        grundy_lean::export(&subject, budget).map_err(|reason| {
+            budget.check().map_or_else(NoLeanForm::Stopped, |()| NoLeanForm::Unsupported(reason.0))
+        })
+    }
+}
