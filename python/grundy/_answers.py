@@ -17,7 +17,7 @@ Limit: TypeAlias = tuple[str, str | None] | None
 Reply: TypeAlias = tuple[str, str, Limit]
 
 # JSON holds these as decimal text, since they can pass 2**53.
-_INTEGER_KEYS = frozenset({"grundy", "last", "max", "period", "preperiod"})
+_INTEGER_KEYS = frozenset({"grundy", "last", "lead", "max", "period", "points", "preperiod"})
 _LONGEST_SHOWN = 200
 _MOST_ITEMS_SHOWN = 3
 
@@ -134,6 +134,7 @@ class Move(Record):
 
     text: str
     to: str
+    points: int | None = None
 
 
 class Row(Record):
@@ -142,6 +143,7 @@ class Row(Record):
     position: str
     outcome: Outcome
     grundy: int | None
+    lead: int | None = None
 
 
 class GameInfo(Record):
@@ -163,6 +165,8 @@ class Solution(Answer):
     basis: Basis | None
     moves: list[Move]
     moves_complete: bool
+    lead: int | None = None
+    remoteness: int | None = None
     ruled_out: list[int] | None = None
     explanation: str | None = None
     line: Record | None = None

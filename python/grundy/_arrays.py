@@ -8,9 +8,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-# As in crates/grundy-py/src/array.rs.
-_MISSING = -2
-
 
 class Builder:
     """Takes a table from the native module, a piece at a time."""
@@ -20,9 +17,9 @@ class Builder:
 
         self._numpy = numpy
 
-    def begin(self, shape: list[int], has_values: bool) -> None:
-        """The shape is empty if the game lists its own positions."""
-        self._shape = shape
+    def begin(self, shape: list[int], has_values: bool, missing: int) -> None:
+        """The shape is empty if the game lists its own positions. `missing` marks a gap."""
+        self._shape, self._missing = shape, missing
         self._cells = self._numpy.empty(math.prod(shape), "int64" if has_values else "int8")
         self._count = 0
         self._has_gaps = False
@@ -40,12 +37,12 @@ class Builder:
     def array(self) -> NDArray[Any]:
         """Masked wherever there is no position or no value."""
         cells: NDArray[Any] = self._cells if self._shape else self._cells[: self._count]
-        cells[self._count :] = _MISSING
-        gaps = cells == _MISSING if self._has_gaps or self._count < len(cells) else None
+        cells[self._count :] = self._missing
+        gaps = cells == self._missing if self._has_gaps or self._count < len(cells) else None
         if self._large:
             cells = cells.astype(object)
             for index, value in self._large:
                 cells[index] = value
         if gaps is not None:
-            cells = self._numpy.ma.MaskedArray(cells, gaps, fill_value=_MISSING)
+            cells = self._numpy.ma.MaskedArray(cells, gaps, fill_value=self._missing)
         return cells.reshape(self._shape or self._count)

@@ -12,8 +12,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ._errors import RuleError
-from ._helpers import Sum
+from ._helpers import Score, Sum
 from ._neighbours import Neighbourhood, read_neighbours
+from ._scoring import uses_score
 
 _UNHASHABLE_HELP = "positions must be hashable: use a tuple for a list, and a frozenset for a set"
 
@@ -35,6 +36,8 @@ class Tokens:
             raise TypeError(
                 "a position cannot hold a Sum; a move is a position, or one Sum of them"
             )
+        if isinstance(value, Score):
+            raise TypeError("a position cannot hold a Score; a move is one Score around it all")
         if isinstance(value, Iterator):
             raise TypeError("a position cannot be or hold an iterator; wrap it in `tuple(...)`")
         try:
@@ -72,6 +75,7 @@ class Rules:
         self.canonical = canonical if _can_be_canonical(canonical, len(self.arguments)) else None
         self.start_arguments = self.start and _arguments("start", self.start)
         self.is_misere = bool(scope.get("MISERE"))
+        self.is_scored = uses_score([self.moves, *filter(inspect.isfunction, scope.values())])
         self.parameters = parameters
         self.tokens = tokens
         if scope.get("MISERE", False) not in (False, True):

@@ -123,9 +123,12 @@ class Game:
         explain: bool = False,
         line: bool = False,
         guess: bool = False,
+        remoteness: bool = False,
         **limits: Unpack[Limits],
     ) -> Solution:
         """Who wins a position, its Grundy value, and the winning moves.
+
+        A game whose moves are `Score`s has its `lead` and its best moves instead.
 
         Args:
             position: Its arguments, or several heaps, or the text in a move's `to`.
@@ -135,12 +138,13 @@ class Game:
             explain: Say why.
             line: Play the game through to its end.
             guess: If the position is too large to search, answer from a guessed formula.
+            remoteness: Count the moves when the winner hurries and the loser holds out. The `line`
+                is then played that way.
         """
         wanted = {"outcome": outcome, "all_moves": all_moves, "search": search, "explain": explain}
+        wanted |= {"line": line, "guess": guess, "remoteness": remoteness}
         text = self._position(position)
-        return _questions.solution(
-            self._runner, text, {**wanted, "line": line, "guess": guess}, limits
-        )
+        return _questions.solution(self._runner, text, wanted, limits)
 
     def parts(self, *position: object) -> list[tuple[str, tuple[Any, ...]]]:
         """The independent parts of a position, each as its game's name and its values.
@@ -162,10 +166,10 @@ class Game:
         first: int | None = None,
         **limits: Unpack[Limits],
     ) -> NDArray[Any]:
-        """The Grundy values as an array, with an axis for each range.
+        """The Grundy values, or the leads of a scored game, as an array with an axis for each range.
 
         Values are `int64`, or Python ints if one is too large. With `outcome`, or if the game has
-        no Grundy values, they are `int8`: 1 for a win, 0 for a loss, -1 for a draw. Where a point
+        no values, they are `int8`: 1 for a win, 0 for a loss, -1 for a draw. Where a point
         is no position or has no value, the array is masked.
 
         Args:

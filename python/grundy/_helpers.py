@@ -20,6 +20,25 @@ class Sum:
         return f"Sum({', '.join(map(repr, self.parts))})"
 
 
+@final
+class Score:
+    """A move to `position` that earns the mover `points`, which may be negative."""
+
+    __module__ = "grundy"
+    __slots__ = ("points", "position")
+
+    def __init__(self, points: int, position: object) -> None:
+        try:
+            self.points = int(operator.index(points))
+        except TypeError:
+            kind = type(points).__name__
+            raise TypeError(f"the points of a Score are an integer, not {kind}") from None
+        self.position = position
+
+    def __repr__(self) -> str:
+        return f"Score({self.points}, {self.position!r})"
+
+
 def xor(values: Iterable[int]) -> int:
     """The nim-sum of the values."""
     return functools.reduce(operator.xor, values, 0)

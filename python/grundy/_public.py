@@ -15,7 +15,7 @@ from ._answers import (
 )
 from ._errors import GrundyError, InputError, LimitError, RuleError
 from ._game import Game
-from ._helpers import Sum, v2, xor
+from ._helpers import Score, Sum, v2, xor
 from ._limits import Limits
 from ._native import VERSION, factors, nim_mul, zeckendorf
 from ._pictures import Picture
@@ -44,6 +44,7 @@ __all__ = [
     "Record",
     "Row",
     "RuleError",
+    "Score",
     "Solution",
     "Sum",
     "Summary",

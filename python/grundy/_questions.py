@@ -22,6 +22,7 @@ def solve(
     explain: bool = False,
     line: bool = False,
     guess: bool = False,
+    remoteness: bool = False,
     **limits: Unpack[Limits],
 ) -> Solution:
     """Who wins a position or a sum of them, its Grundy value, and the winning moves.
@@ -40,6 +41,7 @@ def solve(
         "explain": explain,
         "line": line,
         "guess": guess,
+        "remoteness": remoteness,
     }
     refuse_other_games(position, None)
     return solution(Runner(Definition(position, misere)), position, wanted, limits)

@@ -109,6 +109,7 @@ export class ChartPanel {
     fill(this.#overviews, ...(chart.overviews.length > 1 ? chart.overviews.map(offer) : []));
     this.#shown.winner.ariaPressed = String(!chart.values);
     this.#shown.values.ariaPressed = String(chart.values);
+    this.#shown.values.textContent = chart.is_scored ? "Leads" : "Grundy values";
     this.#shown.values.disabled = !chart.has_values;
     fill(
       this.#notes,

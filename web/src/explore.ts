@@ -47,22 +47,34 @@ function moveList(tag: "ul" | "ol", moves: Move[]): HTMLElement {
   return element(tag, "moves", ...moves.map(item));
 }
 
-function winningMoves({ outcome, moves, moves_complete: isComplete }: Solved["solution"]): Child[] {
-  if (outcome !== "win") return [];
+function verdict({ outcome, lead }: Solved["solution"]): string {
+  return lead === "0" ? "A draw: the points end level" : VERDICTS[outcome ?? "unknown"];
+}
+
+function winningMoves(solution: Solved["solution"]): Child[] {
+  const { outcome, lead, moves, moves_complete: isComplete } = solution;
+  if (outcome !== "win" && !lead) return [];
+  const kind = lead ? "Best" : "Winning";
   if (moves.length === 0)
     return [
-      element("p", "", isComplete ? "The game is already over." : "No winning move is known."),
+      element(
+        "p",
+        "",
+        isComplete ? "The game is already over." : `No ${kind.toLowerCase()} move is known.`,
+      ),
     ];
-  const title = moves.length === 1 && isComplete ? "Winning move" : "Winning moves";
+  const title = `${kind} ${moves.length === 1 && isComplete ? "move" : "moves"}`;
   return [element("h3", "", title, !isComplete && " (there may be more)"), moveList("ul", moves)];
 }
 
 async function playOut(place: HTMLElement, signal: AbortSignal): Promise<void> {
   const show = async () => {
-    const { line } = (await ask("solve", { position: state.position, line: true }, signal))
-      .solution;
+    const { solution } = await ask("solve", { position: state.position, line: true }, signal);
+    const { line, lead, outcome } = solution;
+    const title =
+      lead || outcome === "draw" ? "With perfect play" : "One way for the winner to win";
     const ending = !line?.complete && element("p", "quiet", "The game goes on from there.");
-    fill(place, element("h3", "", "With perfect play"), moveList("ol", line?.turns ?? []), ending);
+    fill(place, element("h3", "", title), moveList("ol", line?.turns ?? []), ending);
   };
   await attempt(signal, show, (failure) =>
     fill(
@@ -79,11 +91,12 @@ function draw({ solution, misere, stop }: Solved, signal: AbortSignal): void {
   fill(
     card,
     element("p", "code quiet understood", solution.position, misere && " (misère)"),
-    element("h2", `verdict ${solution.outcome}`, VERDICTS[solution.outcome ?? "unknown"]),
+    element("h2", `verdict ${solution.outcome}`, verdict(solution)),
     element(
       "dl",
       "facts",
       fact("Grundy value", solution.grundy),
+      fact("Lead", solution.lead),
       fact("Basis", solution.basis && badge(solution.basis)),
     ),
     stop && notice(stop, () => update({})),

@@ -1,7 +1,7 @@
 // Where each entry of a chart goes on a canvas of some width, and how it is painted.
 
 import type { Box } from "./arrows.ts";
-import type { Axis, Chart, Entry } from "./protocol.ts";
+import { type Axis, type Chart, type Entry, valueIn } from "./protocol.ts";
 
 export type Palette = Record<"win" | "loss" | "draw" | "accent" | "ink" | "quiet" | "line", string>;
 
@@ -56,7 +56,12 @@ function ticks(labels: string[], room: number, space: number): [number, string][
 }
 
 function largestValue(entries: Entry[]): number {
-  return entries.reduce((largest, { grundy }) => Math.max(largest, Number(grundy)), 1);
+  return entries.reduce((largest, entry) => Math.max(largest, Number(valueIn(entry))), 1);
+}
+
+/** Only leads go below 0. */
+function leastValue(entries: Entry[]): number {
+  return entries.reduce((least, entry) => Math.min(least, Number(valueIn(entry))), 0);
 }
 
 function paintTile(
@@ -69,8 +74,8 @@ function paintTile(
 ) {
   const side = Math.min(box.width, box.height);
   const gap = side > 7 ? 1.5 : 0;
-  const shade =
-    entry.outcome === "win" && entry.grundy ? Number(entry.grundy) / largest : undefined;
+  const value = valueIn(entry);
+  const shade = entry.outcome === "win" && value ? Number(value) / largest : undefined;
   pen.fillStyle =
     shade === undefined
       ? palette[entry.outcome]
@@ -112,7 +117,7 @@ function boards({ entries }: Chart, width: number, across: Axis, up: Axis, panel
   const paint: Figure["paint"] = (pen, palette) => {
     const largest = largestValue(entries);
     for (const [index, entry] of entries.entries())
-      paintTile(pen, palette, entry, boxes[index] as Box, largest, entry.grundy);
+      paintTile(pen, palette, entry, boxes[index] as Box, largest, valueIn(entry));
     pen.fillStyle = palette.quiet;
     for (let panel = 0; panel < count; panel++) {
       const { x, y } = corner(panel);
@@ -140,12 +145,13 @@ function line({ entries, axes }: Chart) {
 /** Values as dots on stems. An entry without one goes above them all. */
 function sequence(chart: Chart, width: number): Figure {
   const { axis, places, count } = line(chart);
-  const largest = largestValue(chart.entries);
-  const hasValueless = chart.entries.some(({ grundy }) => grundy === null);
-  const [left, top] = [CHARACTER_WIDTH * String(largest).length + 16, hasValueless ? 44 : 14];
-  const plotHeight = Math.min(300, 90 + 30 * largest, width * 0.6);
+  const [least, largest] = [leastValue(chart.entries), largestValue(chart.entries)];
+  const span = largest - least;
+  const hasValueless = chart.entries.some((entry) => valueIn(entry) === null);
+  const [left, top] = [labelWidth([least, largest].map(String)) + 16, hasValueless ? 44 : 14];
+  const plotHeight = Math.min(300, 90 + 30 * span, width * 0.6);
   const [room, bottom] = [(width - left - 12) / count, top + plotHeight];
-  const heightOf = (value: number) => bottom - (value / largest) * plotHeight;
+  const heightOf = (value: number) => bottom - ((value - least) / span) * plotHeight;
   const boxes = places.map((place) => ({
     x: left + place * room,
     y: 2,
@@ -153,8 +159,9 @@ function sequence(chart: Chart, width: number): Figure {
     height: bottom + 8,
   }));
   const paint: Figure["paint"] = (pen, palette) => {
-    const step = roundStep((28 * largest) / plotHeight);
-    for (let value = 0; value <= largest && Number.isFinite(step); value += step) {
+    const step = roundStep((28 * span) / plotHeight);
+    const first = Math.ceil(least / step) * step;
+    for (let value = first; value <= largest && Number.isFinite(step); value += step) {
       pen.fillStyle = palette.line;
       pen.fillRect(left, Math.round(heightOf(value)), count * room, 1);
       pen.fillStyle = palette.quiet;
@@ -169,14 +176,15 @@ function sequence(chart: Chart, width: number): Figure {
       left + (count * room) / 2,
       bottom + (axis ? 38 : 22),
     );
-    for (const [index, { grundy, outcome }] of chart.entries.entries()) {
+    for (const [index, entry] of chart.entries.entries()) {
+      const [value, outcome] = [valueIn(entry), entry.outcome];
       const [x, y] = [
         left + ((places[index] ?? 0) + 0.5) * room,
-        grundy === null ? 14 : heightOf(Number(grundy)),
+        value === null ? 14 : heightOf(Number(value)),
       ];
       pen.fillStyle = outcome === "win" ? palette.accent : palette[outcome];
       pen.globalAlpha = 0.25;
-      if (room > 2.5 && grundy !== null) pen.fillRect(x - 0.75, y, 1.5, bottom - y);
+      if (room > 2.5 && value !== null) pen.fillRect(x - 0.75, y, 1.5, heightOf(0) - y);
       pen.globalAlpha = 1;
       pen.beginPath();
       pen.arc(x, y, Math.max(1.4, Math.min(7, room * 0.6)), 0, 2 * Math.PI);

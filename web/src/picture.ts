@@ -4,7 +4,7 @@ import { link, playing } from "./address.ts";
 import { type Box, isArrow, nearest } from "./arrows.ts";
 import { anchor, element, fill } from "./dom.ts";
 import { figure, type Palette } from "./figures.ts";
-import type { Chart, Entry, Outcome } from "./protocol.ts";
+import { type Chart, type Entry, type Outcome, valueIn } from "./protocol.ts";
 
 const VERBS: Record<Outcome, string> = { loss: "loses", win: "wins", draw: "draws" };
 
@@ -98,7 +98,8 @@ export class Picture {
     frame(this.#cursor, this.#boxes[index ?? -1]);
     const entry = this.#chart?.entries[index ?? -1];
     this.#canvas.style.cursor = entry ? "pointer" : "";
-    const value = entry?.grundy ? `Grundy value ${entry.grundy}, so the` : "the";
+    const number = entry && valueIn(entry);
+    const value = number ? `${entry.lead ? "lead" : "Grundy value"} ${number}, so the` : "the";
     fill(
       this.#readout,
       entry && anchor(link(playing(entry.position)), "code", entry.position),

@@ -87,12 +87,17 @@ function headline(match: Match): string {
   return player === "human" ? "Your move" : "The computer's move";
 }
 
+function score({ points }: Match): string {
+  if (!points) return "";
+  return `${nameOf("human")}: ${points.human}. ${nameOf("computer")}: ${points.computer}.`;
+}
+
 function draw(match: Match, rule: string): void {
   const canMove = !match.is_over && !isComputers(match);
   const { listed: choices, is_complete: isComplete } = match.scene;
   fill(heading, headline(match));
   heading.className = (match.is_over ? match.winner : match.to_move) ?? "";
-  fill(goal, ...(prose(`${rule} ${match.goal}`.trim())[0]?.childNodes ?? []));
+  fill(goal, ...(prose(`${rule} ${match.goal} ${score(match)}`.trim())[0]?.childNodes ?? []));
   drawBoard(match, canMove ? (choice) => move(choice.typed) : undefined);
 
   const listHadFocus = listed.contains(document.activeElement);

@@ -40,6 +40,8 @@ export interface Solved {
     position: string;
     outcome: Outcome | null;
     grundy: string | null;
+    /** Only a scored game has one. */
+    lead?: string;
     basis: Basis | null;
     moves: Move[];
     moves_complete: boolean;
@@ -55,8 +57,14 @@ export interface Entry {
   position: string;
   outcome: Outcome;
   grundy: string | null;
+  lead?: string | null;
   /** Its place along each axis. */
   offsets: number[];
+}
+
+/** Its Grundy value or its lead, if the chart shows values. */
+export function valueIn({ grundy, lead }: Entry): string | null {
+  return grundy ?? lead ?? null;
 }
 
 export interface Axis {
@@ -72,6 +80,8 @@ export interface Chart {
   domain: string;
   axes: Axis[];
   has_values: boolean;
+  /** Its values are then leads. */
+  is_scored: boolean;
   has_period: boolean;
   values: boolean;
   entries: Entry[];
@@ -122,6 +132,7 @@ export interface Match {
   is_over: boolean;
   winner: Player | null;
   review: string | null;
+  points: Record<Player, string> | null;
   scene: { diagrams: Diagram[]; listed: Choice[]; is_complete: boolean };
   plies: Ply[];
 }

@@ -1,14 +1,14 @@
 // A chart as text: a grid for two ranges, and otherwise a run of positions with their values.
 
 import { type Child, element } from "./dom.ts";
-import type { Axis, Chart, Entry } from "./protocol.ts";
+import { type Axis, type Chart, type Entry, valueIn } from "./protocol.ts";
 
 const LONGEST_SIDE = 50;
 const LONGEST_RUN = 500;
 
 function cell(tag: "td" | "dd", entry: Entry | undefined): HTMLElement {
   if (!entry) return element(tag);
-  const made = element(tag, entry.outcome, entry.grundy ?? entry.outcome.charAt(0).toUpperCase());
+  const made = element(tag, entry.outcome, valueIn(entry) ?? entry.outcome.charAt(0).toUpperCase());
   made.title = entry.position;
   return made;
 }
@@ -48,7 +48,7 @@ export function table(chart: Chart): Child[] {
   const isCut = isGrid
     ? chart.axes.some(({ labels }) => labels.length > LONGEST_SIDE)
     : chart.entries.length > LONGEST_RUN;
-  const hasLetters = chart.entries.some(({ grundy }) => grundy === null);
+  const hasLetters = chart.entries.some((entry) => valueIn(entry) === null);
   const scroller = element(
     "div",
     "scroller",

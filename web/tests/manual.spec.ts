@@ -84,7 +84,7 @@ for (const { words, flags } of examples("solve")) {
     await expect(card.locator(".understood")).toContainText(expected.position);
     await expect(card.locator(".verdict")).toHaveClass(`verdict ${expected.outcome}`);
     await expect(card.locator(".facts dd")).toHaveText(
-      [expected.grundy, expected.basis].filter((fact) => fact !== null),
+      [expected.grundy, expected.lead ?? null, expected.basis].filter((fact) => fact !== null),
     );
     await expect(card.locator("ul.moves a")).toHaveText(expected.moves.map(({ to }) => to));
     expect(letters(await card.locator(".prose").textContent())).toBe(letters(expected.explanation));
@@ -100,7 +100,7 @@ for (const { words, flags } of examples("table")) {
     await openChart(page, words, flags);
     const cells = page.locator("#explore .table [title]");
     await expect(cells).toHaveText(
-      expected.map(({ grundy, outcome }) => grundy ?? outcome.charAt(0).toUpperCase()),
+      expected.map(({ grundy, lead, outcome }) => grundy ?? lead ?? outcome.charAt(0).toUpperCase()),
     );
   });
 }

@@ -146,13 +146,16 @@ pub struct Solve {
     /// Play the game through to its end
     #[arg(long)]
     pub line: bool,
+    /// How many moves the game lasts if the winner hurries and the loser holds out. --line then plays so
+    #[arg(long, conflicts_with = "guess")]
+    pub remoteness: bool,
     /// List every winning move, not just the first 20
     #[arg(long)]
     pub all_moves: bool,
     /// Search for the value and the moves even where a theorem gives the winner and search is slow
     #[arg(long)]
     pub search: bool,
-    /// Read a position a line from standard input, and write win, loss or draw for each
+    /// Read a position a line from standard input, and write win, loss or draw for each, or its lead
     #[arg(long)]
     pub batch: bool,
     /// Like --batch, in contest form: the number of cases, then for each n and n numbers

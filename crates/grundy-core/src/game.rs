@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use crate::{Budget, Nimber, Outcome, Stop};
+use crate::{Budget, Nimber, Outcome, Points, Stop};
 
 /// Why a visit to a position's options ended before the last one.
 #[derive(Clone, Debug)]
@@ -124,6 +124,17 @@ pub trait Game: Sync {
     fn footprint(&self, _position: &Self::Position) -> usize {
         0
     }
+}
+
+/// A game in which moves earn points, and whoever has more at the end wins.
+pub trait ScoredGame: Game {
+    /// Visits what each move earns, and the one position that it leaves.
+    fn scored_options(
+        &self,
+        position: &Self::Position,
+        budget: &Budget,
+        visit: &mut impl FnMut(&Points, &Self::Position) -> Flow,
+    ) -> Flow;
 }
 
 /// A game whose Grundy values a theorem gives, at any size.

@@ -13,15 +13,17 @@ pub mod misere;
 mod nimber;
 pub mod numbers;
 mod outcome;
+mod points;
 mod processor;
 pub mod search;
 mod stop;
 mod value;
 
 pub use budget::{Budget, Lease, Meter, Progress};
-pub use game::{ClosedForm, Flow, Game, Halt, Listing, finished};
+pub use game::{ClosedForm, Flow, Game, Halt, Listing, ScoredGame, finished};
 pub use mex::Mex;
 pub use nimber::{Nimber, Nimber64};
 pub use outcome::{Convention, Outcome};
+pub use points::Points;
 pub use stop::Stop;
 pub use value::Value;

@@ -1,6 +1,6 @@
 //! What is known about a position, and what follows for a sum.
 
-use crate::{Nimber, Outcome};
+use crate::{Nimber, Outcome, Points};
 
 /// Knowledge of a position, from complete to none.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,6 +10,8 @@ pub enum Value {
     /// It equals no Nim heap, because play can cycle. These are the values that one move reaches
     /// (C. A. B. Smith, "Graphs and composite games", 1966).
     Loopy(Vec<Nimber>),
+    /// In a scored game, which joins no sum: by how much the player to move ends ahead.
+    Lead(Points),
     /// Only who wins when it is played alone.
     Outcome(Outcome),
     /// Nothing.
@@ -23,6 +25,7 @@ impl Value {
             Self::Nimber(value) => Some(Outcome::win_if(!value.is_zero())),
             Self::Loopy(exits) if exits.contains(&Nimber::ZERO) => Some(Outcome::Win),
             Self::Loopy(_) => Some(Outcome::Draw),
+            Self::Lead(lead) => Some(lead.outcome()),
             Self::Outcome(outcome) => Some(*outcome),
             Self::Unknown => None,
         }
@@ -32,6 +35,14 @@ impl Value {
     pub fn nimber(&self) -> Option<&Nimber> {
         match self {
             Self::Nimber(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The lead, in a scored game.
+    pub fn lead(&self) -> Option<&Points> {
+        match self {
+            Self::Lead(lead) => Some(lead),
             _ => None,
         }
     }

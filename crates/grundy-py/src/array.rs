@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use grundy::{Error, Flow, Halt, Outcome, Row, Solver, Stop, Stretch, Table, Target};
 use grundy_core::Lease;
-use num_bigint::BigUint;
+use num_bigint::BigInt;
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 
-// These codes are also in `grundy/_arrays.py`.
 const DRAW: i64 = -1;
 const MISSING: i64 = -2;
+/// A lead can be -2.
+const MISSING_LEAD: i64 = i64::MIN;
 
 /// Small enough to stay in the cache, and large enough that taking the GIL costs little.
 const PIECE: usize = 1 << 16;
@@ -21,11 +22,13 @@ struct Packer<'a> {
     table: &'a Table,
     sizes: Vec<u64>,
     has_values: bool,
+    /// The code of a point that has no value.
+    missing: i64,
     piece: Vec<i64>,
     has_gaps: bool,
     count: u64,
     /// The values past `int64`, with their places.
-    large: Vec<(u64, BigUint)>,
+    large: Vec<(u64, BigInt)>,
     lease: Lease,
 }
 
@@ -37,11 +40,13 @@ pub fn fill(
     first: Option<u64>,
     builder: &Py<PyAny>,
 ) -> Result<Option<Stop>, Error> {
+    let has_values = solver.attainable_target(table.game(), target) == Target::Grundy;
     let mut packer = Packer {
         builder,
         table,
         sizes: table.sizes(),
-        has_values: target == Target::Grundy && solver.has_values(table.game()),
+        has_values,
+        missing: if has_values && table.game().is_scored() { MISSING_LEAD } else { MISSING },
         piece: Vec::new(),
         has_gaps: false,
         count: 0,
@@ -71,7 +76,9 @@ impl Packer<'_> {
         let bytes = self.sizes.iter().fold(self.width() as u64, |all, &n| all.saturating_mul(n));
         self.lease.grow(bytes.try_into().unwrap_or(usize::MAX))?;
         let begun = Python::attach(|py| {
-            self.builder.call_method1(py, "begin", (&self.sizes, self.has_values)).map(drop)
+            self.builder
+                .call_method1(py, "begin", (&self.sizes, self.has_values, self.missing))
+                .map(drop)
         });
         begun.map_err(|_| Stop::Memory)
     }
@@ -104,20 +111,23 @@ impl Packer<'_> {
             .zip(&self.sizes)
             .fold(0, |index, (offset, size)| index * size + u64::try_from(offset).unwrap_or(0));
         while self.count < index {
-            self.push(MISSING)?;
+            self.push(self.missing)?;
         }
         self.row(row)
     }
 
     fn row(&mut self, row: &Row) -> Flow {
-        let code = match (self.has_values, row.grundy(), row.outcome()) {
-            (true, Some(value), _) if let Ok(small) = i64::try_from(value.heap()) => small,
-            (true, Some(value), _) => {
-                self.lease.grow(64 + value.heap().bits() as usize / 8)?;
-                self.large.push((self.count, value.heap().clone()));
-                0
-            }
-            (true, None, _) => MISSING,
+        let value = row.grundy().map(|value| value.heap().clone().into()).or_else(|| row.lead());
+        let code = match (self.has_values, value, row.outcome()) {
+            (true, Some(value), _) => match i64::try_from(&value) {
+                Ok(small) if small != self.missing => small,
+                _ => {
+                    self.lease.grow(64 + value.bits() as usize / 8)?;
+                    self.large.push((self.count, value));
+                    0
+                }
+            },
+            (true, None, _) => self.missing,
             (false, _, Outcome::Draw) => DRAW,
             (false, _, outcome) => (outcome == Outcome::Win).into(),
         };
@@ -126,7 +136,7 @@ impl Packer<'_> {
 
     fn push(&mut self, code: i64) -> Flow {
         self.piece.push(code);
-        self.has_gaps |= code == MISSING;
+        self.has_gaps |= code == self.missing;
         self.count += 1;
         self.flush_if_full()
     }

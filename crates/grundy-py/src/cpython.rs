@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy::{Budget, Callbacks, Datum, Flow, Loader, Outcome, Outline, Stop};
+use grundy::{BigInt, Budget, Callbacks, Datum, Flow, Loader, Outcome, Outline, Stop};
 use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -13,12 +13,15 @@ use crate::session::Allowance;
 use crate::values::{datum, tuple};
 
 const MOVES_BETWEEN_PAUSES: usize = 1 << 16;
+const UNSEEN_SCORE: &str =
+    "this `Score` was not seen when the rules were read; use the name `Score` in `moves` itself";
 
 /// A `grundy._cpython.Rules`.
 struct Rules {
     rules: Py<PyAny>,
     tokens: Py<PyAny>,
     sum: Py<PyAny>,
+    score: Py<PyAny>,
     path: String,
     outline: Outline,
     budget: Budget,
@@ -58,6 +61,7 @@ impl Rules {
         outline.start_arguments = rules.getattr("start_arguments")?.extract()?;
         outline.parameters = rules.getattr("parameters")?.extract()?;
         outline.is_misere = rules.getattr("is_misere")?.extract()?;
+        outline.is_scored = rules.getattr("is_scored")?.extract()?;
         outline.has_legal = has("legal")?;
         outline.has_terminal = has("terminal")?;
         outline.has_positions = has("positions")?;
@@ -65,6 +69,7 @@ impl Rules {
         Ok(Self {
             tokens: rules.getattr("tokens")?.unbind(),
             sum: rules.py().import("grundy")?.getattr("Sum")?.unbind(),
+            score: rules.py().import("grundy")?.getattr("Score")?.unbind(),
             rules: rules.unbind(),
             path: path.to_owned(),
             outline,
@@ -101,6 +106,42 @@ impl Rules {
             }
         }
         Ok(())
+    }
+
+    /// Visits what each move earns, and the positions that it leaves.
+    fn each_move(
+        &self,
+        from: &[Datum],
+        visit: &mut impl FnMut(BigInt, &[Vec<Datum>]) -> Flow,
+    ) -> Flow {
+        self.call("moves", from, |all| {
+            let (py, mut parts) = (all.py(), Vec::new());
+            for (next, count) in items(all)?.zip(1usize..) {
+                let (mut next, mut points) = (next?, BigInt::ZERO);
+                if next.get_type().is(&self.score) {
+                    if !self.outline.is_scored {
+                        return Err(PyValueError::new_err(UNSEEN_SCORE));
+                    }
+                    points = next.getattr(intern!(py, "points"))?.extract()?;
+                    next = next.getattr(intern!(py, "position"))?;
+                }
+                parts.clear();
+                self.push_parts(next, &mut parts)?;
+                if self.outline.is_scored && parts.len() != 1 {
+                    return Err(PyValueError::new_err(
+                        "a game with `Score` cannot split into a Sum",
+                    ));
+                }
+                if let Err(halt) = visit(points, &parts) {
+                    return Ok(Err(halt));
+                }
+                // An iterator that runs no bytecode, such as a range, never offers the GIL.
+                if count.is_multiple_of(MOVES_BETWEEN_PAUSES) {
+                    py.detach(|| ());
+                }
+            }
+            Ok(Ok(()))
+        })?
     }
 
     /// The arguments of `moves` that `value` stands for.
@@ -150,21 +191,15 @@ impl Callbacks for Rules {
     }
 
     fn moves(&self, from: &[Datum], visit: &mut dyn FnMut(&[Vec<Datum>]) -> Flow) -> Flow {
-        self.call("moves", from, |all| {
-            let (py, mut parts) = (all.py(), Vec::new());
-            for (next, count) in items(all)?.zip(1usize..) {
-                parts.clear();
-                self.push_parts(next?, &mut parts)?;
-                if let Err(halt) = visit(&parts) {
-                    return Ok(Err(halt));
-                }
-                // An iterator that runs no bytecode, such as a range, never offers the GIL.
-                if count.is_multiple_of(MOVES_BETWEEN_PAUSES) {
-                    py.detach(|| ());
-                }
-            }
-            Ok(Ok(()))
-        })?
+        self.each_move(from, &mut |_, parts| visit(parts))
+    }
+
+    fn scored_moves(
+        &self,
+        from: &[Datum],
+        visit: &mut dyn FnMut(BigInt, &[Datum]) -> Flow,
+    ) -> Flow {
+        self.each_move(from, &mut |points, parts| visit(points, &parts[0]))
     }
 
     fn legal(&self, position: &[Datum]) -> Result<bool, Stop> {

@@ -44,6 +44,7 @@ struct Wanted {
     explain: bool,
     line: bool,
     guess: bool,
+    remoteness: bool,
 }
 
 /// An answer that may hold a theorem. Its Lean form is made only when it is asked for.
@@ -112,7 +113,7 @@ impl Session {
     fn solve(&self, py: Python, text: &str, wanted: Wanted) -> PyResult<Reply> {
         let mut detail = Detail::default();
         detail.moves = if wanted.all_moves { Detail::ALL_MOVES } else { detail.moves };
-        detail.target = target(wanted.outcome);
+        (detail.target, detail.remoteness) = (target(wanted.outcome), wanted.remoteness);
         (detail.search, detail.explain, detail.line) = (wanted.search, wanted.explain, wanted.line);
         self.ask(py, |solver| {
             let position = solver.position(text)?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::search::{PackedVisit, lending};
-use grundy_core::{Budget, Flow, Game, Outcome, Stop};
+use grundy_core::{Budget, Flow, Game, Outcome, Points, Stop};
 use smallvec::SmallVec;
 
 #[cfg(feature = "native")]
@@ -104,25 +104,48 @@ impl CompiledRules {
 
     /// As [`Game::options`], with the [encodings](Position::encoding) in place of positions.
     pub fn encoded_options(&self, position: &[u8], budget: &Budget, visit: PackedVisit) -> Flow {
-        self.visit_options(position, budget, visit)?
+        self.visit_moves(position, budget, &mut |_, parts| visit(parts))?
     }
 
-    fn visit_options(
+    /// As [`RuleFile::scored_options`], with encodings in place of positions.
+    pub fn encoded_scored_options(
         &self,
         position: &[u8],
         budget: &Budget,
-        visit: PackedVisit,
+        visit: &mut dyn FnMut(&Points, &[&[u8]]) -> Flow,
+    ) -> Flow {
+        self.visit_moves(position, budget, &mut |points, parts| visit(points, parts))?
+    }
+
+    /// As [`RuleFile::scored_options`].
+    pub fn scored_options(
+        &self,
+        position: &Position,
+        budget: &Budget,
+        visit: &mut dyn FnMut(&Points, &[Position]) -> Flow,
+    ) -> Flow {
+        self.encoded_scored_options(position.encoding(), budget, &mut |points, parts| {
+            let parts = parts.iter().map(|it| Position::from_encoding(it));
+            visit(points, &parts.collect::<SmallVec<[_; 4]>>())
+        })
+    }
+
+    /// It is generic so that a search that needs no points pays for no second call on each move.
+    fn visit_moves<V: FnMut(&Points, &[&[u8]]) -> Flow>(
+        &self,
+        position: &[u8],
+        budget: &Budget,
+        visit: &mut V,
     ) -> Result<Flow, Stop> {
-        let interpreted = |(visited, visit): &mut (usize, PackedVisit)| {
+        let interpreted = |(visited, visit): &mut (usize, &mut V)| {
             let position = Position::from_encoding(position);
-            let mut visit = lending(Position::encoding, visit);
-            Ok(self.file.options(&position, budget, &mut |parts| {
+            Ok(self.file.scored_options(&position, budget, &mut |points, parts| {
                 // Compiled code may have got this far before it bailed.
                 if let Some(left) = visited.checked_sub(1) {
                     *visited = left;
                     return Ok(());
                 }
-                visit(parts)
+                lending(Position::encoding, &mut |parts| visit(points, parts))(parts)
             }))
         };
         ask!(

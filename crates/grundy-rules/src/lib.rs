@@ -31,6 +31,7 @@ mod parameters;
 pub mod placement;
 mod position;
 mod rule_file;
+mod score;
 mod setting;
 mod stack;
 mod thresholds;

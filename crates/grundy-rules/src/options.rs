@@ -1,6 +1,6 @@
 //! A rule file as a [`Game`].
 
-use grundy_core::{Budget, Flow, Game, Outcome, Stop};
+use grundy_core::{Budget, Flow, Game, Outcome, Points, Stop};
 use smallvec::SmallVec;
 
 use crate::error::{Cause, Error, Result};
@@ -11,6 +11,8 @@ use crate::value::{Value, repr};
 use crate::{Position, RuleFile};
 
 type Parts = SmallVec<[Position; 4]>;
+/// Receives what each move earns, and the components that it leaves.
+type Visit<'a> = &'a mut dyn FnMut(&Points, &[Position]) -> Flow;
 
 impl Game for RuleFile {
     type Position = Position;
@@ -21,7 +23,7 @@ impl Game for RuleFile {
         budget: &Budget,
         visit: &mut impl FnMut(&[Position]) -> Flow,
     ) -> Flow {
-        self.visit_options(position, budget, visit)
+        self.scored_options(position, budget, &mut |_, parts| visit(parts))
     }
 
     fn verdict(&self, position: &Position, budget: &Budget) -> Result<Option<Outcome>, Stop> {
@@ -59,20 +61,30 @@ impl RuleFile {
         self.module.stop(error, Some(expanding(position)))
     }
 
-    fn visit_options(
-        &self,
-        position: &Position,
-        budget: &Budget,
-        visit: &mut dyn FnMut(&[Position]) -> Flow,
-    ) -> Flow {
+    /// As [`Game::options`], with what each move earns. In a scored game it leaves one component.
+    ///
+    /// ```
+    /// use grundy_rules::{Datum, Position, RuleFile};
+    ///
+    /// let source = "from grundy import Score\ndef moves(n): return [Score(n, 0), n - 1]";
+    /// let (budget, mut moves) = (Default::default(), Vec::new());
+    /// let rules = RuleFile::load("rules.py", source, &[], &budget)?;
+    /// let nine = Position::from_arguments(&[Datum::Int(9.into())]);
+    /// grundy_core::finished(rules.scored_options(&nine, &budget, &mut |points, parts| {
+    ///     Ok(moves.push(format!("{points} for {}", parts[0])))
+    /// }))?;
+    /// assert_eq!(moves, ["9 for 0", "0 for 8"]);
+    /// # Ok::<(), grundy_core::Stop>(())
+    /// ```
+    pub fn scored_options(&self, position: &Position, budget: &Budget, visit: Visit) -> Flow {
         self.ask(budget, &|| expanding(position), |vm| {
             let arguments = position.values(vm)?;
             if self.decree(vm, &arguments)?.is_some() {
                 return Ok(Ok(()));
             }
             let flow = match self.module.is_stateless() {
-                true => self.each_option(vm, &arguments, visit),
-                false => self.each_option_afterwards(vm, &arguments, visit),
+                true => self.each_move(vm, &arguments, visit),
+                false => self.each_move_afterwards(vm, &arguments, visit),
             };
             flow.map_err(|error| error.at(self.rules.moves.span.clone()))
         })?
@@ -84,6 +96,10 @@ impl RuleFile {
         arguments: &[Value],
         visit: &mut dyn FnMut(&[Position]) -> Flow,
     ) -> Result<Flow> {
+        self.each_move(vm, arguments, &mut |_, parts| visit(parts))
+    }
+
+    pub(crate) fn each_move(&self, vm: &Vm, arguments: &[Value], visit: Visit) -> Result<Flow> {
         let mut moves = match self.rules.moves.call(vm, arguments)? {
             Value::None => return Ok(Ok(())),
             // Nothing else can advance it, so it needs no guard.
@@ -106,14 +122,18 @@ impl RuleFile {
                 Some(span) => error.at(span),
                 None => error,
             };
-            if !self.push_parts(vm, &next, &mut parts).map_err(locate)? {
+            let (points, next) = self.split_score(&next).map_err(locate)?;
+            if !self.push_parts(vm, next, &mut parts).map_err(locate)? {
                 continue;
             }
             if parts.len() != 1 && self.has_terminal() {
                 let message = "a game with `terminal` cannot split into a Sum";
                 return Err(locate(Error::new(message)));
+            } else if parts.len() != 1 && self.is_scored() {
+                let error = Error::new("a game with `Score` cannot split into a Sum");
+                return Err(locate(error.help("leads do not add; keep the parts in one tuple")));
             }
-            if let Err(halt) = visit(&parts) {
+            if let Err(halt) = visit(&points, &parts) {
                 return Ok(Err(halt));
             }
         }
@@ -122,21 +142,17 @@ impl RuleFile {
 
     /// Lets `moves` finish before the first visit. A visitor may expand other positions, and
     /// those calls must not see tables that this one is in the middle of changing.
-    fn each_option_afterwards(
-        &self,
-        vm: &Vm,
-        arguments: &[Value],
-        visit: &mut dyn FnMut(&[Position]) -> Flow,
-    ) -> Result<Flow> {
-        let (mut all, mut ends, mut outside, charge) = (Vec::new(), vec![0], 0, Charge::default());
-        _ = self.each_option(vm, arguments, &mut |parts| {
+    fn each_move_afterwards(&self, vm: &Vm, arguments: &[Value], visit: Visit) -> Result<Flow> {
+        let (mut all, mut moves) = (Vec::new(), Vec::new());
+        let (mut outside, charge) = (0, Charge::default());
+        _ = self.each_move(vm, arguments, &mut |points, parts| {
+            moves.push((points.clone(), all.len()..all.len() + parts.len()));
             all.extend_from_slice(parts);
-            ends.push(all.len());
-            outside += parts.iter().map(Position::footprint).sum::<usize>();
-            charge.set(outside + size_of_val(&*all) + size_of_val(&*ends));
+            outside += points.footprint() + parts.iter().map(Position::footprint).sum::<usize>();
+            charge.set(outside + size_of_val(&*all) + size_of_val(&*moves));
             Ok(())
         })?;
-        Ok(ends.windows(2).try_for_each(|ends| visit(&all[ends[0]..ends[1]])))
+        Ok(moves.into_iter().try_for_each(|(points, parts)| visit(&points, &all[parts])))
     }
 
     /// False if a part is illegal.

@@ -126,6 +126,7 @@ impl Position {
             }
             Value::List(_) | Value::Deque(_) | Value::Iterator(_) => "wrap it in `tuple(...)`",
             Value::Set(_) => "wrap it in `frozenset(...)`",
+            Value::Score(_) => "a move is one `Score(points, position)`, around the whole position",
             Value::Sum(_) => "a move is a position, or one `Sum` of positions",
             _ => "positions are made of numbers, bools, None, strings, tuples and frozensets",
         };

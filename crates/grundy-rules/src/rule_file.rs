@@ -14,7 +14,7 @@ use crate::module::{in_call, values};
 use crate::setting::{Attempt, Globals, Settings};
 use crate::value::iterate::Iter;
 use crate::value::{Closure, Value};
-use crate::{Constant, Datum, Module, Position};
+use crate::{Constant, Datum, Module, Position, score};
 
 /// A game whose rules are a Python file. It implements [`Game`](grundy_core::Game).
 ///
@@ -49,6 +49,7 @@ pub(crate) struct Rules {
     start: Option<Rule>,
     positions: Option<Rule>,
     is_misere: bool,
+    pub is_scored: bool,
 }
 
 /// One of the functions that define the game.
@@ -339,12 +340,24 @@ impl Rules {
             Some(value) if matches!(value.small(), Some(0 | 1)) => value.is_true(),
             Some(_) => return Err(Error::new("`MISERE` must be True or False")),
         };
+        let (terminal, score) = (rule("terminal", &companion)?, score::find_use(module, machine));
+        if let Some(place) = &score
+            && (is_misere || terminal.is_some())
+        {
+            let (other, help) = match is_misere {
+                true => ("`MISERE`", "to play for the fewest points, negate them"),
+                false => ("`terminal`", "end the game by giving no move, and score the last one"),
+            };
+            let message = format!("points decide a game with `Score`, so it cannot have {other}");
+            return Err(Error::new(message).help(help).at(place.clone()));
+        }
         let canonical = crate::canonical::find(module, machine, &moves);
         Ok(Self {
             why_no_canonical: canonical.as_ref().err().copied(),
             canonical: canonical.unwrap_or_default(),
             legal: rule("legal", &companion)?,
-            terminal: rule("terminal", &companion)?,
+            terminal,
+            is_scored: score.is_some(),
             start: rule("start", &|function, _| {
                 let complaint = "takes as many arguments as `moves`, so what is typed could be \
                     meant for either; give it another number of them, or another name";

@@ -35,9 +35,10 @@ pub fn chart(solver: &mut Solver, subject: &Subject) -> Result<Value, Failure> {
             "a picture on this page holds at most {MOST_POSITIONS} positions; shorten a range"
         )));
     }
-    let has_values = solver.has_values(&game);
-    let is_heap_game = has_values && !sizes.is_empty() && solver.period(&game, 0).is_ok();
-    let values = has_values && subject.values.unwrap_or(sizes.len() <= 1 || is_heap_game);
+    let has_values = solver.has_values(&game) || game.is_scored();
+    let is_heap_game = !sizes.is_empty() && solver.period(&game, 0).is_ok();
+    let values = has_values
+        && subject.values.unwrap_or(sizes.len() <= 1 || is_heap_game || game.is_scored());
     let (mut entries, mut is_cut) = (Vec::new(), false);
     let ended = solver.rows(&table, target(values), |row| {
         is_cut = sizes.is_empty() && entries.len() == MOST_LISTED;
@@ -65,6 +66,7 @@ pub fn chart(solver: &mut Solver, subject: &Subject) -> Result<Value, Failure> {
         "domain": format!("{game}{}", starts.concat()),
         "axes": (0..sizes.len()).map(axis).collect::<Vec<_>>(),
         "has_values": has_values,
+        "is_scored": game.is_scored(),
         "has_period": is_heap_game,
         "values": values,
         "entries": entries,

@@ -67,6 +67,9 @@ impl Turn {
                 "is_over": ending.is_some(),
                 "winner": if let Some(Ending::Won(winner)) = ending { Some(winner) } else { None },
                 "review": setup.level.map(|_| game.review(solver)).transpose()?,
+                "points": game.points(Player::Human).zip(game.points(Player::Computer)).map(
+                    |(human, computer)| json!({ "human": human.to_string(), "computer": computer.to_string() })
+                ),
                 "scene": scene,
                 "plies": plies,
             }))

@@ -6,6 +6,8 @@ use grundy_core::{Budget, Flow, Outcome, Stop};
 use grundy_rules::Datum;
 use num_bigint::BigInt;
 
+use crate::error::InputError;
+
 /// Offered each rule file before Grundy runs it. If it returns callbacks, they are the game.
 pub type Loader =
     Arc<dyn Fn(&RuleText, &Budget) -> Result<Option<Box<dyn Callbacks>>, Stop> + Send + Sync>;
@@ -42,6 +44,8 @@ pub struct Outline {
     pub has_positions: bool,
     /// Whether [`Callbacks::canonical`] is defined.
     pub has_canonical: bool,
+    /// Whether moves earn points. They then come from [`Callbacks::scored_moves`].
+    pub is_scored: bool,
 }
 
 /// The functions of a rule file, run by the host program: see [`Solver::define`](crate::Solver::define)
@@ -80,6 +84,16 @@ pub trait Callbacks: Send + Sync {
 
     /// Visits each move, as the independent positions that it leaves.
     fn moves(&self, from: &[Datum], visit: &mut dyn FnMut(&[Vec<Datum>]) -> Flow) -> Flow;
+
+    /// In a game that [is scored](Outline::is_scored), this is asked in place of `moves`. It visits
+    /// what each move earns, and the position that it leaves.
+    fn scored_moves(
+        &self,
+        _from: &[Datum],
+        _visit: &mut dyn FnMut(BigInt, &[Datum]) -> Flow,
+    ) -> Flow {
+        Err(InputError::new("a scored game must define `scored_moves`").into_fault().into())
+    }
 
     /// Whether these arguments are a position. Moves to others are dropped.
     fn legal(&self, _position: &[Datum]) -> Result<bool, Stop> {

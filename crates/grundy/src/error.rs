@@ -73,6 +73,11 @@ impl InputError {
         self
     }
 
+    /// For a fault that shows only once solving has begun.
+    pub(crate) fn into_fault(self) -> Stop {
+        Stop::Fault(std::sync::Arc::new(self))
+    }
+
     /// What is wrong, in one line.
     pub fn message(&self) -> &str {
         &self.0.message

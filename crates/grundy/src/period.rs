@@ -19,7 +19,7 @@ impl Solver {
     pub fn period(&self, game: &Game, limit: u64) -> Result<Periodicity, Error> {
         if !self.has_values(game) {
             let error = InputError::new(
-                "a period is one of Grundy values, and there are none under misère play or with `terminal`",
+                "a period is one of Grundy values, and there are none under misère play, or with `terminal` or `Score`",
             );
             return Err(error.help("`table` lists the outcomes").into());
         }

@@ -10,7 +10,7 @@ use crate::game::{Game, Position, State};
 use crate::games;
 use crate::input::Text;
 use crate::methods::Effort;
-use crate::planner::Planner;
+use crate::planner::{Planner, check_scored};
 use crate::settings::Settings;
 use crate::target::Target;
 
@@ -92,9 +92,16 @@ impl Solver {
     }
 
     /// Whether the game has Grundy values as it is played here. Misère play has none, and nor has a
-    /// rule file with a `terminal` function.
+    /// rule file with a `terminal` function or with `Score`.
     pub fn has_values(&self, game: &Game) -> bool {
-        self.convention_of(game) == Convention::Normal && !game.facts().has_verdicts
+        let facts = game.facts();
+        self.convention_of(game) == Convention::Normal && !facts.has_verdicts && !facts.is_scored
+    }
+
+    /// What a table of the game holds if `wanted` is asked for: outcomes alone, unless the game has
+    /// Grundy values or leads.
+    pub fn attainable_target(&self, game: &Game, wanted: Target) -> Target {
+        if self.has_values(game) || game.is_scored() { wanted } else { Target::Outcome }
     }
 
     pub(crate) fn convention_of(&self, game: &Game) -> Convention {
@@ -138,6 +145,7 @@ impl Solver {
                     .error(format!("{game} has a `terminal` function, so it joins no sum"))
                     .into());
             } else {
+                check_scored(&position, self.settings.convention)?;
                 return Ok(position);
             }
         }
@@ -219,6 +227,7 @@ impl Solver {
 
     pub(crate) fn read_game(&mut self, text: &mut Text) -> Result<Game, Error> {
         let game = self.find_game(text)?;
+        check_scored(&Position::of(&game, Vec::new()), self.settings.convention)?;
         self.admit(&game, &[])?;
         Ok(game)
     }

@@ -2,13 +2,22 @@
 
 use std::io::{self, Write};
 
-use grundy::{Batch, BatchForm, Case, Detail, Game, Solver};
+use grundy::{Batch, BatchForm, Case, Detail, Game, Outcome, Solver};
 
 use super::solve::{KEYS, detail};
 use crate::arguments::Solve;
 use crate::ending::Shortfall;
 use crate::signals;
 use crate::terminal::Terminal;
+
+/// What is written for each case.
+#[derive(Clone, Copy)]
+enum Answer {
+    Outcome,
+    /// The lead, or else the outcome and the remoteness.
+    Number(Detail),
+    Whole(Detail),
+}
 
 pub fn run(
     arguments: &Solve,
@@ -18,7 +27,14 @@ pub fn run(
     let game = super::read(&arguments.words, KEYS, solver, terminal, Solver::game)?;
     let form = if arguments.count_first { BatchForm::CountFirst } else { BatchForm::Lines };
     let is_detailed = terminal.json || arguments.explain || arguments.line || arguments.all_moves;
-    let detail = is_detailed.then(|| detail(arguments));
+    let form_of_answer = match detail(arguments) {
+        detail if is_detailed => Answer::Whole(detail),
+        mut detail if arguments.remoteness || (game.is_scored() && !arguments.outcome) => {
+            detail.moves = 0;
+            Answer::Number(detail)
+        }
+        _ => Answer::Outcome,
+    };
     let budget = solver.settings().budget.clone();
     let mut meter = budget.meter("positions");
     let mut batch = Batch::new(io::stdin(), form, &game);
@@ -33,7 +49,7 @@ pub fn run(
             batch.next_case()
         };
         let Some(case) = next? else { break };
-        match answer(&case, &game, detail, solver, terminal) {
+        match answer(&case, &game, form_of_answer, solver, terminal) {
             Ok(()) => {}
             Err(Shortfall::BadInput(message)) => {
                 bad_cases += 1;
@@ -58,11 +74,11 @@ pub fn run(
 fn answer(
     case: &Case,
     game: &Game,
-    detail: Option<Detail>,
+    form: Answer,
     solver: &mut Solver,
     terminal: &mut Terminal,
 ) -> Result<(), Shortfall> {
-    let Some(detail) = detail else {
+    let (Answer::Number(detail) | Answer::Whole(detail)) = form else {
         let outcome = case.outcome(game, solver);
         let word = match &outcome {
             Ok(outcome) => outcome.as_str(),
@@ -74,11 +90,26 @@ fn answer(
         return Ok(outcome.map(drop)?);
     };
     match case.solve(game, solver, detail) {
+        Ok(solution) if matches!(form, Answer::Number(_)) => {
+            match (&solution.lead, solution.outcome, solution.remoteness) {
+                (Some(lead), ..) => writeln!(terminal, "{lead}")?,
+                (_, Some(outcome), Some(length)) => writeln!(terminal, "{outcome} {length}")?,
+                (_, Some(Outcome::Draw), _) => writeln!(terminal, "draw")?,
+                _ => {
+                    writeln!(terminal, "unknown")?;
+                    return solution.stop.map_or(Ok(()), |stop| Err(stop.into()));
+                }
+            }
+            Ok(())
+        }
         Ok(solution) => {
             terminal.answer(&solution)?;
             solution
                 .stop
-                .filter(|_| solution.outcome.is_none())
+                .filter(|_| {
+                    solution.outcome.is_none()
+                        || (detail.remoteness && solution.remoteness.is_none())
+                })
                 .map_or(Ok(()), |stop| Err(stop.into()))
         }
         Err(error) if terminal.json => {

@@ -26,7 +26,8 @@ pub fn run(
         Some(stop) => return Err(Shortfall::Partial(stop)),
         None => {}
     }
-    if !terminal.json && !solution.moves_complete && solution.outcome == Some(Outcome::Win) {
+    let has_moves = solution.outcome == Some(Outcome::Win) || position.game().is_scored();
+    if !terminal.json && !solution.moves_complete && has_moves {
         if solution.moves.len() < detail.moves && !arguments.guess {
             terminal.remark(
                 "note",
@@ -48,5 +49,6 @@ pub fn detail(arguments: &Solve) -> Detail {
     detail.search = arguments.search;
     detail.explain = arguments.explain;
     detail.line = arguments.line;
+    detail.remoteness = arguments.remoteness;
     detail
 }

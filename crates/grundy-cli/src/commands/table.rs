@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use grundy::{Error, Row, Solver, Target};
+use grundy::{Error, Row, Solver};
 
 use super::table_formats;
-use crate::arguments::Table;
+use crate::arguments::{Table, target};
 use crate::ending::Shortfall;
 use crate::terminal::Terminal;
 
@@ -22,11 +22,7 @@ pub fn run(
         &["position", "outcome", "grundy"]
     };
     let table = super::read(&arguments.words, keys, solver, terminal, Solver::table)?;
-    let target = if arguments.outcome || !solver.has_values(table.game()) {
-        Target::Outcome
-    } else {
-        Target::Grundy
-    };
+    let target = solver.attainable_target(table.game(), target(arguments.outcome));
     if arguments.summary {
         let summary = solver.summary(&table, target)?;
         terminal.answer(&summary)?;

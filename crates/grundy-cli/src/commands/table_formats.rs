@@ -33,8 +33,8 @@ pub fn choose<'a>(
     };
     Ok(match format {
         Format::Text if fits_grid(table.sizes()) => Box::new(Grid::new(table, target, out)),
-        Format::Text => Box::new(Columns::new(table, Extra::of(target), out)?),
-        Format::Csv => Box::new(Csv::new(table, Extra::Grundy, out)?),
+        Format::Text => Box::new(Columns::new(table, Extra::of(table, target), out)?),
+        Format::Csv => Box::new(Csv::new(table, Extra::of(table, Target::Grundy), out)?),
         Format::Bfile if table.ranges().len() == 1 => {
             Box::new(BFile { target, passed: None, table: table.clone(), out })
         }
@@ -66,12 +66,17 @@ pub fn choose_for_genus<'a>(
 enum Extra {
     Nothing,
     Grundy,
+    Lead,
     Genus,
 }
 
 impl Extra {
-    fn of(target: Target) -> Self {
-        if target == Target::Grundy { Self::Grundy } else { Self::Nothing }
+    fn of(table: &Table, target: Target) -> Self {
+        match target {
+            Target::Grundy if table.game().is_scored() => Self::Lead,
+            Target::Grundy => Self::Grundy,
+            Target::Outcome => Self::Nothing,
+        }
     }
 
     /// The heading and the width of each column.
@@ -79,6 +84,7 @@ impl Extra {
         match self {
             Self::Nothing => &[],
             Self::Grundy => &[("grundy", 6)],
+            Self::Lead => &[("lead", 6)],
             Self::Genus => &[("genus", 8), ("kind", 4)],
         }
     }
@@ -107,8 +113,13 @@ fn arguments(row: &Row) -> Vec<String> {
     }
 }
 
+/// The Grundy value or the lead.
+fn value(row: &Row) -> Option<String> {
+    row.grundy().map(ToString::to_string).or_else(|| Some(row.lead()?.to_string()))
+}
+
 fn value_or(row: &Row, missing: &str) -> String {
-    row.grundy().map_or_else(|| missing.to_owned(), ToString::to_string)
+    value(row).unwrap_or_else(|| missing.to_owned())
 }
 
 struct Json<'a>(&'a mut Terminal);
@@ -268,8 +279,8 @@ impl RowFormat for BFile<'_> {
             return Err(refusal(format!("{} is no position, so it leaves a gap", start + passed)));
         }
         self.passed = offset.checked_add(1);
-        let term = match (self.target, row.grundy(), row.outcome()) {
-            (_, Some(value), _) => value.to_string(),
+        let term = match (self.target, value(row), row.outcome()) {
+            (_, Some(value), _) => value,
             (_, _, Outcome::Draw) => return Err(refusal(format!("{} is a draw", row.position()))),
             (Target::Outcome, _, outcome) => u8::from(outcome == Outcome::Win).to_string(),
             (_, _, outcome) => {

@@ -70,3 +70,14 @@ fn each_answer_comes_before_the_next_line_is_sent() {
     }
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_scored_game_gives_leads_and_remoteness_follows_the_outcome() {
+    let answers = |arguments: &str| run_with_input(arguments, b"0\nx\n4\n").stdout;
+    assert_eq!(answers("solve examples/keep_the_stones.py --batch"), "0\nerror\n4\n");
+    assert_eq!(
+        answers("solve examples/keep_the_stones.py --batch --outcome"),
+        "draw\nerror\nwin\n"
+    );
+    assert_eq!(answers("solve bash:2 --batch --remoteness"), "loss 0\nerror\nwin 3\n");
+}

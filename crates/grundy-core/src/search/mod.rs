@@ -2,6 +2,7 @@
 //! fixed depth.
 
 mod index;
+mod leads;
 mod loopy;
 mod nimber;
 mod outcomes;
@@ -10,6 +11,7 @@ mod sums;
 mod values;
 
 pub(crate) use index::Index;
+pub use leads::{Cycle, LeadSearch};
 pub use loopy::LoopySearch;
 pub use nimber::{
     BitTable, Fact, HashTable, Known, PackedGame, PackedSearch, PackedVisit, Question,

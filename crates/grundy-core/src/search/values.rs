@@ -11,7 +11,7 @@ const END_OF_OPTION: u32 = u32::MAX;
 
 /// Past this many waiting options, a position forgets its own and lists them again later. A deep
 /// game with many moves would otherwise take quadratic memory.
-const MOST_WAITING: usize = 1 << 24;
+pub(super) const MOST_WAITING: usize = 1 << 24;
 
 /// A memoised depth-first search. Give every call the same game.
 ///

@@ -195,6 +195,8 @@ pub(crate) fn function(
 pub(crate) fn rules(file: &RuleFile, layout: &Layout, budget: &Budget) -> refusal::Result<Rules> {
     if file.has_settings() {
         return inexact("a global that `start` or `positions` may change");
+    } else if file.is_scored() {
+        return inexact("a `Score`");
     }
     let (globals, mut faults) = (Globals::of(file.module()), Vec::new());
     let mut reader = Reader::new(&globals, layout, budget, false);

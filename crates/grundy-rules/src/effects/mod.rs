@@ -131,7 +131,7 @@ fn parts(value: &Value) -> Vec<Value> {
         all.into_iter().filter(|it| !is_atom(it)).cloned().collect()
     }
     match (value, value.as_object()) {
-        (Value::Tuple(items) | Value::Sum(items), _) => kept(items.iter()),
+        (Value::Tuple(items) | Value::Sum(items) | Value::Score(items), _) => kept(items.iter()),
         (Value::List(items), _) => kept(items.borrow().iter()),
         (Value::Deque(deque), _) => kept(&deque.borrow().items),
         (Value::Set(set) | Value::Frozen(set), _) => kept(set.borrow().keys()),

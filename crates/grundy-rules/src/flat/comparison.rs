@@ -1,6 +1,6 @@
 //! Compares what the compiled rules say of a position with what the interpreter says.
 
-use grundy_core::{Budget, Flow, Game, Halt, Stop};
+use grundy_core::{Budget, Flow, Game, Halt, Points, Stop};
 
 use super::runtime::{Bail, Flat, Runtime};
 use crate::{Position, RuleFile};
@@ -19,14 +19,17 @@ pub fn agree(
     let (budget, original) = (&budget.unrationed(), &Position::from_encoding(position));
     let options = || {
         let mut options = Vec::new();
-        let visit = &mut |parts: &[&[u8]]| {
-            keep(&mut options, parts.iter().map(|part| Position::from_encoding(part)).collect())
+        let visit = &mut |points: &Points, parts: &[&[u8]]| {
+            let parts = parts.iter().map(|part| Position::from_encoding(part));
+            keep(&mut options, (points.clone(), parts.collect()))
         };
         runtime.options(position, &mut 0, visit)?.map(|()| options).map_err(|_| Bail)
     };
     let original_options = || {
         let mut options = Vec::new();
-        let flow = file.options(original, budget, &mut |parts| keep(&mut options, parts.to_vec()));
+        let flow = file.scored_options(original, budget, &mut |points, parts| {
+            keep(&mut options, (points.clone(), parts.to_vec()))
+        });
         grundy_core::finished(flow).map(|_| options)
     };
     Ok(alike(runtime, || runtime.is_legal(position), || file.is_legal(original, budget))?
@@ -35,7 +38,9 @@ pub fn agree(
         && alike(runtime, options, original_options)?)
 }
 
-fn keep(options: &mut Vec<Vec<Position>>, option: Vec<Position>) -> Flow {
+type Move = (Points, Vec<Position>);
+
+fn keep(options: &mut Vec<Move>, option: Move) -> Flow {
     options.push(option);
     if options.len() < MOST_OPTIONS { Ok(()) } else { Err(Halt::Enough) }
 }

@@ -136,6 +136,7 @@ impl<'a> Constants<'a> {
                     (self.value(start)?, self.value(stop)?, self.value(step)?);
                 self.runtime.range(start, stop, step)
             }
+            Value::Score(items) => self.object(tag::SCORE, items.iter()),
             Value::Sum(parts) => self.object(tag::SUM, parts.iter()),
             Value::Cell(cell) => self.object(tag::CELL, [&*cell.borrow()]),
             Value::Function(closure) => self.closure(closure),

@@ -36,6 +36,7 @@ pub struct Program {
 #[derive(Default)]
 pub struct Closures {
     pub arity: usize,
+    pub is_scored: bool,
     pub moves: Option<Word>,
     pub legal: Option<Word>,
     pub terminal: Option<Word>,
@@ -145,6 +146,7 @@ impl Closures {
         };
         Ok(Self {
             arity: file.arguments().len(),
+            is_scored: file.is_scored(),
             moves: closure(Some(&file.rules.moves))?,
             legal: closure(file.rules.legal.as_ref())?,
             terminal: closure(file.rules.terminal.as_ref())?,

@@ -1,8 +1,7 @@
 //! What a game is asked about a position, answered by the compiled rules. It follows
 //! [`options`](crate::options), and bails wherever that has a complaint.
 
-use grundy_core::search::PackedVisit;
-use grundy_core::{Flow, Outcome};
+use grundy_core::{Flow, Outcome, Points};
 use smallvec::SmallVec;
 
 use super::runtime::{Bail, Flat, Runtime, Words, require};
@@ -39,7 +38,12 @@ impl Runtime {
     }
 
     /// `visited` counts the visits, for the interpreter to go on after a bail.
-    pub fn options(&self, position: &[u8], visited: &mut usize, visit: PackedVisit) -> Flat<Flow> {
+    pub fn options(
+        &self,
+        position: &[u8],
+        visited: &mut usize,
+        visit: &mut impl FnMut(&Points, &[&[u8]]) -> Flow,
+    ) -> Flat<Flow> {
         let arguments = self.arguments(position)?;
         if self.decree(&arguments)?.is_some() {
             return Ok(Ok(()));
@@ -49,16 +53,17 @@ impl Runtime {
         let search = self.find(moves.given().unwrap_or(Word::EMPTY), |next| {
             parts.bytes.clear();
             parts.ends.clear();
+            let (points, next) = self.split_score(next)?;
             if !self.push_parts(next, &mut parts)? {
                 return Ok(false);
             }
             let answer = if parts.ends.len() == 1 {
-                visit(&[&parts.bytes[..parts.ends[0]]])
+                visit(&points, &[&parts.bytes[..parts.ends[0]]])
             } else {
-                require(self.program.rules.terminal.is_none())?;
+                require(self.program.rules.terminal.is_none() && !self.program.rules.is_scored)?;
                 let starts = [0].iter().chain(&parts.ends);
                 let all = starts.zip(&parts.ends).map(|(&start, &end)| &parts.bytes[start..end]);
-                visit(&all.collect::<SmallVec<[_; 8]>>())
+                visit(&points, &all.collect::<SmallVec<[_; 8]>>())
             };
             *visited += 1;
             Ok(answer.map_err(|halt| flow = Err(halt)).is_err())
@@ -74,6 +79,15 @@ impl Runtime {
             arguments.push(self.decode(&mut reader)?);
         }
         Ok(arguments)
+    }
+
+    #[inline(always)]
+    fn split_score(&self, next: Word) -> Flat<(Points, Word)> {
+        if next.tag() != tag::SCORE {
+            return Ok((Points::ZERO, next));
+        }
+        require(self.program.rules.is_scored)?;
+        Ok((self.at(next, 0).small().ok_or(Bail)?.into(), self.at(next, 1)))
     }
 
     /// False if a part is illegal.

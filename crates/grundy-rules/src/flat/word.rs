@@ -46,6 +46,8 @@ pub mod tag {
     pub const MODULE: u8 = 41;
     /// The length tells the marks apart. Rules never see one.
     pub const MARK: u8 = 43;
+    /// An integer, and a position.
+    pub const SCORE: u8 = 45;
 }
 
 /// Characters from here on are left to the interpreter. Board and chess symbols lie below.

@@ -126,7 +126,7 @@ fn extreme(vm: &Vm, given: Arguments, better: Ordering) -> Result<Value> {
 
 fn class_name(class: &Builtin) -> Option<&'static str> {
     let name = class.name.strip_prefix("collections.");
-    name.or((class.name == "grundy.Sum").then_some("Sum"))
+    name.or(class.name.strip_prefix("grundy.").filter(|name| matches!(*name, "Sum" | "Score")))
         .or(super::is_type(class).then_some(class.name))
 }
 

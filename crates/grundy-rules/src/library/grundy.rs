@@ -16,6 +16,14 @@ const MOST_NIMBER_BITS: u64 = 1 << 12;
 
 pub static TABLE: &[Builtin] = &[
     builtin("grundy.Sum", 0, ANY, |_, given| Ok(Value::Sum(Heap::new(copied(&given))))),
+    builtin("grundy.Score", 0, 2, |_, given| {
+        let (points, position) = (given.required(0, "points")?, given.required(1, "position")?);
+        if !points.is_integer() {
+            raise!(TypeError, "the points of a Score are an integer, not {}", points.type_name());
+        }
+        Ok(Value::Score(Heap::new(copied(&[integer::plain(points)?, position.copy()]))))
+    })
+    .with(&["points", "position"]),
     builtin("grundy.xor", 1, 1, |vm, given| fold(vm, Operator::Xor, &Value::Int(0), &given[0])),
     builtin("grundy.v2", 1, 1, |_, given| match integer::required(&given[0])?.trailing_zeros() {
         Some(zeros) => Ok(Value::Int(zeros as i64)),

@@ -91,7 +91,7 @@ fn is_immutable_within(value: &Value, effort: &mut usize) -> bool {
         *effort > 0 && (&mut values).all(|value| is_immutable_within(value, effort))
     };
     crate::stack::with_room(|| match value {
-        Value::Tuple(items) | Value::Sum(items) => all(&mut items.iter()),
+        Value::Tuple(items) | Value::Sum(items) | Value::Score(items) => all(&mut items.iter()),
         Value::Frozen(set) => all(&mut set.borrow().keys()),
         Value::Function(closure) => {
             closure.cells.is_empty() && all(&mut closure.defaults.iter().map(|(_, value)| value))

@@ -156,6 +156,8 @@ impl RuleFile {
     ) -> Result<Option<PlacementForm>> {
         if let Some(terminal) = &self.rules.terminal {
             return Err(Refusal::because("`terminal` decides some positions").at(&terminal.span));
+        } else if self.is_scored() {
+            return refuse("moves earn points");
         } else if self.difference().is_some() {
             return refuse(DIFFERS);
         } else if root.arguments().iter().all(|it| matches!(it, Datum::Int(_))) && !self.has_bits()

@@ -94,6 +94,7 @@ impl Printer<'_, '_> {
             Value::Float(number) => self.push(&float::repr(number.get())),
             Value::Text(text) => self.push(&quoted(text.as_str())),
             Value::Tuple(items) => self.list("(", items, if items.len() == 1 { ",)" } else { ")" }),
+            Value::Score(items) => self.list("Score(", items, ")"),
             Value::Sum(parts) => self.list("Sum(", parts, ")"),
             Value::List(items) => {
                 self.once(value, "[...]", |it| it.list("[", &items.borrow(), "]"))

@@ -503,11 +503,11 @@ impl fmt::Display for Check {
             None => writeln!(formatter, "{}.", verdict(self.outcome))?,
         }
         match (&self.witness, &self.grundy, self.outcome) {
-            (Some(Move { text, to }), Some(_), _) => writeln!(
+            (Some(Move { text, to, .. }), Some(_), _) => writeln!(
                 formatter,
                 "A move reaches the formula's value, so that is not the mex: {text}  ->  {to}"
             ),
-            (Some(Move { text, to }), None, _) => {
+            (Some(Move { text, to, .. }), None, _) => {
                 writeln!(formatter, "Winning move: {text}  ->  {to}")
             }
             (None, Some(value), _) => {

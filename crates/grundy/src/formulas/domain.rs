@@ -61,6 +61,9 @@ impl Solver {
 
 impl Domain {
     pub(super) fn new(game: Game, mut ranges: Vec<Range>) -> Result<Self, String> {
+        if game.is_scored() {
+            return Err("rules without `Score`".to_owned());
+        }
         let is_default = ranges.is_empty();
         if is_default {
             let count = (0..=32).find(|&count| games::argument_names(&game, count).is_ok());

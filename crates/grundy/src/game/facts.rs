@@ -10,7 +10,7 @@ use grundy_rules::RuleFile;
 
 use super::{HeapKind, Heaps, Reduction, State, Visit};
 
-/// The default claims nothing, which is true of every game that has normal play and no verdicts.
+/// The default claims nothing, which is true of every game that has normal play, no verdicts and no points.
 #[derive(Default)]
 pub(crate) struct Facts {
     pub cycles: Cycles,
@@ -18,6 +18,9 @@ pub(crate) struct Facts {
     pub is_misere: bool,
     /// Some position may have a [verdict](super::Rules::verdict).
     pub has_verdicts: bool,
+    /// Moves [earn points](super::Rules::scored_options), which decide who wins. Each leaves one
+    /// component. No method or theorem for games that the last move decides holds here.
+    pub is_scored: bool,
     /// The rules may be asked from one thread only.
     pub needs_one_thread: bool,
     /// A component is one number.

@@ -15,7 +15,7 @@ use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use grundy_core::{Budget, Flow, Outcome, Stop};
+use grundy_core::{Budget, Flow, Outcome, Points, ScoredGame, Stop};
 
 pub(crate) use self::board_picture::{BoardPicture, Counter, Counters, Layout, Spot};
 pub(crate) use self::controls::{Controls, LONGEST_SIDE, board, page};
@@ -28,7 +28,7 @@ pub(crate) use self::reduction::{Canonical, Reduction};
 pub(crate) use self::rules::Rules;
 pub use self::sketch::{Cell, Piece, Surface};
 pub(crate) use self::sketch::{Gesture, Sketch};
-pub(crate) use self::state::{Pack, Packed, State, Visit, pack_all, typed};
+pub(crate) use self::state::{Pack, Packed, ScoredVisit, State, Visit, pack_all, typed};
 use crate::error::Error;
 use crate::input::Text;
 
@@ -127,6 +127,21 @@ impl Game {
     /// Reads a position of this game.
     pub fn position(&self, text: &str) -> Result<Position, Error> {
         Ok(Position::of(self, self.notation().read(Text::new(text))?))
+    }
+
+    /// Whether moves earn points. Such a game has leads in place of Grundy values.
+    ///
+    /// ```
+    /// let mut solver = grundy::Solver::default();
+    /// let rules = "from grundy import Score\ndef moves(n): return [Score(n, n - 1)] if n else []";
+    /// solver.set_file("rules.py", rules);
+    /// let position = solver.position("rules.py 5")?;
+    /// assert!(position.game().is_scored());
+    /// assert_eq!(solver.solve(&position, Default::default())?.lead, Some(3.into()));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn is_scored(&self) -> bool {
+        self.facts().is_scored
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -235,5 +250,16 @@ impl grundy_core::Game for OneGame {
 
     fn footprint(&self, state: &State) -> usize {
         state.footprint()
+    }
+}
+
+impl ScoredGame for OneGame {
+    fn scored_options(
+        &self,
+        state: &State,
+        budget: &Budget,
+        visit: &mut impl FnMut(&Points, &State) -> Flow,
+    ) -> Flow {
+        self.0.rules().scored_options(state, budget, &mut |points, parts| visit(points, &parts[0]))
     }
 }

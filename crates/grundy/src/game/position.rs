@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use grundy_core::{Budget, Convention, Flow, Halt, Outcome, Stop, finished};
+use grundy_core::{Budget, Convention, Flow, Halt, Outcome, Points, Stop, finished};
 use grundy_rules::Datum;
+use num_bigint::BigInt;
 use serde::Serialize;
 use smallvec::SmallVec;
 
@@ -117,6 +118,14 @@ impl grundy_core::Game for AnyGame {
 pub(crate) struct Step {
     pub index: usize,
     pub parts: Vec<State>,
+    pub points: Points,
+}
+
+impl Step {
+    /// A move that earns nothing.
+    pub fn new(index: usize, parts: Vec<State>) -> Self {
+        Self { index, parts, points: Points::ZERO }
+    }
 }
 
 /// A move, and where it leads.
@@ -128,6 +137,9 @@ pub struct Move {
     /// The whole next position.
     #[serde(serialize_with = "json::text")]
     pub to: Position,
+    /// What it earns, in a scored game.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "json::optional_text")]
+    pub points: Option<BigInt>,
 }
 
 /// One heap, board or other independent part of a [`Position`].
@@ -194,6 +206,11 @@ impl Position {
             .chain(self.components.iter().map(|component| &component.game))
     }
 
+    /// Whether any game of the sum is scored.
+    pub(crate) fn is_scored(&self) -> bool {
+        self.games().any(Game::is_scored)
+    }
+
     /// Misère play, if `usual` is or any game of the sum asks for it.
     pub(crate) fn convention(&self, usual: Convention) -> Convention {
         if self.games().any(|game| game.facts().is_misere) { Convention::Misere } else { usual }
@@ -235,8 +252,8 @@ impl Position {
     /// Visits every move.
     pub(crate) fn steps(&self, budget: &Budget, visit: &mut dyn FnMut(Step) -> Flow) -> Flow {
         self.components.iter().enumerate().try_for_each(|(index, component)| {
-            component.rules().options(&component.state, budget, &mut |parts| {
-                visit(Step { index, parts: parts.to_vec() })
+            component.rules().scored_options(&component.state, budget, &mut |points, parts| {
+                visit(Step { index, parts: parts.to_vec(), points: points.clone() })
             })
         })
     }
@@ -263,12 +280,15 @@ impl Position {
     pub(crate) fn describe(&self, step: &Step) -> Move {
         let component = &self.components[step.index];
         let label = component.game.notation().label(&component.state, &step.parts);
-        let text = if self.components.len() == 1 {
+        let points = component.game.is_scored().then(|| BigInt::from(&step.points));
+        let text = if let Some(points) = &points {
+            format!("score {points} and {label}")
+        } else if self.components.len() == 1 {
             label
         } else {
             format!("{}: {label}", self.place(step.index))
         };
-        Move { text, to: self.after(step) }
+        Move { text, to: self.after(step), points }
     }
 }
 

@@ -1,16 +1,21 @@
 //! What a game is: its moves, and where it ends.
 
 use grundy_core::search::{PackedVisit, lending};
-use grundy_core::{Budget, Flow, Halt, Outcome, Stop, finished};
+use grundy_core::{Budget, Flow, Halt, Outcome, Points, Stop, finished};
 
-use super::{State, Visit};
+use super::{ScoredVisit, State, Visit};
 
 /// The rules of one game with its parameters. They compute no values, and remember none.
 pub(crate) trait Rules: Send + Sync + 'static {
     /// Visits the components that each move leaves.
     fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow;
 
-    /// The same on [bytes](State::bytes), for rules that need not make a state for each option.
+    /// The same, with what each move earns. That is 0 unless the game is scored.
+    fn scored_options(&self, state: &State, budget: &Budget, visit: ScoredVisit) -> Flow {
+        self.options(state, budget, &mut |parts| visit(&Points::ZERO, parts))
+    }
+
+    /// The options on [bytes](State::bytes), for rules that need not make a state for each option.
     fn packed_options(&self, state: &[u8], budget: &Budget, visit: PackedVisit) -> Flow {
         self.options(&State::from_bytes(state), budget, &mut lending(State::bytes, visit))
     }

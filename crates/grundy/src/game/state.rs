@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::Flow;
+use grundy_core::{Flow, Points};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use smallvec::SmallVec;
@@ -22,6 +22,9 @@ enum Bytes {
 
 /// Receives the components that each move leaves.
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[State]) -> Flow;
+
+/// Receives what each move earns, too.
+pub(crate) type ScoredVisit<'a> = &'a mut dyn FnMut(&Points, &[State]) -> Flow;
 
 pub(crate) type Packed = SmallVec<[u8; 64]>;
 

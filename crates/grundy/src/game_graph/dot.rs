@@ -4,14 +4,15 @@ use grundy_core::Outcome;
 
 use super::{BLUE, GREY, GameGraph, Node};
 
-const LEGEND: &str =
-    "G: Grundy value. Dark: loss. Round: draw. Dashed: moves not shown. Thick: winning move.";
+const LEGEND: &str = "Dark: loss. Round: draw. Dashed: moves not shown.";
 
 impl GameGraph {
     /// The graph as a DOT file, for Graphviz to lay out.
     pub fn dot(&self) -> String {
+        let values = if self.best.is_some() { "" } else { "G: Grundy value. " };
+        let legend = format!("{values}{LEGEND} Thick: {}.", self.marked_move());
         let mut dot = format!(
-            "digraph game {{\n  label=\"{}\\n{LEGEND}\";\n  labelloc=t;\n  node [shape=box];\n",
+            "digraph game {{\n  label=\"{}\\n{legend}\";\n  labelloc=t;\n  node [shape=box];\n",
             escaped(&self.title)
         );
         for (index, node) in self.nodes.iter().enumerate() {

@@ -55,7 +55,11 @@ fn canonical(game: &Game, parts: Vec<State>, budget: &Budget) -> Result<Vec<Stat
     for state in parts {
         let text = game.notation().write(&state);
         let component = Component { game: game.clone(), state };
-        if text != "0" || game.facts().has_verdicts || component.has_move(budget)? {
+        if text != "0"
+            || game.facts().has_verdicts
+            || game.is_scored()
+            || component.has_move(budget)?
+        {
             kept.push(((text.len(), text), component.state));
         }
     }

@@ -7,7 +7,7 @@ mod layout;
 mod svg;
 mod text;
 
-use grundy_core::{Convention, Outcome, Value};
+use grundy_core::{Convention, Outcome, Stop, Value, finished};
 
 use crate::error::Error;
 use crate::game::Position;
@@ -40,6 +40,8 @@ pub struct GameGraph {
     nodes: Vec<Node>,
     /// In order of their sources.
     edges: Vec<Edge>,
+    /// In a scored game: the moves that keep the lead.
+    best: Option<Vec<Edge>>,
 }
 
 #[derive(Clone, Debug)]
@@ -69,17 +71,26 @@ impl GameGraph {
         crate::plot::svg_to_png(&self.svg())
     }
 
+    /// Whether the move wins or, in a scored game, is a best one.
     fn is_winning(&self, edge: Edge) -> bool {
-        self.nodes[edge.to].value.outcome() == Some(Outcome::Loss)
+        match &self.best {
+            Some(best) => best.contains(&edge),
+            None => self.nodes[edge.to].value.outcome() == Some(Outcome::Loss),
+        }
+    }
+
+    fn marked_move(&self) -> &'static str {
+        if self.best.is_some() { "best move" } else { "winning move" }
     }
 }
 
 impl Node {
-    /// The Grundy value, or else the outcome.
+    /// The Grundy value or the lead, or else the outcome.
     fn caption(&self) -> String {
-        match self.value.nimber() {
-            Some(value) => format!("G = {value}"),
-            None => self.value.outcome().map_or("unknown", Outcome::as_str).to_owned(),
+        match &self.value {
+            Value::Nimber(value) => format!("G = {value}"),
+            Value::Lead(lead) => format!("lead {lead}"),
+            _ => self.value.outcome().map_or("unknown", Outcome::as_str).to_owned(),
         }
     }
 
@@ -120,6 +131,21 @@ impl Solver {
         if let Some(depth) = depth.filter(|_| nodes.iter().any(|node| node.is_cut_off)) {
             title += &format!(", to depth {depth}");
         }
-        Ok(GameGraph { title, nodes, edges })
+        let positions: Vec<_> = reached.iter().map(|node| node.position(position)).collect();
+        let best = position.is_scored().then(|| self.best_edges(&positions)).transpose()?;
+        Ok(GameGraph { title, nodes, edges, best })
+    }
+
+    fn best_edges(&mut self, positions: &[Position]) -> Result<Vec<Edge>, Stop> {
+        let ((planner, budget), mut best) = (self.working(), Vec::new());
+        for (from, position) in positions.iter().enumerate() {
+            finished(planner.visit_best_steps(position, budget, &mut |step| {
+                let next = position.after(&step);
+                let to = positions.iter().position(|other| *other == next);
+                best.extend(to.map(|to| Edge { from, to }));
+                Ok(())
+            }))?;
+        }
+        Ok(best)
     }
 }

@@ -60,7 +60,10 @@ impl GameGraph {
         for (outcome, meaning) in [
             (Some(Outcome::Win), "the player to move wins"),
             (Some(Outcome::Loss), "the player to move loses"),
-            (Some(Outcome::Draw), "a draw: play never ends"),
+            (
+                Some(Outcome::Draw),
+                if self.best.is_some() { "a draw" } else { "a draw: play never ends" },
+            ),
         ] {
             if self.nodes.iter().any(|node| node.value.outcome() == outcome) {
                 rows.push((swatch(outcome, false), meaning));
@@ -69,7 +72,7 @@ impl GameGraph {
         if self.nodes.iter().any(|node| node.is_cut_off) {
             rows.push((swatch(None, true), "has moves that are not shown"));
         }
-        for (is_winning, meaning) in [(true, "winning move"), (false, "other move")] {
+        for (is_winning, meaning) in [(true, self.marked_move()), (false, "other move")] {
             if self.edges.iter().any(|&edge| self.is_winning(edge) == is_winning) {
                 rows.push((arrow("M0 8H22", (22.0, 8.0), (30.0, 8.0), is_winning), meaning));
             }

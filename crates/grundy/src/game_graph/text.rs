@@ -33,7 +33,11 @@ impl fmt::Display for GameGraph {
                 writeln!(formatter, "{}", line.trim_end())?;
             }
         }
-        write!(formatter, "\nOutcomes are for the player to move. ! marks a winning move.")?;
+        write!(
+            formatter,
+            "\nOutcomes are for the player to move. ! marks a {}.",
+            self.marked_move()
+        )?;
         if self.nodes.iter().any(|node| node.value.nimber().is_some()) {
             write!(formatter, " G is the Grundy value.")?;
         }

@@ -60,6 +60,8 @@ pub(crate) enum Derivation {
     Quotient(Product),
     /// Only this component has a move, and who wins it was found without its value.
     Alone(usize),
+    /// The lead of a scored game was found.
+    Lead,
     /// Search over the whole sum.
     Search,
 }

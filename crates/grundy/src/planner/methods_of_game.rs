@@ -9,8 +9,8 @@ use crate::checkpoint::Resumed;
 use crate::error::Error;
 use crate::game::{Cycles, Game, State, Visit};
 use crate::methods::{
-    Attempt, Effort, Evaluation, Filling, Goal, METHODS, Method, Observed, ProvedFormula, Start,
-    Task,
+    Attempt, Effort, Evaluation, Filling, Goal, Method, Observed, ProvedFormula, Start, Task,
+    candidates,
 };
 use crate::periodicity::Periodicity;
 use crate::settings::Engine;
@@ -35,7 +35,7 @@ impl MethodsOfGame {
             let method = start(game, engine)?;
             Some(Slot { name, method, is_proved_formula: false, record: Record::default() })
         };
-        let slots = METHODS.iter().filter_map(slot).collect();
+        let slots = candidates(game).iter().filter_map(slot).collect();
         Self { game: game.clone(), engine, slots, observed: Observed::default() }
     }
 
@@ -128,7 +128,7 @@ impl MethodsOfGame {
                 Value::Nimber(value) if value == *target => visit(parts),
                 Value::Nimber(_) | Value::Loopy(_) => Ok(()),
                 Value::Outcome(outcome) if target.is_zero() && outcome != Outcome::Loss => Ok(()),
-                Value::Outcome(_) | Value::Unknown => Err(Halt::Enough),
+                Value::Outcome(_) | Value::Lead(_) | Value::Unknown => Err(Halt::Enough),
             }
         })
     }

@@ -6,10 +6,11 @@ mod moves;
 mod normal;
 mod proving;
 mod record;
+mod scored;
 mod turns;
 
 use grundy_core::search::{SumSearch, Verdict};
-use grundy_core::{Budget, Convention, Flow, Nimber, Stop, Value};
+use grundy_core::{Budget, Convention, Flow, Nimber, Outcome, Stop, Value};
 use hashbrown::HashMap;
 
 use self::methods_of_game::MethodsOfGame;
@@ -17,10 +18,11 @@ use self::misere::MiserePlay;
 pub(crate) use self::moves::{MOST_MOVES, Wanted};
 pub(crate) use self::proving::{Theorist, analyse_or_prove};
 use self::record::Record;
+pub(crate) use self::scored::check_scored;
 use crate::basis::Basis;
 use crate::game::{AnyGame, Component, Game, Position, Visit};
 use crate::methods::misere::{NormalPlay, as_nim, nim_heaps};
-use crate::methods::{Analysis, Derivation, Effort, Evaluation, Goal};
+use crate::methods::{Analysis, Derivation, Effort, Evaluation, Goal, Remoteness};
 use crate::settings::Engine;
 
 pub(crate) struct Planner {
@@ -31,6 +33,8 @@ pub(crate) struct Planner {
     whole_sums: HashMap<Convention, SumSearch<Component>>,
     whole_sum_record: Record,
     failed_proofs: proving::FailedProofs,
+    /// For the last position whose length of play was asked.
+    remoteness: Option<Remoteness>,
 }
 
 /// The methods of each game that has been asked about.
@@ -82,6 +86,7 @@ impl Planner {
             whole_sums: HashMap::new(),
             whole_sum_record: Record::default(),
             failed_proofs: Default::default(),
+            remoteness: None,
         }
     }
 
@@ -124,6 +129,25 @@ impl Planner {
         }
     }
 
+    /// The lengths of all play from the position, and its own. A draw has none.
+    pub fn remoteness(
+        &mut self,
+        position: &Position,
+        budget: &Budget,
+    ) -> Result<(&Remoteness, Option<u32>), Stop> {
+        let convention = position.convention(self.convention);
+        let lengths = match self.remoteness.take() {
+            Some(kept) if kept.at(position, convention, budget)?.is_some() => kept,
+            other => {
+                drop(other);
+                Remoteness::of(position, convention, budget)?
+            }
+        };
+        let own = lengths.at(position, convention, budget)?;
+        let length = own.filter(|(outcome, _)| *outcome != Outcome::Draw).map(|(_, length)| length);
+        Ok((self.remoteness.insert(lengths), length))
+    }
+
     /// A line for each method that has done anything, game by game.
     pub fn report(&self) -> Vec<String> {
         let mut games: Vec<_> = self.games.methods.iter().collect();
@@ -140,6 +164,9 @@ impl Planner {
         effort: Effort,
         budget: &Budget,
     ) -> Result<Analysis, Stop> {
+        if position.is_scored() {
+            return self.analyse_scored(position, budget);
+        }
         let convention = position.convention(self.convention);
         let has_verdicts = position.games().any(|game| game.facts().has_verdicts);
         let has_values = convention == Convention::Normal && !has_verdicts;

@@ -21,7 +21,7 @@ pub(crate) struct Wanted {
 }
 
 impl Planner {
-    /// Winning moves of a won position, and whether those are all.
+    /// Winning moves of a won position, or the best moves of a scored one, and whether those are all.
     pub fn winning_steps(
         &mut self,
         position: &Position,
@@ -31,7 +31,8 @@ impl Planner {
     ) -> (Vec<Step>, bool) {
         let most = wanted.most.min(MOST_MOVES);
         // Among cycles, the move that makes progress could be any of them.
-        let is_ranked = wanted.must_progress || self.has_cycles(position);
+        let is_ranked =
+            !position.is_scored() && (wanted.must_progress || self.has_cycles(position));
         let sought = if is_ranked { MOST_MOVES } else { most };
         let (mut lease, mut meter) = (budget.lease(), budget.meter("moves"));
         let (mut steps, mut seen) = (Vec::new(), HashSet::new());
@@ -84,9 +85,10 @@ impl Planner {
                 let Component { game, state } = &position.components[index];
                 let goal = Goal::Outcome(position.convention(self.convention));
                 let task = Task::new(state, goal, effort, budget);
-                let visit = &mut |parts: &[_]| visit(Step { index, parts: parts.to_vec() });
+                let visit = &mut |parts: &[_]| visit(Step::new(index, parts.to_vec()));
                 games.of(game).quick_moves_to(&task, &Nimber::ZERO, visit)
             }
+            Derivation::Lead => Some(self.visit_best_steps(position, budget, visit)),
             Derivation::Search => None,
         };
         by_theory.unwrap_or_else(|| {

@@ -175,7 +175,7 @@ pub(super) fn winning_steps(
         let mut has_enough = false;
         let methods = games.of(&component.game);
         let flow = methods.moves_to(&component.state, &target, effort, budget, &mut |parts| {
-            visit(Step { index, parts: parts.to_vec() }).inspect_err(|_| has_enough = true)
+            visit(Step::new(index, parts.to_vec())).inspect_err(|_| has_enough = true)
         });
         match flow {
             Err(Halt::Enough) if !has_enough => is_complete = false,

@@ -1,15 +1,16 @@
 //! A game against the computer.
 
 mod opponent;
-mod remoteness;
 mod scene;
+mod score;
 mod screen;
 mod typed;
 
 use std::fmt::Write;
 
 use fastrand::Rng;
-use grundy_core::{Convention, Outcome, Stop};
+use grundy_core::{Convention, Outcome, Points, Stop, Value};
+use num_bigint::BigInt;
 use serde::Serialize;
 
 pub use self::opponent::Level;
@@ -88,6 +89,9 @@ impl Match {
             _ if self.position.games().any(|game| game.facts().has_verdicts) => {
                 "The rules say who has won."
             }
+            _ if self.position.is_scored() => {
+                "Whoever has more points when the moves run out wins."
+            }
             Convention::Normal => "Whoever cannot move loses.",
             Convention::Misere => "Misère play: whoever cannot move wins.",
         }
@@ -98,7 +102,11 @@ impl Match {
         if !self.position.first_steps(1, &solver.settings.budget)?.is_empty() {
             return Ok(None);
         }
-        Ok(Some(match solver.final_outcome(&self.position)? {
+        let outcome = match self.position.is_scored() {
+            true => Points::from(self.margin_after(self.history.len())).outcome(),
+            false => solver.final_outcome(&self.position)?,
+        };
+        Ok(Some(match outcome {
             Outcome::Win => Ending::Won(self.to_move),
             Outcome::Loss => Ending::Won(self.to_move.other()),
             Outcome::Draw => Ending::Drawn,
@@ -124,7 +132,7 @@ impl Match {
         for (index, (before, step)) in
             self.history.iter().enumerate().rev().skip(usize::from(!last_mover_lost)).step_by(2)
         {
-            let Some(outcome) = known_outcome(solver, before)? else {
+            let Some(outcome) = self.known_outcome(index, solver)? else {
                 return Ok(format!(
                     "Move {} and those before it are too hard to solve, so I cannot say where the game was lost.",
                     index + 1
@@ -140,7 +148,7 @@ impl Match {
                 before.describe(step).text
             );
             if let Some(better) = solver.best_step(before, true)?.step {
-                let Move { text: better, to } = before.describe(&better);
+                let Move { text: better, to, .. } = before.describe(&better);
                 let result = if outcome == Outcome::Win { "won" } else { "held the draw" };
                 let _ = write!(text, "\nInstead, `{better}` would have {result}, leaving {to}.");
             }
@@ -168,13 +176,16 @@ impl Match {
             .chain([&self.position])
             .all(|position| seen.insert(&position.components))
     }
-}
 
-/// Who wins, or `None` if a limit hides that.
-fn known_outcome(solver: &mut Solver, position: &Position) -> Result<Option<Outcome>, Stop> {
-    match solver.value(position, Target::Outcome) {
-        Ok((value, _)) => Ok(value.outcome()),
-        Err(stop) if stop.is_local() || matches!(stop, Stop::Time) => Ok(None),
-        Err(stop) => Err(stop),
+    /// Who was winning after so many moves, or `None` if a limit hides that.
+    fn known_outcome(&self, moves: usize, solver: &mut Solver) -> Result<Option<Outcome>, Stop> {
+        match solver.value(&self.history[moves].0, Target::Outcome) {
+            Ok((Value::Lead(lead), _)) => {
+                Ok(Some(Points::from(self.margin_after(moves) + BigInt::from(&lead)).outcome()))
+            }
+            Ok((value, _)) => Ok(value.outcome()),
+            Err(stop) if stop.is_local() || matches!(stop, Stop::Time) => Ok(None),
+            Err(stop) => Err(stop),
+        }
     }
 }

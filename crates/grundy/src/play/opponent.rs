@@ -2,14 +2,21 @@
 
 use grundy_core::{Budget, Convention, Halt, Outcome, Stop, finished};
 
-use super::{Match, remoteness};
+use super::Match;
 use crate::error::{Error, InputError};
 use crate::game::{Move, Position, Step};
+use crate::methods::Remoteness;
 use crate::solution::Detail;
 use crate::solver::Solver;
 
 /// How many moves an imperfect or losing player chooses among.
 const MOST_CONSIDERED: usize = 300;
+
+/// For finding the longest defence exactly. It is enough for about 100,000 moves.
+const STEPS_FOR_LAYING_OUT: u64 = 500_000;
+
+const TOO_HARD: &str = "This position is too hard for me to solve within the limits.";
+const GUESS: &str = "I cannot find the best move within the limits, so this is a guess.";
 
 /// How well the computer plays: at level `k` it finds the best move `k` times in 10, and otherwise
 /// moves at random.
@@ -46,11 +53,15 @@ impl Match {
 
     /// The [`hint`](Self::hint), and the move that it recommends, if any.
     pub fn hint_with_move(&self, solver: &mut Solver) -> Result<(String, Option<Move>), Error> {
+        if self.position.is_scored() {
+            let hint = self.scoring_hint(solver)?;
+            return Ok(hint.map_or((TOO_HARD.to_owned(), None), |(text, best)| (text, Some(best))));
+        }
         let best = solver.best_step(&self.position, self.has_repeated())?;
         let good = best.step.filter(|_| matches!(best.outcome, Some(Outcome::Win | Outcome::Draw)));
         let good = good.map(|step| self.position.describe(&step));
         let advice = match (best.outcome, &good) {
-            (Some(Outcome::Win), Some(Move { text, to })) => {
+            (Some(Outcome::Win), Some(Move { text, to, .. })) => {
                 format!("You can win with `{text}`, leaving {to}.")
             }
             (Some(Outcome::Win), None) => "You can win, but I do not know the move.".to_owned(),
@@ -61,7 +72,7 @@ impl Match {
                 "Every move loses against perfect play. Make a small one, and hope for a mistake."
                     .to_owned()
             }
-            (None, _) => "This position is too hard for me to solve within the limits.".to_owned(),
+            (None, _) => TOO_HARD.to_owned(),
         };
         Ok((advice, good))
     }
@@ -70,15 +81,23 @@ impl Match {
     pub fn why(&self, solver: &mut Solver) -> Result<String, Error> {
         let solution = solver
             .solve(&self.position, Detail { explain: true, moves: 1, ..Detail::default() })?;
-        Ok(format!(
-            "{}.\n{}",
-            crate::solution::verdict(solution.outcome),
-            solution.explanation.unwrap_or_default()
-        ))
+        let verdict = match &solution.lead {
+            Some(lead) => format!("Counting from here, the lead of the player to move is {lead}"),
+            None => solution.verdict().to_owned(),
+        };
+        Ok(format!("{verdict}.\n{}", solution.explanation.unwrap_or_default()))
     }
 
     fn best(&self, solver: &mut Solver) -> Result<(Option<Step>, String), Stop> {
         let (position, budget) = (&self.position, solver.settings.budget.clone());
+        if position.is_scored() {
+            if let Some((step, reason)) = self.best_scoring(solver)? {
+                return Ok((Some(step), reason));
+            }
+            let steps = position.first_steps(MOST_CONSIDERED, &budget)?;
+            let richest = steps.into_iter().max_by(|left, right| left.points.cmp(&right.points));
+            return Ok((richest, GUESS.to_owned()));
+        }
         let best = solver.best_step(position, self.has_repeated())?;
         let reason = match (best.outcome, &best.step) {
             (Some(Outcome::Win), Some(step)) => {
@@ -91,10 +110,10 @@ impl Match {
                 ));
             }
             (Some(Outcome::Loss), _) => "You can win from here, so I am making the game last.",
-            _ => "I cannot find the best move within the limits, so this is a guess.",
+            _ => GUESS,
         };
         let longest = if best.outcome == Some(Outcome::Loss) {
-            remoteness::longest_defence(position, solver)?
+            longest_defence(position, solver)?
         } else {
             None
         };
@@ -127,6 +146,19 @@ fn winning_reason(solver: &mut Solver, left: &Position) -> String {
         None => "Every move from there leaves me a win.",
     };
     reason.to_owned()
+}
+
+/// The move after which the winner needs longest, if the game is small enough to lay out whole.
+fn longest_defence(position: &Position, solver: &Solver) -> Result<Option<Step>, Stop> {
+    let (convention, budget) = (solver.convention(position), solver.budget());
+    let lengths =
+        budget.ration(STEPS_FOR_LAYING_OUT, |budget| Remoteness::of(position, convention, budget));
+    match lengths {
+        Ok(Some(lengths)) => lengths.best_step(position, budget),
+        Ok(None) => Ok(None),
+        Err(stop) if stop.is_local() => Ok(None),
+        Err(stop) => Err(stop),
+    }
 }
 
 /// The move that leaves the most moves, as a stand-in for the longest game.

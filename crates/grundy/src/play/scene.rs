@@ -139,7 +139,7 @@ impl Match {
             budget.check()?;
             let numbers = is_named.then_some(index + 1).into_iter().chain(gesture.numbers);
             choices.push(Choice {
-                played: position.describe(&Step { index, parts }),
+                played: position.describe(&Step::new(index, parts)),
                 typed: numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(" "),
                 clicks: gesture.clicks,
                 area: Some(gesture.area),
@@ -167,7 +167,7 @@ impl Match {
             start.components.iter().map(|component| Past::none(&component.state)).collect();
         let mut mover =
             if self.history.len().is_multiple_of(2) { self.to_move } else { self.to_move.other() };
-        for (before, Step { index, parts }) in &self.history {
+        for (before, Step { index, parts, .. }) in &self.history {
             let (component, past) = (&before.components[*index], &mut pasts[*index]);
             match component.sketch(past).filter(|_| parts.len() == 1) {
                 Some(Sketch { surface: Surface::Grid, gestures, .. }) => {

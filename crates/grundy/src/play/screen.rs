@@ -1,6 +1,6 @@
 //! The position and its moves, as the person sees them.
 
-use super::Match;
+use super::{Match, Player};
 use crate::error::Error;
 use crate::game::Component;
 use crate::solver::Solver;
@@ -21,6 +21,11 @@ impl Match {
         let components = &self.position.components;
         let picture = |component: &Component| component.game.controls()?.draw(&component.state);
         let mut lines = vec![self.position.to_string()];
+        if let (Some(yours), Some(mine)) =
+            (self.points(Player::Human), self.points(Player::Computer))
+        {
+            lines.push(format!("  You have {yours}, and I have {mine}."));
+        }
         for (component, number) in components.iter().zip(1..).take(MOST_DRAWN) {
             let value = component.game.notation().write(&component.state);
             let name = self.position.listed_as().map_or_else(

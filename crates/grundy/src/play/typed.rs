@@ -92,6 +92,6 @@ impl Match {
             return Err(InputError::new(self.instructions()));
         }
         let parts = controls.typed_move(&component.state, numbers).map_err(InputError::new)?;
-        Ok(Step { index, parts })
+        Ok(Step::new(index, parts))
     }
 }

@@ -43,7 +43,7 @@ pub fn draw(picture: &Picture, board: &Board) -> String {
         if count * tiles.codes.len() <= MOST_SHAPES {
             shapes(&mut canvas, area, tile, tiles, cells);
         } else {
-            let colours = tiles.codes.iter().map(|&code| palette::tile(code, cells.largest));
+            let colours = tiles.codes.iter().map(|&code| cells.colour(code));
             let pixels: Vec<_> =
                 colours.map(|[red, green, blue]| [red, green, blue, 255]).collect();
             canvas.image(area, tiles.columns, &pixels);
@@ -88,12 +88,11 @@ pub fn draw(picture: &Picture, board: &Board) -> String {
         }
     }
     bottom += 26.0;
-    let swatches =
-        cells.kinds().map(|(code, meaning)| (palette::tile(code, cells.largest), meaning));
+    let swatches = cells.kinds().map(|(code, meaning)| (cells.colour(code), meaning));
     canvas.legend([8.0 + margin, bottom], swatches);
     if let Some(largest @ 1..) = cells.largest {
         let bar = Area { left: 8.0 + margin, top: bottom + 14.0, width: 320.0, height: 13.0 };
-        bottom = colour_bar(&mut canvas, bar, largest);
+        bottom = colour_bar(&mut canvas, bar, cells, largest);
     }
     canvas.finish(right, bottom)
 }
@@ -111,7 +110,7 @@ fn shapes(
         for run in codes.chunk_by(|left, right| left == right) {
             let length = width * run.len() as f64;
             if run[0] != BLANK {
-                let outline = outlines.entry(palette::tile(run[0], cells.largest)).or_default();
+                let outline = outlines.entry(cells.colour(run[0])).or_default();
                 *outline += &format!("M{x} {y}h{length}v{height}h-{length}z");
             }
             x += length;
@@ -129,32 +128,35 @@ fn shapes(
         canvas
             .path(&columns.chain(rows).collect::<String>(), r##"stroke="#fff" stroke-width=".6""##);
     }
-    let has_room = |largest: u32| height >= 14.0 && width >= text_width(&largest.to_string()) + 3.0;
-    if cells.largest.is_some_and(has_room) {
+    let has_room = |digits| height >= 14.0 && width >= text_width(&"0".repeat(digits)) + 3.0;
+    if cells.digits().is_some_and(has_room) {
         for (index, &code) in tiles.codes.iter().enumerate().filter(|&(_, &code)| code < WIN) {
             let x = area.left + width * ((index % tiles.columns) as f64 + 0.5);
             let y = area.top + height * ((index / tiles.columns) as f64 + 0.5) + 4.3;
-            let ink = hex(palette::ink_on(palette::tile(code, cells.largest)));
+            let ink = hex(palette::ink_on(cells.colour(code)));
             canvas.text(
                 [x, y],
                 &format!(r#"text-anchor="middle" fill="{ink}""#),
-                &code.to_string(),
+                &cells.number(code).to_string(),
             );
         }
     }
 }
 
 /// Returns where the bar's axis ends.
-fn colour_bar(canvas: &mut Canvas, area: Area, largest: u32) -> f64 {
-    let steps = u64::from(largest.min(128));
+fn colour_bar(canvas: &mut Canvas, area: Area, cells: &Cells, largest: u32) -> f64 {
+    // The Grundy value 0 has a colour apart.
+    let first = u32::from(cells.zero.is_none());
+    let count = largest + 1 - first;
+    let steps = u64::from(count.min(128));
     let colours = (0..steps).map(|step| {
-        let value = 1 + step * u64::from(largest - 1) / (steps - 1).max(1);
-        let [red, green, blue] = palette::tile(value as u32, Some(largest));
+        let value = u64::from(first) + step * u64::from(count - 1) / (steps - 1).max(1);
+        let [red, green, blue] = cells.colour(value as u32);
         [red, green, blue, 255]
     });
     canvas.image(area, steps as usize, &colours.collect::<Vec<_>>());
-    let axis = Axis::new("Grundy value", 1.into(), largest as usize);
+    let axis = Axis::new(cells.quantity(), cells.number(first).into(), count as usize);
     canvas.axis_below(area, &axis, |index| {
-        area.left + area.width * (index as f64 + 0.5) / f64::from(largest)
+        area.left + area.width * (index as f64 + 0.5) / f64::from(count)
     })
 }

@@ -47,7 +47,7 @@ const FEWEST_PERIOD_HEAPS: u64 = 4096;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct PlotOptions {
-    /// By default a sequence shows Grundy values, and a board shows who wins.
+    /// By default a sequence shows Grundy values, and a board shows who wins. A scored game shows leads.
     pub target: Option<Target>,
     /// Lays a sequence out in rows of this length.
     pub fold: Option<NonZeroUsize>,
@@ -132,6 +132,7 @@ impl Solver {
         self.check_target(game, options)?;
         let target = match options.target {
             Some(target) => target,
+            None if game.is_scored() => Target::Grundy,
             None if sizes.len() <= 1 && self.has_values(game) => Target::Grundy,
             None => Target::Outcome,
         };
@@ -162,14 +163,17 @@ impl Solver {
             2 => Figure::Board(Board::plane(whole(0), whole(1), None)),
             _ => Figure::Board(Board::plane(whole(0), whole(1), Some(whole(2)))),
         };
-        let subject = if cells.largest.is_some() { "Grundy values of" } else { "Who wins" };
+        let subject = match cells.largest {
+            Some(_) => format!("{}s of", cells.quantity()),
+            None => "Who wins".to_owned(),
+        };
         let misere = self.convention_of(game) == Convention::Misere;
         let title = format!("{subject} {game}{}", if misere { ", misère play" } else { "" });
         Ok(Picture { title, captions, cells, figure, repetition })
     }
 
     fn check_target(&self, game: &Game, options: PlotOptions) -> Result<(), InputError> {
-        if options.target == Some(Target::Grundy) && !self.has_values(game) {
+        if options.target.is_some_and(|target| self.attainable_target(game, target) != target) {
             let message = "there are no Grundy values under misère play or with `terminal`";
             return Err(InputError::new(message).help("draw outcomes instead of values"));
         }

@@ -37,6 +37,16 @@ pub fn tile(code: u32, largest: Option<u32>) -> Rgb {
     }
 }
 
+/// Grey for a draw, and the more blue or vermilion the nearer a lead is to `farthest` or its negative.
+pub fn lead(lead: i64, farthest: u32) -> Rgb {
+    if lead == 0 {
+        return GREY;
+    }
+    let share = 0.2 + 0.8 * lead.unsigned_abs() as f64 / f64::from(farthest);
+    let full = if lead > 0 { BLUE } else { VERMILION };
+    full.map(|level| 255 - (share * f64::from(255 - level)) as u8)
+}
+
 /// Black or white, whichever reads on `background`.
 pub fn ink_on(background: Rgb) -> Rgb {
     let [red, green, blue] = background.map(u32::from);

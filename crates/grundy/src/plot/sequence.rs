@@ -1,6 +1,6 @@
 //! A sequence as dots, gathered into bins so that no value is lost.
 
-use super::cells::{BLANK, Cells, DRAW, LOSS, WIN};
+use super::cells::{BLANK, Cells, DRAW, WIN};
 
 /// The height of every code: values from 0 up, then a row each for wins and draws without one.
 pub struct Levels<'a> {
@@ -28,7 +28,8 @@ impl<'a> Levels<'a> {
             (Some(_), _) => "draw".into(),
             (None, None) => "loss".into(),
             (None, Some(largest)) => {
-                (row as u64 * u64::from(largest) / (self.value_rows as u64 - 1).max(1)).to_string()
+                let code = row as u64 * u64::from(largest) / (self.value_rows as u64 - 1).max(1);
+                self.cells.number(code as u32).to_string()
             }
         }
     }
@@ -38,12 +39,12 @@ impl<'a> Levels<'a> {
         let Cells { codes, valueless, .. } = self.cells;
         let mut rows = vec![vec![BLANK; columns]; self.value_rows + valueless.len()];
         for (index, &code) in codes.iter().enumerate().filter(|&(_, &code)| code != BLANK) {
-            let (row, kind) = match code {
-                WIN => (self.value_rows, WIN),
-                DRAW => (rows.len() - 1, DRAW),
-                LOSS => (0, LOSS),
-                value => (self.value_row(value), WIN),
+            let row = match code {
+                WIN => self.value_rows,
+                DRAW => rows.len() - 1,
+                value => self.value_row(value),
             };
+            let kind = self.cells.outcome(code);
             rows[row][(index as u64 * columns as u64 / codes.len() as u64) as usize] = kind;
         }
         rows

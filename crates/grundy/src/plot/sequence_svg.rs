@@ -25,7 +25,7 @@ pub fn draw(picture: &Picture, axis: &Axis) -> String {
     let rise = |row: usize| {
         gap * row.min(top_row) as f64 + OUTCOME_GAP * row.saturating_sub(top_row) as f64
     };
-    let left = 48.0 + text_width(&levels.label(top_row)).max(text_width("draw"));
+    let left = 48.0 + text_width(&"0".repeat(cells.digits().unwrap_or(0))).max(text_width("draw"));
     let height = rise(bins.len() - 1) + 2.0 * PADDING;
     let area = Area { left, top: canvas.top, width: WIDTH as f64 + 2.0 * PADDING, height };
     let x_of =
@@ -34,15 +34,19 @@ pub fn draw(picture: &Picture, axis: &Axis) -> String {
 
     let mut legend =
         vec![(palette::dot(LOSS), "the player to move loses"), (palette::dot(WIN), "wins")];
-    legend.extend(cells.valueless.contains(&DRAW).then_some((palette::dot(DRAW), "draws")));
+    legend.extend(cells.has_draws().then_some((palette::dot(DRAW), "draws")));
     if let Some(repetition) = picture.repetition {
         let edge = |index: i64| x_of(index.min(axis.count as i64) as f64 - 0.5, axis.count);
         legend.extend(mark_period(&mut canvas, area, repetition, edge));
     }
 
-    let values = Axis::new("", 0.into(), cells.largest.map_or(0, |largest| largest as usize) + 1);
+    let values = Axis::new(
+        "",
+        cells.number(0).into(),
+        cells.largest.map_or(0, |largest| largest as usize) + 1,
+    );
     let value_ticks = values.ticks(16).map(|value| match cells.largest {
-        Some(_) => (levels.value_row(value as u32), value.to_string()),
+        Some(_) => (levels.value_row(value as u32), values.label(value)),
         None => (0, levels.label(0)),
     });
     for (row, label) in
@@ -93,7 +97,7 @@ pub fn draw(picture: &Picture, axis: &Axis) -> String {
 
     canvas.frame(area);
     if cells.largest.is_some() {
-        canvas.axis_name([28.0, area.top + height / 2.0], "Grundy value");
+        canvas.axis_name([28.0, area.top + height / 2.0], cells.quantity());
     }
     let bottom = canvas.axis_below(area, axis, |index| x_of(index as f64, axis.count)) + 26.0;
     canvas.legend([left, bottom], legend.into_iter());

@@ -25,7 +25,7 @@ pub fn draw(picture: &Picture, width: usize, colour: bool) -> String {
 
 fn sequence(lines: &mut Vec<String>, picture: &Picture, axis: &Axis, width: usize, colour: bool) {
     let levels = Levels::new(&picture.cells, SEQUENCE_ROWS);
-    let margin = levels.label(levels.value_rows - 1).len().max(4);
+    let margin = picture.cells.digits().unwrap_or(0).max(4);
     let room = width - margin - 2;
     let columns = axis.count.min(room);
     let pitch =
@@ -47,7 +47,7 @@ fn sequence(lines: &mut Vec<String>, picture: &Picture, axis: &Axis, width: usiz
         |index: usize| (index as u64 * columns as u64 / axis.count as u64) as usize * pitch;
     let mut rule = vec!['─'; columns * pitch];
     let mut legend = format!("{} the player to move loses   {} wins", dot(LOSS), dot(WIN));
-    if picture.cells.valueless.contains(&DRAW) {
+    if picture.cells.has_draws() {
         legend += "   = draws";
     }
     if let Some(found) = picture.repetition.filter(|found| found.start < axis.count as i64) {
@@ -63,13 +63,14 @@ fn sequence(lines: &mut Vec<String>, picture: &Picture, axis: &Axis, width: usiz
 fn boards(lines: &mut Vec<String>, cells: &Cells, board: &Board, width: usize, colour: bool) {
     let margin = board.along.label_width();
     let room = width.saturating_sub(margin + 2).max(8);
-    let digits = cells.largest.map(|largest| largest.to_string().len() + 1);
+    let digits = cells.digits().map(|digits| digits + 1);
     let digits = digits.filter(|digits| digits * board.across.count <= room);
     let pitch = digits.unwrap_or(if 2 * board.across.count <= room { 2 } else { 1 });
     let panels = board.tiles(cells, [room / pitch, room]);
     let tile = |code: u32, pitch: usize| {
         let text = match cells.largest {
-            Some(_) if code < WIN && digits.is_some() => format!("{code:>pitch$}"),
+            Some(_) if code < WIN && digits.is_some() => format!("{:>pitch$}", cells.number(code)),
+            _ if cells.zero.is_some() => format!("{:>pitch$}", glyph(cells.outcome(code))),
             Some(_) if (1..WIN).contains(&code) && colour => " ".repeat(pitch),
             Some(largest) if (1..WIN).contains(&code) => {
                 SHADES[(u64::from(code - 1) * 4 / u64::from(largest)) as usize].repeat(pitch)
@@ -79,7 +80,7 @@ fn boards(lines: &mut Vec<String>, cells: &Cells, board: &Board, width: usize, c
         if !colour || code == BLANK {
             return text;
         }
-        let ground = palette::tile(code, cells.largest);
+        let ground = cells.colour(code);
         format!("\x1b[38;5;{};48;5;{}m{text}\x1b[0m", ansi(palette::ink_on(ground)), ansi(ground))
     };
     lines.extend(panels[0].caption(cells));
@@ -104,7 +105,9 @@ fn boards(lines: &mut Vec<String>, cells: &Cells, board: &Board, width: usize, c
             _ => format!("{} {meaning}", tile(code, 1)),
         })
         .collect();
-    if let (Some(largest @ 1..), None) = (cells.largest, digits) {
+    if cells.zero.is_some() && digits.is_some() {
+        legend = vec!["by how much the player to move ends ahead".to_owned()];
+    } else if let (Some(largest @ 1..), None, None) = (cells.largest, digits, cells.zero) {
         let scale = (0..8).map(|step| tile(1 + (step * u64::from(largest - 1) / 7) as u32, 1));
         legend.push(format!("1 {} {largest}", scale.collect::<String>()));
     }

@@ -7,7 +7,7 @@ use crate::methods::{Derivation, Effort, NimSum};
 use crate::planner::Wanted;
 use crate::solver::Solver;
 
-/// Who wins, and a move that keeps a win or a draw, as far as the limits let those be known.
+/// Who wins, and a move that keeps a win, a draw or the lead, as far as the limits let those be known.
 pub(crate) struct Best {
     pub outcome: Option<Outcome>,
     pub step: Option<Step>,
@@ -37,7 +37,7 @@ impl Solver {
         let mut analysis = self.analyse_or_prove(position, wanted.effort);
         let outcome = analysis.value.outcome();
         let mut step = None;
-        if outcome == Some(Outcome::Win) {
+        if outcome == Some(Outcome::Win) || analysis.value.lead().is_some() {
             step = self.winning_steps(position, &mut analysis, wanted).0.pop();
         } else if outcome == Some(Outcome::Draw) {
             finished(position.steps(&self.settings.budget.clone(), &mut |next| {

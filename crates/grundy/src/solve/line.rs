@@ -2,6 +2,7 @@
 
 use grundy_core::{Outcome, Stop};
 
+use super::best::Best;
 use crate::game::Position;
 use crate::methods::{Effort, Goal};
 use crate::planner::Wanted;
@@ -11,14 +12,16 @@ use crate::solver::Solver;
 const MOST_TURNS: usize = 1000;
 
 impl Solver {
+    /// With `by_remoteness`, the winner hurries and the loser holds out.
     pub(super) fn line(
         &mut self,
         start: &Position,
         effort: Effort,
+        by_remoteness: bool,
         stop: &mut Option<Stop>,
     ) -> Line {
         let mut line = Line { turns: Vec::new(), complete: false };
-        if let Err(reason) = self.play_out(start, effort, &mut line) {
+        if let Err(reason) = self.play_out(start, effort, by_remoteness, &mut line) {
             *stop = Some(reason);
         }
         line
@@ -38,7 +41,13 @@ impl Solver {
         Ok(effort)
     }
 
-    fn play_out(&mut self, start: &Position, effort: Effort, line: &mut Line) -> Result<(), Stop> {
+    fn play_out(
+        &mut self,
+        start: &Position,
+        effort: Effort,
+        by_remoteness: bool,
+        line: &mut Line,
+    ) -> Result<(), Stop> {
         let budget = self.settings.budget.clone();
         let mut position = start.clone();
         let first_effort = self.effort_for_turn(start, effort)?;
@@ -52,7 +61,12 @@ impl Solver {
             if line.complete || line.turns.len() == MOST_TURNS {
                 return Ok(());
             }
-            let best = self.best_step_with(&position, wanted)?;
+            let best = if by_remoteness {
+                let (lengths, _) = self.working().0.remoteness(start, &budget)?;
+                Best { outcome: None, step: lengths.best_step(&position, &budget)? }
+            } else {
+                self.best_step_with(&position, wanted)?
+            };
             let Some(step) = best.step.or(smallest.filter(|_| best.outcome == Some(Outcome::Loss)))
             else {
                 return Ok(());

@@ -6,7 +6,7 @@ mod line;
 
 use grundy_core::{Budget, Outcome, Stop};
 
-use crate::error::Error;
+use crate::error::{Error, InputError};
 use crate::game::{Component, Move, Position, Step};
 use crate::methods::{Analysis, Derivation, Effort, Goal, ProvedFormula};
 use crate::planner::{Planner, Theorist, Wanted, analyse_or_prove};
@@ -22,6 +22,10 @@ impl Solver {
     /// Finds the winner, the Grundy value and the winning moves. A limit is no error: the solution
     /// then holds what is known, and the reason.
     pub fn solve(&mut self, position: &Position, detail: Detail) -> Result<Solution, Error> {
+        if detail.remoteness && position.is_scored() {
+            let message = "a scored game is played for its lead, so it has no remoteness";
+            return Err(InputError::new(message).into());
+        }
         let effort = match (detail.search, detail.target) {
             (true, _) => Effort::Full,
             (false, Target::Grundy) => Effort::Slight,
@@ -34,7 +38,9 @@ impl Solver {
         let (outcome, convention) = (analysis.value.outcome(), self.convention(position));
         let wanted = Wanted { most: detail.moves, effort, must_progress: false };
         let (steps, is_complete) = match outcome {
-            Some(Outcome::Win) => self.winning_steps(position, &mut analysis, wanted),
+            Some(outcome) if outcome == Outcome::Win || position.is_scored() => {
+                self.winning_steps(position, &mut analysis, wanted)
+            }
             _ => (Vec::new(), outcome.is_some()),
         };
         let moves = self.described(position, &steps, &mut analysis.stop);
@@ -42,8 +48,16 @@ impl Solver {
             let (planner, budget) = self.working();
             explain::explain(position, &analysis, &steps, convention, planner, budget)
         });
+        let mut remoteness = None;
+        if detail.remoteness && matches!(outcome, Some(Outcome::Win | Outcome::Loss)) {
+            let (planner, budget) = self.working();
+            match planner.remoteness(position, budget) {
+                Ok((_, length)) => remoteness = length.map(u64::from),
+                Err(stop) => analysis.stop = Some(stop),
+            }
+        }
         let line = (detail.line && outcome.is_some())
-            .then(|| self.line(position, effort, &mut analysis.stop));
+            .then(|| self.line(position, effort, remoteness.is_some(), &mut analysis.stop));
         if let Some(fault @ Stop::Fault(_)) = analysis.stop {
             return Err(fault.into());
         }
@@ -56,7 +70,9 @@ impl Solver {
             convention,
             outcome,
             grundy: analysis.value.nimber().filter(|_| detail.target == Target::Grundy).cloned(),
+            lead: analysis.value.lead().filter(|_| detail.target == Target::Grundy).map(Into::into),
             ruled_out,
+            remoteness,
             basis: outcome.map(|_| analysis.basis),
             moves_complete: is_complete && moves.len() == steps.len(),
             moves,

@@ -56,7 +56,7 @@ impl Solver {
         target: Target,
         visit: &mut dyn FnMut(Stretch) -> Flow,
     ) -> Result<(), Error> {
-        let target = self.attainable(table, target);
+        let target = self.attainable_target(&table.game, target);
         let done = self.runs(table, target, &mut |values| visit(Stretch::Values(values)));
         finished(done.and_then(|done| {
             self.one_by_one(table, target, done, &mut |point, states, value| {
@@ -84,9 +84,9 @@ impl Solver {
         mut visit: impl FnMut(&Row) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let (game, (planner, budget)) = (&table.game, self.working());
-        if game.facts().has_verdicts {
-            let reason =
-                format!("{game} has a `terminal` function, so it joins no sum and has no genus");
+        if game.facts().has_verdicts || game.is_scored() {
+            let cause = if game.is_scored() { "is scored" } else { "has a `terminal` function" };
+            let reason = format!("{game} {cause}, so it joins no sum and has no genus");
             return Err(InputError::new(reason).into());
         }
         let mut cyclic = None;
@@ -113,7 +113,7 @@ impl Solver {
         target: Target,
         mut visit: impl FnMut(&Row) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
-        let target = self.attainable(table, target);
+        let target = self.attainable_target(&table.game, target);
         let mut visit = |point: &[BigInt], states: Option<&[State]>, value: Value| {
             let value = match (target, value.outcome()) {
                 (Target::Outcome, Some(outcome)) => Value::Outcome(outcome),
@@ -137,10 +137,6 @@ impl Solver {
         });
         finished(done.and_then(|done| self.one_by_one(table, target, done, &mut visit)))?;
         Ok(())
-    }
-
-    pub(super) fn attainable(&self, table: &Table, target: Target) -> Target {
-        if self.has_values(&table.game) { target } else { Target::Outcome }
     }
 
     /// Lets the game fill the start of the table its own way, and says how many points that was.

@@ -46,6 +46,11 @@ impl Row<'_> {
         self.value.nimber()
     }
 
+    /// By how many points the player to move ends ahead, in a scored game.
+    pub fn lead(&self) -> Option<BigInt> {
+        self.value.lead().map(BigInt::from)
+    }
+
     /// The genus, in the rows of [`Solver::genus_rows`](crate::Solver::genus_rows).
     pub fn genus(&self) -> Option<&Genus> {
         self.genus.as_ref()
@@ -59,11 +64,14 @@ impl Row<'_> {
 
 impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut row =
-            serializer.serialize_struct("Row", if self.genus.is_some() { 5 } else { 3 })?;
+        let extra = 2 * usize::from(self.genus.is_some()) + usize::from(self.game.is_scored());
+        let mut row = serializer.serialize_struct("Row", 3 + extra)?;
         row.serialize_field("position", &AsText(self.position()))?;
         row.serialize_field("outcome", self.outcome().as_str())?;
         row.serialize_field("grundy", &self.grundy().map(AsText))?;
+        if self.game.is_scored() {
+            row.serialize_field("lead", &self.value.lead().map(AsText))?;
+        }
         if let Some(genus) = &self.genus {
             row.serialize_field("genus", &AsText(genus))?;
             row.serialize_field("tame", &genus.is_tame())?;

@@ -60,7 +60,7 @@ impl Solver {
     /// Sums a table up. A limit ends it with the positions solved so far.
     pub fn summary(&mut self, table: &Table, target: Target) -> Result<Summary, Error> {
         let mut summary = Summary::default();
-        let target = self.attainable(table, target);
+        let target = self.attainable_target(&table.game, target);
         let wanted = |value: Option<Nimber>| value.filter(|_| target == Target::Grundy);
         let done = self.runs(table, target, &mut |values| {
             let mut values = values.iter().copied().filter(|&value| value != SKIPPED);

@@ -89,6 +89,11 @@ pub static TABLE: &[Routine] = &[
     }),
     native("type", |runtime, given| named(runtime.type_name(only(given)?)?).ok_or(Bail)),
     native("grundy.Sum", |runtime, given| runtime.store(tag::SUM, given)),
+    native("grundy.Score", |runtime, given| {
+        let [points, _] = exactly(given)?;
+        require(points.is_integer())?;
+        runtime.store(tag::SCORE, given)
+    }),
     native("functools.partial", |runtime, given| {
         require(!given.is_empty())?;
         runtime.store(tag::PARTIAL, given)

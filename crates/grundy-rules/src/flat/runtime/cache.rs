@@ -89,7 +89,7 @@ impl Runtime {
         match word.tag() {
             WIDE | FLOAT | TEXT => Ok(self.joined([word])?.tagged(word.tag())),
             LIST | DEQUE => Ok(self.list(self.kept(self.items(word))?)?.tagged(word.tag())),
-            TUPLE | SUM | SET | FROZEN | DICT | RANGE => {
+            TUPLE | SUM | SCORE | SET | FROZEN | DICT | RANGE => {
                 let copy = self.allocate(word.tag(), word.length())?;
                 for (cell, part) in self.cells(copy).iter().zip(self.words(word)) {
                     cell.set(self.kept(part)?);

@@ -102,7 +102,8 @@ impl Runtime {
             tag::INT => Ok(word.0 != 0),
             tag::NONE | tag::BOOL | tag::TEXT | tag::TUPLE => Ok(word.length() != 0),
             tag::FLOAT => Ok(f64::from_bits(self.at(word, 0).0) != 0.0),
-            tag::WIDE | tag::FUNCTION | tag::BUILTIN | tag::ITERATOR | tag::SUM => Ok(true),
+            tag::WIDE | tag::FUNCTION | tag::BUILTIN | tag::ITERATOR => Ok(true),
+            tag::SUM | tag::SCORE => Ok(true),
             _ => Ok(self.length(word)? != 0),
         }
     }

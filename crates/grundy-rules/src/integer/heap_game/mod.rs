@@ -48,6 +48,7 @@ impl RuleFile {
 
 pub(super) fn of_file(file: &RuleFile, budget: &Budget) -> Result<HeapGame, Refusal> {
     match file.arguments() {
+        _ if file.is_scored() => Err(Refusal::because("moves earn points")),
         [_] => confirmed(&specialise::unconfirmed(file, &Shape::flat(1), budget)?),
         _ => Err(Refusal::because(NOT_ONE_HEAP)),
     }

@@ -10,6 +10,9 @@ use crate::ir::{Action, Expression};
 
 impl<'a> Specialiser<'a> {
     pub(super) fn rules(&mut self, file: &RuleFile, shape: &Shape) -> Result<IntegerRules> {
+        if file.is_scored() {
+            return refuse_because("moves earn points");
+        }
         let may_split = !file.has_terminal();
         let moves = self.function("moves", shape, |this, closure, frame| {
             this.moves(closure, frame, shape, may_split)

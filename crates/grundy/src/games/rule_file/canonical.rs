@@ -1,7 +1,7 @@
 //! The check of a user's `canonical`, on positions that play reaches.
 //!
 //! It is right at a position if the position and its canonical form are both legal, have the same
-//! verdict, and have options with the same canonical forms. If that holds wherever play leads, the
+//! verdict, and have options with the same points and canonical forms. If that holds wherever play leads, the
 //! two have the same game tree, and so the same value under any convention. Samples can only show
 //! that it does not.
 
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock};
 
 use fastrand::Rng;
-use grundy_core::{Budget, Game as _, Halt, Outcome, Stop, finished};
+use grundy_core::{Budget, Game as _, Halt, Outcome, Points, Stop, finished};
 use grundy_rules::{Datum, Position};
 use hashbrown::HashSet;
 use smallvec::SmallVec;
@@ -31,7 +31,8 @@ const WIDEST_IN_SEARCH: usize = 2_000;
 const HELP: &str = "`canonical` must give one and the same position for all that are symmetric, and \
     one that plays exactly as they do. If it is meant for something else, rename it";
 
-type Parts = SmallVec<[Position; 1]>;
+/// What a move earns, and what it leaves.
+type Move = (Points, SmallVec<[Position; 1]>);
 
 /// What has been checked so far.
 #[derive(Default)]
@@ -176,7 +177,7 @@ fn is_drawn(position: &Position) -> bool {
 struct Turn {
     is_legal: bool,
     verdict: Option<Outcome>,
-    options: Vec<Parts>,
+    options: Vec<Move>,
 }
 
 impl Turn {
@@ -192,10 +193,11 @@ impl Turn {
                 return Ok(Some(Self::default()));
             }
             let (verdict, mut options) = (rules.verdict(position, budget)?, Vec::new());
-            let has_all = finished(rules.options(position, budget, &mut |parts| {
-                options.push(parts.into());
-                if options.len() > widest { Err(Halt::Enough) } else { Ok(()) }
-            }))?;
+            let has_all =
+                finished(rules.scored_options(position, budget, &mut |points, parts| {
+                    options.push((points.clone(), parts.into()));
+                    if options.len() > widest { Err(Halt::Enough) } else { Ok(()) }
+                }))?;
             Ok(has_all.then_some(Self { is_legal: true, verdict, options }))
         };
         match ask() {
@@ -205,24 +207,24 @@ impl Turn {
     }
 
     fn into_parts(self) -> Vec<Position> {
-        self.options.into_iter().flatten().collect()
+        self.options.into_iter().flat_map(|(_, parts)| parts).collect()
     }
 
     /// One option for each canonical form among them.
-    fn forms(&self, rules: &Source, budget: &Budget) -> Result<BTreeMap<Form, &Parts>, Stop> {
+    fn forms(&self, rules: &Source, budget: &Budget) -> Result<BTreeMap<Form, &Move>, Stop> {
         let mut forms = BTreeMap::new();
-        for parts in &self.options {
+        for option @ (points, parts) in &self.options {
             let bytes = |part| Ok(rules.canonical(part, budget)?.encoding().to_vec());
-            let mut form = parts.iter().map(bytes).collect::<Result<Form, Stop>>()?;
+            let mut form = parts.iter().map(bytes).collect::<Result<Vec<_>, Stop>>()?;
             form.sort();
-            forms.entry(form).or_insert(parts);
+            forms.entry((points.clone(), form)).or_insert(option);
         }
         Ok(forms)
     }
 }
 
-/// The canonical forms of an option's parts, in a fixed order.
-type Form = Vec<Vec<u8>>;
+/// A move's points, and the canonical forms of its parts in a fixed order.
+type Form = (Points, Vec<Vec<u8>>);
 
 /// Fails if `canonical` is wrong at the position. Gives the parts of its options and of those of
 /// its canonical form, or `None` if they cannot be listed.
@@ -268,9 +270,15 @@ fn compare(
     }
     let (ours, theirs) = (own.forms(rules, budget)?, other.forms(rules, budget)?);
     for (from, forms, others) in [(position, &ours, &theirs), (&form, &theirs, &ours)] {
-        if let Some((_, parts)) = forms.iter().find(|(form, _)| !others.contains_key(*form)) {
+        if let Some((_, (points, parts))) =
+            forms.iter().find(|(form, _)| !others.contains_key(*form))
+        {
+            let (earning, same) = match rules.is_scored() {
+                true => (format!("score {points} and "), "points and canonical form"),
+                false => (String::new(), "canonical form"),
+            };
             let evidence = format!(
-                "{} can move to {}, and the other to nothing with the same canonical form",
+                "{} can {earning}move to {}, and the other to nothing with the same {same}",
                 shown(from),
                 shown_sum(parts)
             );

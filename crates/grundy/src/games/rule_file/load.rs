@@ -59,10 +59,10 @@ fn load(text: &RuleText, settings: &Settings) -> Result<Game, Stop> {
     let budget = &settings.budget;
     let hosted = settings.loader.as_ref().map(|loader| loader(text, budget)).transpose()?;
     let rules = if let Some(callbacks) = hosted.flatten() {
-        hosted_rules(callbacks).map_err(|error| Stop::Fault(Arc::new(error)))?
+        hosted_rules(callbacks).map_err(InputError::into_fault)?
     } else {
         let file = Arc::new(RuleFile::load(text.path, text.source, text.parameters, budget)?);
-        let recognises = settings.engine == Engine::Auto;
+        let recognises = settings.engine == Engine::Auto && !file.is_scored();
         let heap_game = recognises.then(|| heap_game(&file, settings)).flatten();
         let readings =
             (recognises && heap_game.is_none()).then(|| Readings::new(file.clone()).into());
@@ -112,6 +112,11 @@ fn hosted_rules(callbacks: Box<dyn Callbacks>) -> Result<UsersRules, InputError>
     {
         let fault = "`start` takes as many arguments as `moves`, so what is typed could be meant for either";
         return Err(InputError::new(fault).help("give it another number of them, or leave it out"));
+    }
+    if outline.is_scored && (outline.is_misere || outline.has_terminal) {
+        let other = if outline.is_misere { "`MISERE`" } else { "`terminal`" };
+        let fault = format!("points decide a game with `Score`, so it cannot have {other}");
+        return Err(InputError::new(fault));
     }
     let source = Source::Host(callbacks, outline).into();
     Ok(UsersRules { source, fingerprint: unique_fingerprint(), heap_game: None, readings: None })

@@ -21,7 +21,7 @@ use self::placement::Readings;
 use self::reduced::Reduced;
 use self::source::Source;
 use crate::game::{
-    Description, Facts, Game, HeapCoding, Heaps, Reduction, Rules, State, Visit, typed,
+    Description, Facts, Game, HeapCoding, Heaps, Reduction, Rules, ScoredVisit, State, Visit, typed,
 };
 
 #[derive(Clone)]
@@ -46,6 +46,7 @@ impl UsersRules {
         let basic_facts = || Facts {
             is_misere: source.is_misere(),
             has_verdicts: source.has_terminal(),
+            is_scored: source.is_scored(),
             needs_one_thread: source.readable().is_none(),
             ..Facts::default()
         };
@@ -85,6 +86,19 @@ fn size(datum: &Datum) -> usize {
 impl Rules for UsersRules {
     fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
         self.source.options(&state.get(), budget, &mut typed(visit))
+    }
+
+    fn scored_options(&self, state: &State, budget: &Budget, visit: ScoredVisit) -> Flow {
+        match &*self.source {
+            Source::File(rules) if rules.file().is_scored() => {
+                rules.encoded_scored_options(state.bytes(), budget, &mut |points, parts| {
+                    visit(points, &[State::from_bytes(parts[0])])
+                })
+            }
+            source => source.scored_options(&state.get(), budget, &mut |points, parts| {
+                typed(&mut |parts| visit(points, parts))(parts)
+            }),
+        }
     }
 
     fn packed_options(&self, state: &[u8], budget: &Budget, visit: PackedVisit) -> Flow {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Flow, Game as _, Outcome, Stop};
+use grundy_core::{Budget, Flow, Outcome, Stop};
 use grundy_rules::Position;
 use smallvec::SmallVec;
 
 use super::UsersRules;
 use super::canonical::Samples;
-use crate::game::{Canonical, Rules, State, Visit};
+use crate::game::{Canonical, Rules, ScoredVisit, State, Visit};
 
 #[derive(Clone)]
 pub(super) struct Reduced {
@@ -47,12 +47,16 @@ impl Canonical for Reduced {
 
 impl Rules for Reduced {
     fn options(&self, state: &State, budget: &Budget, visit: Visit) -> Flow {
+        self.scored_options(state, budget, &mut |_, parts| visit(parts))
+    }
+
+    fn scored_options(&self, state: &State, budget: &Budget, visit: ScoredVisit) -> Flow {
         let (source, position) = (&self.rules.source, &state.get());
         self.samples.check_in_search(source, position, budget)?;
         let form = |part: &Position| source.canonical(part, budget).map(State::new);
-        source.options(position, budget, &mut |parts| match parts {
-            [only] => visit(&[form(only)?]),
-            _ => visit(&parts.iter().map(form).collect::<Result<SmallVec<[_; 2]>, _>>()?),
+        source.scored_options(position, budget, &mut |points, parts| match parts {
+            [only] => visit(points, &[form(only)?]),
+            _ => visit(points, &parts.iter().map(form).collect::<Result<SmallVec<[_; 2]>, _>>()?),
         })
     }
 

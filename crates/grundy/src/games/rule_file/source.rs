@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Flow, Game, Outcome, Stop};
+use grundy_core::{Budget, Flow, Game, Outcome, Points, Stop};
 use grundy_rules::{CompiledRules, Datum, Position, RuleFile};
 use num_bigint::BigInt;
 
 use crate::callbacks::{Callbacks, Outline};
 use crate::error::InputError;
+
+type Visit<'a> = &'a mut dyn FnMut(&Points, &[Position]) -> Flow;
 
 pub(super) enum Source {
     File(CompiledRules),
@@ -58,9 +60,16 @@ impl Source {
         }
     }
 
+    pub fn is_scored(&self) -> bool {
+        match self {
+            Self::File(rules) => rules.file().is_scored(),
+            Self::Host(_, outline) => outline.is_scored,
+        }
+    }
+
     /// Whether a position is one value, and several make a sum, as heaps do.
     pub fn has_sums_of_one_value(&self) -> bool {
-        self.arguments().len() == 1 && !self.has_terminal()
+        self.arguments().len() == 1 && !self.has_terminal() && !self.is_scored()
     }
 
     pub fn has_positions(&self) -> bool {
@@ -98,7 +107,7 @@ impl Source {
         match self {
             Self::File(rules) => rules.file().fault_in_canonical(message, evidence, help),
             Self::Host(..) => {
-                Stop::Fault(Arc::new(InputError::new(format!("{message}: {evidence}")).help(help)))
+                InputError::new(format!("{message}: {evidence}")).help(help).into_fault()
             }
         }
     }
@@ -128,20 +137,28 @@ impl Source {
         }
     }
 
+    /// The options, with what each move earns.
+    pub fn scored_options(&self, position: &Position, budget: &Budget, visit: Visit) -> Flow {
+        match self {
+            Self::File(rules) => rules.scored_options(position, budget, visit),
+            Self::Host(host, _) => self.host_options(&**host, position, budget, visit),
+        }
+    }
+
     /// Lets the host's `moves` finish before the first visit, since a visitor may call it again.
     fn host_options(
         &self,
         host: &dyn Callbacks,
         from: &Position,
         budget: &Budget,
-        visit: &mut dyn FnMut(&[Position]) -> Flow,
+        visit: Visit,
     ) -> Flow {
         budget.check()?;
         if self.verdict(from, budget)?.is_some() {
             return Ok(());
         }
-        let (mut all, mut ends, mut lease) = (Vec::new(), vec![0], budget.lease());
-        host.moves(&from.arguments(), &mut |parts| {
+        let (mut all, mut moves, mut lease) = (Vec::new(), Vec::new(), budget.lease());
+        let mut keep = |points: Points, parts: &[Vec<Datum>]| -> Flow {
             budget.check()?;
             let first = all.len();
             for part in parts {
@@ -155,12 +172,18 @@ impl Source {
             }
             if parts.len() != 1 && self.has_terminal() {
                 let error = InputError::new("a game with `terminal` cannot split into a Sum");
-                return Err(Stop::Fault(Arc::new(error)).into());
+                return Err(error.into_fault().into());
             }
-            ends.push(all.len());
-            Ok(lease.grow(2 * size_of::<usize>())?)
-        })?;
-        ends.windows(2).try_for_each(|ends| visit(&all[ends[0]..ends[1]]))
+            lease.grow(2 * size_of::<(Points, [usize; 2])>() + points.footprint())?;
+            moves.push((points, first..all.len()));
+            Ok(())
+        };
+        let from = &from.arguments();
+        match self.is_scored() {
+            true => host.scored_moves(from, &mut |points, to| keep(points.into(), &[to.to_vec()])),
+            false => host.moves(from, &mut |parts| keep(Points::ZERO, parts)),
+        }?;
+        moves.into_iter().try_for_each(|(points, parts)| visit(&points, &all[parts]))
     }
 }
 
@@ -175,7 +198,7 @@ impl Game for Source {
     ) -> Flow {
         match self {
             Self::File(rules) => rules.options(position, budget, visit),
-            Self::Host(host, _) => self.host_options(&**host, position, budget, visit),
+            host => host.scored_options(position, budget, &mut |_, parts| visit(parts)),
         }
     }
 

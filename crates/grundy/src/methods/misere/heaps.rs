@@ -31,7 +31,7 @@ impl Numbered {
         visit: &'a mut dyn FnMut(Step) -> Flow,
     ) -> impl FnMut(&[BigUint]) -> Flow + use<'a> {
         let coding = self.1;
-        move |heaps| visit(Step { index, parts: heaps.iter().map(|it| coding.state(it)).collect() })
+        move |heaps| visit(Step::new(index, heaps.iter().map(|it| coding.state(it)).collect()))
     }
 }
 

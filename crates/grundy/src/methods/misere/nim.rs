@@ -43,7 +43,7 @@ pub(crate) fn nim_steps(
     for (index, (component, known)) in position.components.iter().zip(evaluations).enumerate() {
         let Some(value) = known.value.nimber() else { continue };
         normal.moves_to(component, &game.winning_size(value), budget, &mut |parts| {
-            visit(Step { index, parts: parts.to_vec() })
+            visit(Step::new(index, parts.to_vec()))
         })?;
     }
     Ok(())

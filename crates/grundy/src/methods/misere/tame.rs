@@ -166,7 +166,7 @@ impl Misere {
                     self.tame_heaps[&component.game].winning_moves(&heap, &rest, budget, visit)
                 }
                 None => normal.moves_to(component, &rest.misere_value(), budget, &mut |parts| {
-                    visit(Step { index, parts: parts.to_vec() })
+                    visit(Step::new(index, parts.to_vec()))
                 }),
             }
         })

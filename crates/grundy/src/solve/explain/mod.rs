@@ -1,5 +1,6 @@
 //! Why an answer is what it is, in words.
 
+mod lead;
 mod mex;
 mod misere;
 mod sums;
@@ -35,6 +36,7 @@ pub(crate) fn explain(
             misere::quotient(position, product, analysis.value.outcome())
         }
         (Derivation::Alone(index), _) => vec![theorem(*index).or_else(|| by_search(analysis))],
+        (Derivation::Lead, _) => vec![theorem(0), lead::explain(position, planner, budget)],
         (Derivation::Search, _) => {
             let reason = "No Grundy values decide this position, so it was searched as a whole.";
             vec![Some(reason.to_owned()), by_search(analysis)]
@@ -42,7 +44,8 @@ pub(crate) fn explain(
     };
     let text = paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n\n");
     if text.is_empty() {
-        by_search(analysis).unwrap_or_else(|| "Too little is known to explain.".to_owned())
+        let reason = by_search(analysis).filter(|_| !position.is_scored());
+        reason.unwrap_or_else(|| "Too little is known to explain.".to_owned())
     } else {
         text
     }

@@ -55,7 +55,7 @@ pub(super) fn normal(
              than {bound}. They cannot cancel the nim-sum of the others, which is {total}, so the sum is a win."
         ),
         Value::Outcome(_) => "The other components add up to 0, so the one whose value is not known decides alone.".to_owned(),
-        Value::Unknown => "A component's value is not known, and its winner alone does not decide a sum.".to_owned(),
+        Value::Lead(_) | Value::Unknown => "A component's value is not known, and its winner alone does not decide a sum.".to_owned(),
     };
     let twins = has_twin
         .contains(&true)
