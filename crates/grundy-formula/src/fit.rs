@@ -4,12 +4,14 @@ use grundy_core::{Budget, Stop};
 
 use crate::language::{Expr, Samples};
 use crate::shortlist::{Depth, Shortlist};
-use crate::{numeric, structures};
+use crate::{numeric, structures, ties};
 
 /// The shortest formula found that gives every sample's value. If the budget's time or ration ends
 /// first, the best so far.
 pub fn fit(samples: Samples, depth: Depth, budget: &Budget) -> Result<Option<Expr>, Stop> {
-    if samples.signature.structure().is_none() {
+    if samples.signature.has_ties {
+        return ties::fit(samples, depth, budget);
+    } else if samples.signature.structure().is_none() {
         return numeric::fit(samples, depth, budget);
     }
     Shortlist::best_of(samples, budget, |shortlist| {

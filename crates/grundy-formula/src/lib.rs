@@ -24,6 +24,7 @@ mod patterns;
 mod shortlist;
 mod structures;
 mod synthesis;
+mod ties;
 
 pub use emit::{Language, emit, expression_helpers, python_expression};
 pub use fit::fit;

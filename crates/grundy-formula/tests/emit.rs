@@ -31,7 +31,7 @@ fn choose(condition: Expr, a: impl Into<Expr>, b: impl Into<Expr>) -> Expr {
 
 fn signature(arguments: &[(&str, Argument)], is_outcome: bool) -> Signature {
     let arguments = arguments.iter().map(|&(name, kind)| (name.to_owned(), kind)).collect();
-    Signature { arguments, parameters: vec![("M".into(), 5)], is_outcome }
+    Signature { arguments, parameters: vec![("M".into(), 5)], is_outcome, has_ties: false }
 }
 
 fn numeric_formulas() -> Vec<Expr> {

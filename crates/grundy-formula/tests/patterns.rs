@@ -21,6 +21,7 @@ fn fitted(rows: &[Sample]) -> Option<Expr> {
     let signature = Signature {
         arguments: names.map(|name| (name.to_owned(), Argument::Number)).collect(),
         parameters: Vec::new(),
+        has_ties: false,
         is_outcome: rows.iter().all(|row| (0..=1).contains(&row.value)),
     };
     fit(Samples { signature: &signature, rows }, Depth::Quick, &Budget::default()).ok()?

@@ -16,7 +16,7 @@ fn tuple(heaps: &[i64]) -> Point {
 
 fn fitted(rows: &[Sample], kind: Argument, is_outcome: bool) -> Option<Expr> {
     let signature =
-        Signature { arguments: vec![("h".into(), kind)], is_outcome, parameters: Vec::new() };
+        Signature { arguments: vec![("h".into(), kind)], is_outcome, ..Signature::default() };
     fit(Samples { signature: &signature, rows }, Depth::Quick, &Budget::default()).unwrap()
 }
 

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use grundy_logic::{Logic, Set, Term, Var};
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use crate::induction::MOST_BITS;
 use crate::moves::{self, Descent, Moves};
 use crate::ranking::Ranking;
 use crate::refusal::{Refusal, Result, inexact};
@@ -126,6 +128,16 @@ impl Arena {
             }
         }
         Ok(Self::on(logic, moves, positions)?)
+    }
+
+    /// Whether it holds the position, and that is small enough to find moves from.
+    pub fn covers(&self, position: &[BigInt]) -> bool {
+        let axes = &self.moves.axes;
+        position.len() == axes.floors.len()
+            && position.iter().all(|coordinate| coordinate.bits() <= MOST_BITS)
+            && axes
+                .naturals(position)
+                .is_some_and(|at| self.positions.contains(&axes.variables, &at))
     }
 
     /// The same game on its whole universe, whose patterns are plainer, if that is an arena too.

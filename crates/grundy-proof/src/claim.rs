@@ -34,8 +34,9 @@ pub enum Finding {
 pub struct Counterexample {
     /// The arguments.
     pub point: Vec<BigInt>,
-    /// The Grundy value, or 1 if the player to move wins and 0 if not.
-    pub truth: BigUint,
+    /// The Grundy value, or 1 if the player to move wins and 0 if not. With points it is the lead,
+    /// and with ties 1, 0 or -1.
+    pub truth: BigInt,
 }
 
 impl Candidate<'_> {
@@ -45,13 +46,13 @@ impl Candidate<'_> {
         logic: &Logic,
         arguments: &[Term],
         within: &Set,
-        value: Var,
+        value: &Term,
         is_outcome: bool,
     ) -> Result<Set> {
         let gives = |mut calculator: Calculator, result: &Quantity| {
             let result =
                 if is_outcome { &Quantity::Flag(calculator.truth(result)?) } else { result };
-            Ok(logic.and(&calculator.path, &logic.equal(&value.into(), &result.term(logic)?)?)?)
+            Ok(logic.and(&calculator.path, &logic.equal(value, &result.term(logic)?)?)?)
         };
         let graph = || match self {
             Self::Formula(formula, parameters) => {
@@ -87,8 +88,10 @@ impl Candidate<'_> {
         is_outcome: bool,
     ) -> Result<Option<Counterexample>> {
         let within = logic.exists(&[value], truth)?;
-        let misses =
-            logic.without(truth, &self.graph(logic, &axes.terms(), &within, value, is_outcome)?)?;
+        let misses = logic.without(
+            truth,
+            &self.graph(logic, &axes.terms(), &within, &value.into(), is_outcome)?,
+        )?;
         let Some(point) = axes.example(logic, &logic.exists(&[value], &misses)?)? else {
             return Ok(None);
         };
@@ -105,7 +108,7 @@ impl Counterexample {
         point: Vec<BigInt>,
     ) -> Result<Self> {
         let unknown = Refusal::Weak("the formula fails at a position whose value was not found");
-        Ok(Self { truth: value_at(logic, axes, truth, &point)?.ok_or(unknown)?, point })
+        Ok(Self { truth: value_at(logic, axes, truth, &point)?.ok_or(unknown)?.into(), point })
     }
 }
 

@@ -9,6 +9,7 @@ use num_bigint::{BigInt, BigUint};
 
 use crate::moves::Moves;
 use crate::refusal::{Result, inexact};
+use crate::signed::encoded;
 
 impl Moves {
     /// Fails if any form of these rules has been found to differ from the interpreter.
@@ -47,29 +48,34 @@ impl Moves {
 
     /// Whether the relation has everything that the interpreter found.
     fn allows(&self, (point, behaviour): &Sample) -> bool {
-        let [wins, loses] = self.verdicts.each_ref().map(|set| self.holds_at(set, point));
+        let verdicts = self.verdicts.each_ref().map(|set| self.holds_at(set, point));
         let is_legal = self.holds_at(&self.universe, point);
         match behaviour {
-            Behaviour::Fault | Behaviour::Decided(Outcome::Draw) => false,
+            Behaviour::Fault => false,
             Behaviour::Illegal => !is_legal,
             Behaviour::Decided(outcome) => {
-                is_legal && (wins, loses) == (*outcome == Outcome::Win, *outcome == Outcome::Loss)
+                is_legal
+                    && verdicts
+                        == [Outcome::Win, Outcome::Loss, Outcome::Draw].map(|it| it == *outcome)
             }
             Behaviour::Moves(options) | Behaviour::Includes(options) => {
                 // An option below the floors is a descent, and no part of the relation.
                 let has = |parts| self.has_option(point, parts).unwrap_or(true);
-                is_legal && !wins && !loses && options.iter().all(|parts| has(parts))
+                is_legal && !verdicts.contains(&true) && options.iter().all(|parts| has(parts))
             }
         }
     }
 
     fn has_option(&self, point: &[BigInt], parts: &[Vec<BigInt>]) -> Option<bool> {
         let from = self.axes.naturals(point)?;
+        let (parts, points) = parts.split_at(parts.len() - usize::from(self.points.is_some()));
+        let points = points.iter().flatten().map(encoded).collect();
         let to: Vec<_> =
             parts.iter().map(|part| self.axes.naturals(part)).collect::<Option<_>>()?;
-        let values: Vec<BigUint> = [from, to.concat()].concat();
+        let values: Vec<BigUint> = [from, to.concat(), points].concat();
         Some(self.options.iter().filter(|options| options.parts.len() == to.len()).any(|options| {
-            let variables = [self.axes.variables.clone(), options.parts.concat()].concat();
+            let variables =
+                [&self.axes.variables, &options.parts.concat(), self.points.as_slice()].concat();
             let is_first_value = |(variable, value)| {
                 variables.iter().position(|own| own == variable).map(|at| &values[at])
                     == Some(value)

@@ -49,7 +49,7 @@ impl Solved {
         let truth = truth.ok_or(Refusal::Weak(
             "the winners of a split's parts do not tell who wins their sum",
         ))?;
-        Ok(Some(Counterexample { point, truth }))
+        Ok(Some(Counterexample { point, truth: truth.into() }))
     }
 
     /// The components of an option add up to `total`.
@@ -150,12 +150,7 @@ impl Solved {
 
     /// Whether the position's value is known.
     pub fn covers(&self, position: &[BigInt]) -> bool {
-        let axes = &self.arena.moves.axes;
-        position.len() == axes.floors.len()
-            && position.iter().all(|coordinate| coordinate.bits() <= MOST_BITS)
-            && axes
-                .naturals(position)
-                .is_some_and(|at| self.arena.positions.contains(&axes.variables, &at))
+        self.arena.covers(position)
     }
 
     /// The Grundy value of a position that it [`covers`](Self::covers), or 1 for a win and 0 for a loss.

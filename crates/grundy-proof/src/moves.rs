@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 
 use grundy_logic::{Logic, Set, Term, Var};
-use grundy_rules::integer::{Binary, IntegerRules, Original};
+use grundy_rules::integer::{Binary, IntegerRules, Original, Payoff};
 use num_bigint::BigInt;
 
 use crate::execution::{self, Yielded};
 use crate::refusal::{Result, inexact};
 use crate::region::Axes;
+use crate::signed::{code, decoded};
 
 /// All the options of one shape.
 #[derive(Clone, Debug)]
@@ -35,8 +36,10 @@ pub(crate) struct Moves {
     /// The legal positions that the rest is known for.
     pub universe: Set,
     pub options: Vec<Options>,
-    /// Where `terminal` says that the player to move has won, and lost.
-    pub verdicts: [Set; 2],
+    /// Where `terminal` says that the player to move has won, has lost, and has drawn.
+    pub verdicts: [Set; 3],
+    /// In a scored game: the [`code`] of a move's points, which is among each option's `changed`.
+    pub points: Option<Var>,
     pub fails: Set,
     pub descents: Vec<Descent>,
     pub original: Option<Original>,
@@ -83,13 +86,17 @@ impl Moves {
     /// The relation is compared with the interpreter before anything can rest on it.
     pub fn new(logic: &Logic, rules: &IntegerRules, axes: Axes, ceilings: &Set) -> Result<Self> {
         let position = axes.terms();
+        if position.len() > rules.arity && rules.payoff != Payoff::Winner {
+            return inexact("a sum of games with ties or points");
+        }
         let (allowed, fails) = legal(logic, rules, &position, ceilings)?;
         let mut going_on = allowed.clone();
         let mut moves = Self {
             axes,
             universe: logic.or(&allowed, &fails)?,
             options: Vec::new(),
-            verdicts: [false.into(), false.into()],
+            verdicts: [false.into(), false.into(), false.into()],
+            points: (rules.payoff == Payoff::Points).then(Var::fresh),
             fails,
             descents: Vec::new(),
             original: rules.original.clone(),
@@ -110,13 +117,14 @@ impl Moves {
             let run = execution::run(logic, rules, &rules.moves, own, &going_on)?;
             moves.fails = logic.or(&moves.fails, &run.fails)?;
             for mut option in run.yields {
+                let points = moves.points.and_then(|_| option.parts.pop()?.pop());
                 let (guard, fails) = legal(logic, rules, &option.parts.concat(), &option.guard)?;
                 moves.fails = logic.or(&moves.fails, &logic.exists(&option.counters, &fails)?)?;
                 option.guard = guard;
                 if position.len() > rules.arity {
                     option.parts = beside(logic, rules, &position, heap, option.parts)?;
                 }
-                moves.add(logic, option, &mut targets)?;
+                moves.add(logic, (option, points), &mut targets)?;
             }
         }
         moves.confirm(logic, rules.arity, ceilings)?;
@@ -124,7 +132,12 @@ impl Moves {
     }
 
     /// `targets` are the variables for each component's coordinates, shared by all options.
-    fn add(&mut self, logic: &Logic, option: Yielded, targets: &mut Vec<Vec<Var>>) -> Result<()> {
+    fn add(
+        &mut self,
+        logic: &Logic,
+        (option, points): (Yielded, Option<Term>),
+        targets: &mut Vec<Vec<Var>>,
+    ) -> Result<()> {
         let Yielded { guard: mut relation, counters, parts: components } = option;
         let (mut parts, mut unknowns) = (Vec::new(), Vec::new());
         for (index, coordinates) in components.iter().enumerate() {
@@ -148,6 +161,9 @@ impl Moves {
                     .map(variable)
                     .collect(),
             );
+        }
+        if let Some((variable, points)) = self.points.zip(points) {
+            unknowns.push((variable, code(logic, &points)?));
         }
         let changed = unknowns.iter().map(|(target, _)| *target).collect();
         loop {
@@ -184,6 +200,7 @@ impl Moves {
     }
 
     /// Visits the components of each option in `chosen`, a subset of the options' relation.
+    /// In a scored game, a list of the points follows them.
     pub fn each(
         &self,
         logic: &Logic,
@@ -211,7 +228,9 @@ impl Moves {
             let part = |part: &Vec<Var>| {
                 self.axes.point(&part.iter().filter_map(value).collect::<Vec<_>>())
             };
-            flow = visit(self.axes.point(&values), options.parts.iter().map(part).collect());
+            let points = self.points.as_ref().and_then(value).map(|it| vec![decoded(&it.into())]);
+            let parts = options.parts.iter().map(part).chain(points).collect();
+            flow = visit(self.axes.point(&values), parts);
             flow
         })?;
         Ok(flow)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use grundy_core::{Budget, Convention};
 use grundy_formula::{Binary, Expr};
 use grundy_logic::{Automaton, Logic, Numeration, Set, Var};
-use grundy_rules::integer::{Goal, IntegerRules};
+use grundy_rules::integer::{Goal, IntegerRules, Payoff};
 use hashbrown::HashMap;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -16,12 +16,13 @@ use crate::calculator::Calculator;
 use crate::claim::{Candidate, Counterexample, Finding, in_either_numeration};
 use crate::induction::Solved;
 use crate::learning::{Learning, MOST_OUTPUTS, Tables};
+use crate::negamax::{self, Leads};
 use crate::refusal::{Refusal, Result, rationed};
 use crate::theorem::{Induction, Method, Origin};
 use crate::{Region, Theorem};
 
 /// How many positions outside the domain may need a value other than the formula's.
-const MOST_PATCHES: usize = 12;
+pub(crate) const MOST_PATCHES: usize = 12;
 /// Fibonacci numbers make larger automata, so base 2 has the tables up to this size to itself.
 const BINARY_ALONE: u64 = 4096;
 
@@ -46,12 +47,20 @@ pub struct Prover {
     lemmas: Vec<(Arc<Solved>, Origin)>,
     /// The goals for which learning has been tried to the end.
     unlearnable: Vec<Goal>,
+    /// In place of the lemmas, for a game with ties or points.
+    leads: Option<Arc<Leads>>,
 }
 
 impl Prover {
     /// No work is done yet.
     pub fn new(problem: Problem) -> Self {
-        Self { problem, settings: HashMap::new(), lemmas: Vec::new(), unlearnable: Vec::new() }
+        Self {
+            problem,
+            settings: HashMap::new(),
+            lemmas: Vec::new(),
+            unlearnable: Vec::new(),
+            leads: None,
+        }
     }
 
     fn setting(&mut self, logic: &Logic) -> Result<Arc<Setting>> {
@@ -82,7 +91,8 @@ impl Prover {
         self.lemmas.iter().find(serves).cloned()
     }
 
-    /// Proves or refutes a claim about who wins, or about the Grundy value.
+    /// Proves or refutes a claim about who wins, or about the Grundy value. With ties or points,
+    /// it is about the outcome as 1, 0 or -1, or else about the lead.
     pub fn prove(
         &mut self,
         claim: Candidate,
@@ -93,6 +103,12 @@ impl Prover {
             let logic = Logic::new(numeration, budget);
             let setting = self.setting(&logic)?;
             match self.lemma(Some(numeration), is_outcome) {
+                _ if self.problem.rules.payoff != Payoff::Winner => negamax::prove(
+                    &logic,
+                    (&self.problem, &setting),
+                    (claim, is_outcome),
+                    &mut self.leads,
+                ),
                 Some(lemma) => self.compare(&logic, &setting, claim, lemma, is_outcome),
                 None => self.induce(&logic, &setting, claim, is_outcome),
             }
@@ -119,12 +135,13 @@ impl Prover {
         let (arena, axes, value) = (&setting.arena, &setting.typed, Var::fresh());
         if setting.starts.is_some() {
             // Only to learn which numeration the claim needs.
-            claim.graph(logic, &axes.terms(), &setting.stated, value, is_outcome)?;
+            claim.graph(logic, &axes.terms(), &setting.stated, &value.into(), is_outcome)?;
             return Err(Refusal::Weak(
                 "the formula covers only the positions that `start` gives, and no automaton was found for the rest",
             ));
         }
-        let graph = claim.graph(logic, &axes.terms(), &arena.positions, value, is_outcome)?;
+        let graph =
+            claim.graph(logic, &axes.terms(), &arena.positions, &value.into(), is_outcome)?;
         let mut solved = self.candidate(logic, arena, (graph, value), is_outcome);
         for _ in 0..=MOST_PATCHES {
             let Some(Counterexample { point, truth }) = solved.first_failure(logic)? else {
@@ -136,8 +153,7 @@ impl Prover {
                 return Ok(Finding::Refuted(Counterexample { point, truth }));
             }
             let here = axes.only(logic, &point)?;
-            let patch =
-                logic.and(&here, &logic.equal(&value.into(), &BigInt::from(truth).into())?)?;
+            let patch = logic.and(&here, &logic.equal(&value.into(), &truth.into())?)?;
             solved.graph = logic.or(&logic.without(&solved.graph, &here)?, &patch)?;
         }
         Err(Refusal::Weak(
@@ -203,6 +219,8 @@ impl Prover {
     ) -> Result<Option<(Arc<Solved>, Origin)>> {
         if let Some(lemma) = self.lemma(None, is_outcome) {
             return Ok(Some(lemma));
+        } else if self.problem.rules.payoff != Payoff::Winner {
+            return Ok(None);
         }
         let logic = in_either_numeration(|numeration| {
             let logic = Logic::new(numeration, budget);

@@ -156,7 +156,8 @@ impl Region {
         let inside = self.set(logic, &axes.terms())?;
         let Some(legal) = legal else { return Ok(inside) };
         let value = Var::fresh();
-        let graph = Candidate::Function(legal).graph(logic, &axes.terms(), &inside, value, true)?;
+        let graph =
+            Candidate::Function(legal).graph(logic, &axes.terms(), &inside, &value.into(), true)?;
         Ok(logic.without(&inside, &logic.applied(&graph, &[value], &[0.into()])?)?)
     }
 

@@ -6,8 +6,8 @@ use grundy_core::Convention;
 use grundy_formula::Expr;
 use grundy_logic::Numeration;
 
-use crate::ranking::Measure;
-use crate::{General, Periodic, Region, Solved};
+use crate::ranking::{Measure, Ranking};
+use crate::{General, Leads, Periodic, Region, Solved};
 
 /// A claim holds at every legal point of a region.
 #[derive(Clone, Debug)]
@@ -19,6 +19,7 @@ pub struct Theorem {
 #[derive(Clone, Debug)]
 pub(crate) enum Method {
     Induction(Induction),
+    Negamax(Negamax),
     General(Arc<General>),
     Period { preperiod: usize, period: usize, saltus: i64 },
     Exhaustion(usize),
@@ -30,6 +31,14 @@ pub(crate) struct Induction {
     /// What the induction was on, if not the claim itself.
     pub lemma: Option<Origin>,
     /// Whether play stays inside the region.
+    pub is_closed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Negamax {
+    pub leads: Arc<Leads>,
+    /// Whether the induction was on another formula.
+    pub has_lemma: bool,
     pub is_closed: bool,
 }
 
@@ -78,6 +87,11 @@ impl Theorem {
         if let Method::Induction(induction) = &self.method { Some(&induction.solved) } else { None }
     }
 
+    /// The same for a game with ties or points.
+    pub fn leads(&self) -> Option<&Arc<Leads>> {
+        if let Method::Negamax(negamax) = &self.method { Some(&negamax.leads) } else { None }
+    }
+
     /// The same for a theorem about any length or any parameter. The region is then about the
     /// arguments that are integers.
     pub fn general(&self) -> Option<&Arc<General>> {
@@ -93,7 +107,7 @@ impl Theorem {
                 solved.arena.ranking.formulas(solved.arena.moves.axes.floors.len())
             }
             Method::General(general) => general.ranking(),
-            Method::Period { .. } | Method::Exhaustion(_) => None,
+            Method::Negamax(_) | Method::Period { .. } | Method::Exhaustion(_) => None,
         }
     }
 
@@ -115,6 +129,7 @@ impl Theorem {
     pub fn steps(&self, names: &[String]) -> (&'static str, Vec<String>) {
         match &self.method {
             Method::Induction(induction) => induction.steps(names),
+            Method::Negamax(negamax) => negamax.steps(names),
             Method::General(general) => general.steps(names),
             Method::Period { preperiod, period, saltus } => {
                 let rise = match saltus {
@@ -142,14 +157,7 @@ impl Theorem {
 
 impl Induction {
     fn steps(&self, names: &[String]) -> (&'static str, Vec<String>) {
-        let (solved, all) = (&self.solved, names.join(", "));
-        let measure = |(measure, _): &(Measure, _)| match measure {
-            Measure::Weighted(weights) => weighted(weights, names),
-            Measure::Largest => format!("max({all})"),
-            Measure::MinusSmallest => format!("-min({all})"),
-        };
-        let measures: Vec<_> = solved.arena.ranking.0.iter().map(measure).collect();
-        let ends = play_ends(&measures);
+        let (solved, ends) = (&self.solved, ranked(&self.solved.arena.ranking, names));
         let mut steps = vec![play_stays(self.is_closed), &ends];
         let kind = if solved.outcome_under.is_some() { "winner" } else { "Grundy value" };
         let lemma = self.lemma.map(|origin| match origin {
@@ -160,12 +168,52 @@ impl Induction {
         let has_verdicts = solved.arena.moves.verdicts.iter().any(|set| !set.is_empty());
         steps.extend(checked_at_each_position(solved.outcome_under, has_verdicts));
         steps.extend(self.lemma.map(|_| "The formula agrees with it everywhere in the domain."));
-        let method = match solved.numeration {
-            Numeration::Binary => "with automata on binary digits",
-            Numeration::Zeckendorf => "with automata on Zeckendorf digits",
-        };
-        (method, steps.into_iter().map(str::to_owned).collect())
+        (with_automata(solved.numeration), steps.into_iter().map(str::to_owned).collect())
     }
+}
+
+impl Negamax {
+    fn steps(&self, names: &[String]) -> (&'static str, Vec<String>) {
+        let (leads, ends) = (&self.leads, ranked(&self.leads.arena.ranking, names));
+        let checked = match leads.has_points() {
+            true => [
+                "No move's points, less the lead that it leaves, are more than the lead.",
+                "Some move makes just the lead, and with no move the lead is 0.",
+            ],
+            false => [
+                "No move is better for its player than the outcome.",
+                "Some move keeps the outcome, and where play ends it is as the rules say.",
+            ],
+        };
+        let lemma = [
+            "The next two steps are about another formula.",
+            "The formula agrees with that one everywhere in the domain.",
+        ];
+        let [before, after] = lemma.map(|step| self.has_lemma.then_some(step));
+        let steps = [play_stays(self.is_closed), &ends]
+            .into_iter()
+            .chain(before)
+            .chain(checked)
+            .chain(after);
+        (with_automata(leads.numeration), steps.map(str::to_owned).collect())
+    }
+}
+
+fn with_automata(numeration: Numeration) -> &'static str {
+    match numeration {
+        Numeration::Binary => "with automata on binary digits",
+        Numeration::Zeckendorf => "with automata on Zeckendorf digits",
+    }
+}
+
+fn ranked(ranking: &Ranking, names: &[String]) -> String {
+    let all = names.join(", ");
+    let measure = |(measure, _): &(Measure, _)| match measure {
+        Measure::Weighted(weights) => weighted(weights, names),
+        Measure::Largest => format!("max({all})"),
+        Measure::MinusSmallest => format!("-min({all})"),
+    };
+    play_ends(&ranking.0.iter().map(measure).collect::<Vec<_>>())
 }
 
 pub(crate) fn play_stays(is_closed: bool) -> &'static str {

@@ -6,6 +6,7 @@ use super::library::{Names, helpers_for};
 use super::{Language, listed, tables};
 use crate::language::Binary::{self, *};
 use crate::language::{Argument, Connective, Expr, Fold, Function, Signature, Slice, Source};
+use crate::ties;
 
 /// Source text, and whether it needs brackets as an operand.
 type Text = (String, bool);
@@ -91,6 +92,18 @@ impl Writer {
                 self.choice(condition, self.truth(&parts[1]), self.truth(&parts[2]))
             }
             _ => (format!("{} != 0", operand(self.number(formula))), true),
+        }
+    }
+
+    /// The name of the outcome that a formula with ties gives.
+    fn outcome(&self, formula: &Expr) -> Text {
+        match formula {
+            Expr::Constant(margin) => (format!("\"{}\"", ties::outcome(*margin)), false),
+            Expr::If(parts) => {
+                let condition = (self.condition(&parts[0]), true);
+                self.choice(condition, self.outcome(&parts[1]), self.outcome(&parts[2]))
+            }
+            _ => unreachable!("a formula with ties is a choice among constants"),
         }
     }
 
@@ -296,8 +309,13 @@ pub(super) fn source(formula: &Expr, signature: &Signature, language: Language) 
             format!("    let {name}: i128 = {value};\n"),
         );
     }
-    let value = if signature.is_outcome { writer.truth(formula) } else { writer.number(formula) };
+    let value = match signature.is_outcome {
+        _ if signature.has_ties => writer.outcome(formula),
+        true => writer.truth(formula),
+        false => writer.number(formula),
+    };
     let (cpp, rust, result) = match formula.is_narrow(&signature) {
+        _ if signature.has_ties => ("const char*", "&'static str", value.0.clone()),
         _ if signature.is_outcome => ("bool", "bool", value.0.clone()),
         true => ("long long", "i64", format!("{} as i64", operand(value.clone()))),
         false => ("wide", "i128", value.0.clone()),

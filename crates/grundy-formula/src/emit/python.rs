@@ -6,6 +6,7 @@ use super::library::{Names, helpers_for};
 use super::{Language, listed, tables};
 use crate::language::Binary::{self, *};
 use crate::language::{Connective, Expr, Fold, Function, Signature, Slice, Source};
+use crate::ties;
 
 /// Source text, and how tightly it binds.
 type Text = (String, u8);
@@ -95,6 +96,15 @@ impl Writer<'_> {
             name.push('_');
         }
         name
+    }
+
+    /// The name of the outcome that a formula with ties gives.
+    fn outcome(&self, formula: &Expr) -> Text {
+        match formula {
+            Expr::Constant(margin) => (format!("'{}'", ties::outcome(*margin)), ATOM),
+            Expr::If(parts) => self.choice(parts, |branch| self.outcome(branch)),
+            _ => unreachable!("a formula with ties is a choice among constants"),
+        }
     }
 
     /// A bool that says whether `formula` is non-zero, or with `holds` false, whether it is zero.
@@ -372,6 +382,7 @@ fn expression(formula: &Expr, signature: &Signature, is_module: bool) -> String 
     let numbers = signature.number_names().map(|name| (name.to_owned(), ATOM)).collect();
     let writer = Writer { signature, numbers, is_module };
     match signature.is_outcome {
+        _ if signature.has_ties => writer.outcome(formula).0,
         true => writer.truth(formula, true).0,
         false if may_be_bool(formula) => format!("int({})", writer.at(formula, CHOICE)),
         false => writer.at(formula, CHOICE),

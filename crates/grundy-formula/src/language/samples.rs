@@ -25,6 +25,9 @@ pub struct Signature {
     pub parameters: Vec<(String, i64)>,
     /// Whether `f` says if the player to move wins, as 1 or 0, and not the Grundy value.
     pub is_outcome: bool,
+    /// Whether `f` says "win", "draw" or "loss", for 1, 0 and -1. It is then a choice among those
+    /// constants, and `is_outcome` is false.
+    pub has_ties: bool,
 }
 
 impl Signature {
@@ -56,7 +59,7 @@ pub struct Point {
 pub struct Sample {
     /// The position.
     pub point: Point,
-    /// Its Grundy value, or 1 for a win and 0 for a loss.
+    /// Its Grundy value or its lead, or its outcome as the signature has it.
     pub value: i64,
 }
 

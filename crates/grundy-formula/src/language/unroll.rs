@@ -118,7 +118,7 @@ mod tests {
         let kinds = [Argument::Number, Argument::Tuple, Argument::Number];
         let arguments = kinds.map(|kind| (String::new(), kind)).to_vec();
         let signature =
-            Signature { arguments, parameters: vec![("M".into(), 3)], is_outcome: false };
+            Signature { arguments, parameters: vec![("M".into(), 3)], ..Signature::default() };
         let body = Expr::Number(3).with(Add, Expr::Number(0)).with(Modulo, Expr::Number(2));
         let (mut random, mut compared) = (fastrand::Rng::with_seed(1), 0);
         for _ in 0..3000 {

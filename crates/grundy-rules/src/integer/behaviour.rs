@@ -11,6 +11,11 @@ use crate::Position;
 /// Each option as its components, and each of those as its coordinates.
 pub type Options = BTreeSet<Vec<Vec<BigInt>>>;
 
+/// The lead that stands for the outcome of this name.
+pub(super) fn margin(name: &str) -> Option<i64> {
+    ["loss", "draw", "win"].iter().zip(-1..).find(|(own, _)| **own == name).map(|it| it.1)
+}
+
 /// What rules do at one position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Behaviour<O = Options> {

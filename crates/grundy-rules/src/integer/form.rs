@@ -78,10 +78,24 @@ pub struct IntegerRules {
     /// Returns 0 if the position is not legal.
     pub legal: Option<Block>,
     /// Returns 0 if the game goes on, 1 if the player to move has won, and 2 if they have lost.
-    /// It bails for a draw.
+    /// For a draw it bails, unless the payoff is [`Payoff::Ties`], and then returns 3.
     pub terminal: Option<Block>,
+    /// What play is for.
+    pub payoff: Payoff,
     /// The Python that the rules are from. Whatever is made of them is checked against it.
     pub original: Option<Original>,
+}
+
+/// What a game's players play for. Only a prover takes any but the first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Payoff {
+    /// To win.
+    #[default]
+    Winner,
+    /// To win, or else to draw. An option is one position.
+    Ties,
+    /// To lead. An option is one position, and then a list of one number: the move's points.
+    Points,
 }
 
 /// A function of one integer.

@@ -12,7 +12,7 @@ use grundy_core::{Budget, Halt, Stop};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::behaviour::{Behaviour, Finding, Listed, Sample};
+use super::behaviour::{Behaviour, Finding, Listed, Sample, margin};
 use super::obstacle::Refusal;
 use super::probes::{self, Probes, Reach};
 use super::solver::{Point, Trial};
@@ -46,6 +46,8 @@ enum Subject {
     Game(RuleFile),
     /// A function's name, and the shape of its result.
     Call(Module, String, Shape),
+    /// The same for one that gives an outcome, which counts as its margin.
+    Outcome(Module, String, Shape),
 }
 
 impl Original {
@@ -57,6 +59,10 @@ impl Original {
         Self::new(Subject::Call(file.clone(), name.to_owned(), result.clone()), shape)
     }
 
+    pub(super) fn outcome(file: &Module, name: &str, shape: &Shape) -> Self {
+        Self::new(Subject::Outcome(file.clone(), name.to_owned(), Shape::flat(1)), shape)
+    }
+
     fn new(subject: Subject, shape: &Shape) -> Self {
         Self { subject, shape: shape.clone(), near: Arc::default(), far: Arc::default() }
     }
@@ -65,14 +71,14 @@ impl Original {
     fn part_shape(&self) -> &Shape {
         match &self.subject {
             Subject::Game(_) => &self.shape,
-            Subject::Call(.., result) => result,
+            Subject::Call(.., result) | Subject::Outcome(.., result) => result,
         }
     }
 
     fn module(&self) -> &Module {
         match &self.subject {
             Subject::Game(file) => file.module(),
-            Subject::Call(module, ..) => module,
+            Subject::Call(module, ..) | Subject::Outcome(module, ..) => module,
         }
     }
 
@@ -155,11 +161,18 @@ impl Original {
         let arguments = self.shape.position(point).values(vm)?;
         match &self.subject {
             Subject::Game(file) => self.of_game(file, vm, &arguments),
-            Subject::Call(module, name, result) => {
+            Subject::Call(module, name, result) | Subject::Outcome(module, name, result) => {
                 let function = module.global(vm.machine, name).unwrap_or_default().1;
                 let (value, mut listed) = (vm.call(&function, &arguments)?, Listed::default());
                 if !value.is_none() {
-                    let Some(parts) = parts(&value, result) else { return Ok(Behaviour::Fault) };
+                    let parts = match (&self.subject, &value) {
+                        (Subject::Call(..), _) => parts(&value, result),
+                        (_, Value::Text(word)) => {
+                            margin(word.as_str()).map(|it| vec![vec![it.into()]])
+                        }
+                        _ => Some(vec![vec![if value.is_true() { 1 } else { -1 }.into()]]),
+                    };
+                    let Some(parts) = parts else { return Ok(Behaviour::Fault) };
                     listed.push(&parts.iter().map(|it| result.position(it)).collect::<Vec<_>>());
                 }
                 Ok(Behaviour::Moves(listed))
@@ -178,9 +191,14 @@ impl Original {
                 || Shape::of_any_size(part).is_some_and(|(shape, _)| shape == self.shape)
         };
         let (mut listed, mut fits) = (Listed::default(), true);
-        let flow = file.each_option(vm, arguments, &mut |parts| {
+        let flow = file.each_move(vm, arguments, &mut |points, parts| {
             fits = parts.iter().all(has_shape);
-            listed.push(parts);
+            match file.is_scored() {
+                // As under `Payoff::Points`.
+                true => listed
+                    .push(&[parts, &[Shape::flat(1).position(&[BigInt::from(points)])]].concat()),
+                false => listed.push(parts),
+            }
             if fits && listed.option_count() <= MOST_OPTIONS { Ok(()) } else { Err(Halt::Enough) }
         })?;
         Ok(match flow {

@@ -6,16 +6,18 @@ use std::ops::ControlFlow;
 use grundy_core::{Budget, Halt, Nimber, Outcome, Stop, finished};
 use grundy_formula::{Argument, Signature};
 use grundy_rules::Datum;
-use num_traits::{ToPrimitive, Zero};
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 use serde::Serialize;
 
-use super::claim::{Formula, as_integer, as_outcome};
+use super::claim::{Formula, as_outcome, claimed_outcome};
 use super::explorer::Explorer;
 use super::export::{Export, NoLeanForm, Proved};
 use super::proofs::{Proof, Proofs, Refutation};
 use super::rations::{ENDLESS, Round};
 use super::search::Lemma;
 use super::theorem::Statement;
+use super::truth::Truth;
 use super::unlisted::Unlisted;
 use super::{Claim, Domain, Theorem, games};
 use crate::error::{Error, InputError};
@@ -57,7 +59,12 @@ pub struct Check {
     /// The game and its ranges, as they were understood.
     pub domain: String,
     /// What the formula was taken to give.
+    #[serde(skip)]
     pub target: Target,
+    #[serde(rename = "target")]
+    target_name: &'static str,
+    #[serde(skip)]
+    is_scored: bool,
     /// `None` if a limit came before any position could be tested.
     pub verdict: Option<Verdict>,
     /// The smallest position at which the formula is wrong. Beyond the table, that is the least
@@ -73,6 +80,9 @@ pub struct Check {
     /// The true Grundy value there.
     #[serde(serialize_with = "json::optional_text")]
     pub grundy: Option<Nimber>,
+    /// The true lead there, in a scored game.
+    #[serde(serialize_with = "json::optional_text", skip_serializing_if = "Option::is_none")]
+    pub lead: Option<BigInt>,
     /// A move that shows the formula wrong, if one move can.
     #[serde(rename = "move")]
     pub witness: Option<Move>,
@@ -111,21 +121,7 @@ struct Miss {
     size: (u64, u64),
     position: Position,
     result: Result<Datum, Stop>,
-    outcome: Outcome,
-    grundy: Option<Nimber>,
-}
-
-fn agrees(result: &Datum, (outcome, grundy): (Outcome, Option<&Nimber>), target: Target) -> bool {
-    match target {
-        Target::Outcome => claimed_outcome(result) == Some(outcome),
-        Target::Grundy => as_integer(result)
-            .zip(grundy)
-            .is_some_and(|(claimed, value)| claimed.to_biguint().as_ref() == Some(value.heap())),
-    }
-}
-
-fn claimed_outcome(result: &Datum) -> Option<Outcome> {
-    as_outcome(result).or_else(|| Some(Outcome::win_if(!as_integer(result)?.is_zero())))
+    truth: Truth,
 }
 
 /// One formula's tests and proofs.
@@ -138,6 +134,8 @@ struct Trial<'a> {
     checked: u64,
     /// Whether every result was a bool or the name of an outcome.
     gives_only_outcomes: bool,
+    /// Whether any was such a name.
+    gives_names: bool,
     miss: Option<Miss>,
     proof: Option<Proof>,
     /// Whether tuples beyond the file's list have been tested.
@@ -150,7 +148,12 @@ impl Trial<'_> {
     /// Alternates tests and proofs until one settles it, or the tests are all that is left.
     fn run(&mut self, solver: &mut Solver) -> Result<(), Stop> {
         self.test(TESTED_FIRST, STEPS_FOR_TESTS, solver)?;
-        let (mut round, mut lemma) = (Round::default(), Lemma::new(self.domain, self.target));
+        if self.tied_domain().is_some() {
+            return Ok(());
+        }
+        // Who wins on points follows from the lead.
+        let fuller = if self.domain.game.is_scored() { Target::Grundy } else { self.target };
+        let (mut round, mut lemma) = (Round::default(), Lemma::new(self.domain, fuller));
         while self.miss.is_none() {
             // A formula with far exceptions makes large automata by induction, and small ones when
             // it is compared with a plain formula that is proved.
@@ -186,13 +189,20 @@ impl Trial<'_> {
         Ok(())
     }
 
+    /// The domain to start again with, if the formula may speak of draws and this one does not.
+    fn tied_domain(&self) -> Option<Domain> {
+        self.domain
+            .with_ties()
+            .filter(|_| self.gives_names && self.miss.is_none() && self.proof.is_none())
+    }
+
     fn prove(&mut self, steps: u64, solver: &mut Solver) -> Result<&Proof, Stop> {
         self.proof.get_or_insert(Proof::Unfinished);
         let is_outcome = self.target == Target::Outcome;
         let mut proof = self.proofs.of_function(&self.formula.0, is_outcome, steps, solver)?;
         let budget = solver.budget();
-        if let Proof::Refuted(refutation) = proof {
-            self.miss = self.confirmed(refutation, budget)?;
+        if let Proof::Refuted(Refutation { position, arguments, truth, .. }) = proof {
+            self.miss = self.confirmed((position, &arguments), truth, budget)?;
             proof = Proof::open(
                 "the formula computes with floats or numbers that a proof cannot follow",
             );
@@ -207,17 +217,19 @@ impl Trial<'_> {
     }
 
     /// A counterexample, unless running the formula there shows it right after all.
-    fn confirmed(&self, refutation: Refutation, budget: &Budget) -> Result<Option<Miss>, Stop> {
-        let Refutation { position, arguments, truth } = refutation;
-        let outcome = Outcome::win_if(!truth.is_zero());
-        let grundy = (self.target == Target::Grundy).then(|| Nimber::from(truth));
-        let result = self.formula.at(&arguments, budget);
+    fn confirmed(
+        &self,
+        (position, arguments): (Position, &[Datum]),
+        truth: Truth,
+        budget: &Budget,
+    ) -> Result<Option<Miss>, Stop> {
+        let result = self.formula.at(arguments, budget);
         let is_wrong = match &result {
-            Ok(result) => !agrees(result, (outcome, grundy.as_ref()), self.target),
+            Ok(result) => !truth.agrees(result, self.target),
             Err(stop @ (Stop::Time | Stop::Interrupted)) => return Err(stop.clone()),
             Err(stop) => matches!(stop, Stop::Fault(_)),
         };
-        Ok(is_wrong.then_some(Miss { size: (0, 0), position, result, outcome, grundy }))
+        Ok(is_wrong.then_some(Miss { size: (0, 0), position, result, truth }))
     }
 
     /// Once a list of tuples has run out, tests longer and larger ones.
@@ -260,13 +272,9 @@ impl Trial<'_> {
         let arguments = whole.arguments();
         let position = games::rule_file_position(&self.domain.game, whole);
         let value = solver.value(&position, self.target)?.0;
-        let truth = match (self.target, value.outcome()) {
-            (_, None | Some(Outcome::Draw)) => None,
-            (Target::Outcome, Some(outcome)) => Some((outcome == Outcome::Win).into()),
-            (Target::Grundy, _) => value.nimber().map(|value| value.heap().clone()),
-        };
+        let truth = Truth::of_value(&value).filter(|truth| !truth.is_hidden(self.target));
         let Some(truth) = truth else { return Ok(None) };
-        self.confirmed(Refutation { position, arguments, truth }, solver.budget())
+        self.confirmed((position, &arguments), truth, solver.budget())
     }
 
     fn has_more_to_test(&self) -> bool {
@@ -297,25 +305,20 @@ impl Trial<'_> {
             self.gives_only_outcomes &= result.as_ref().is_ok_and(|result| {
                 matches!(result, Datum::Bool(_)) || as_outcome(result).is_some()
             });
+            self.gives_names |= matches!(result, Ok(Datum::Text(_)));
+            let truth = Truth::of_row(row);
             match result {
-                Ok(ref result) if agrees(result, (row.outcome(), row.grundy()), *target) => {
-                    *checked += 1
-                }
+                Ok(ref result) if truth.agrees(result, *target) => *checked += 1,
                 Err(reason) if !matches!(reason, Stop::Fault(_)) => {
                     stop = Err(reason);
                     return ControlFlow::Break(());
                 }
                 // A value that a limit hides refutes nothing.
-                Ok(_)
-                    if *target == Target::Grundy
-                        && row.grundy().is_none()
-                        && row.outcome() != Outcome::Draw => {}
+                Ok(_) if truth.is_hidden(*target) => {}
                 result => {
                     let size = domain.size(&arguments);
                     if miss.as_ref().is_none_or(|miss| size < miss.size) {
-                        let (outcome, grundy) = (row.outcome(), row.grundy().cloned());
-                        *miss =
-                            Some(Miss { size, position: row.position(), result, outcome, grundy });
+                        *miss = Some(Miss { size, position: row.position(), result, truth });
                     }
                 }
             }
@@ -341,7 +344,7 @@ impl Trial<'_> {
             (Some(Miss { result: Ok(result), position, .. }), _) if is_meaningless(result) => {
                 let result = clipped(&result.to_string(), 80);
                 InputError::new(format!("the formula gives {result} at {position}"))
-                    .help("it should give a Grundy value, True or False, or 'win' or 'loss'")
+                    .help("it should give a Grundy value or a lead, True or False, or 'win', 'loss' or 'draw'")
                     .into()
             }
             _ => return None,
@@ -354,7 +357,7 @@ impl Solver {
     /// neither, it tests on outwards until the budget ends.
     pub fn check(&mut self, domain: &Domain, claim: Claim, target: Target) -> Result<Check, Error> {
         let formula = Formula::load(claim, domain, self.settings())?;
-        let target = if self.has_values(&domain.game) { target } else { Target::Outcome };
+        let target = self.attainable_target(&domain.game, target);
         let mut trial = Trial {
             formula: &formula,
             domain,
@@ -363,6 +366,7 @@ impl Solver {
             proofs: Proofs::new(domain, self),
             checked: 0,
             gives_only_outcomes: true,
+            gives_names: false,
             miss: None,
             proof: None,
             has_left_list: false,
@@ -371,8 +375,10 @@ impl Solver {
         let mut stop = trial.run(self).err();
         if let Some(error) = trial.error(stop.as_ref()) {
             return Err(error);
-        } else if trial.miss.is_some() && trial.gives_only_outcomes && target == Target::Grundy {
+        } else if trial.miss.is_some() && trial.gives_only_outcomes && target != Target::Outcome {
             return self.check(domain, claim, Target::Outcome);
+        } else if let Some(tied) = trial.tied_domain().filter(|_| stop.is_none()) {
+            return self.check(&tied, claim, target);
         }
         let Trial { checked, miss, proof, explorer, is_unlisted, proofs, .. } = trial;
         let proof = proof.filter(|_| miss.is_none());
@@ -386,11 +392,12 @@ impl Solver {
                 arguments: domain.names.iter().map(|name| (name.clone(), kind(name))).collect(),
                 parameters: domain.game.parameters().to_vec(),
                 is_outcome: target == Target::Outcome,
+                has_ties: false,
             };
             proofs.export(statement, Proved::Python(formula.0.clone()), &signature)
         });
         let mut witness = None;
-        if let Some(miss) = &miss {
+        if let Some(miss) = miss.as_ref().filter(|_| !domain.game.is_scored()) {
             match self.rationed(STEPS_FOR_WITNESS, |solver| solver.witness(miss, target)) {
                 Ok(found) => witness = found.flatten(),
                 Err(reason) => stop = stop.or(Some(reason)),
@@ -398,7 +405,9 @@ impl Solver {
         }
         Ok(Check {
             domain: domain.to_string(),
+            target_name: target.name(&domain.game),
             target,
+            is_scored: domain.game.is_scored(),
             verdict: if miss.is_some() {
                 Some(Verdict::Refuted)
             } else if statement.is_some() && checked > 0 {
@@ -411,8 +420,9 @@ impl Solver {
                     .as_ref()
                     .map_or_else(|fault| format!("an error: {fault}"), Datum::to_string)
             }),
-            outcome: miss.as_ref().map(|miss| miss.outcome),
-            grundy: miss.as_ref().and_then(|miss| miss.grundy.clone()),
+            outcome: miss.as_ref().map(|miss| miss.truth.outcome),
+            grundy: miss.as_ref().and_then(|miss| miss.truth.grundy.clone()),
+            lead: miss.as_ref().and_then(|miss| miss.truth.lead.clone()),
             witness,
             checked,
             theorem: statement.map(ToString::to_string),
@@ -440,10 +450,8 @@ impl Solver {
         finished(games::visit_options(&miss.position, &budget, |option, describe| {
             budget.check()?;
             let value = self.value(option, target)?.0;
-            witness = value
-                .outcome()
-                .is_some_and(|outcome| agrees(result, (outcome, value.nimber()), target))
-                .then(describe);
+            witness =
+                Truth::of_value(&value).is_some_and(|it| it.agrees(result, target)).then(describe);
             if witness.is_some() { Err(Halt::Enough) } else { Ok(()) }
         }))?;
         Ok(witness)
@@ -453,10 +461,10 @@ impl Solver {
 impl fmt::Display for Check {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         writeln!(formatter, "{}", self.domain)?;
-        let subject = if self.target == Target::Grundy {
-            "the Grundy value"
-        } else {
-            "whether the player to move wins"
+        let subject = match self.target {
+            Target::Grundy if self.is_scored => "the lead",
+            Target::Grundy => "the Grundy value",
+            Target::Outcome => "whether the player to move wins",
         };
         let (Some(position), Some(claimed)) = (&self.counterexample, &self.claimed) else {
             match (self.checked, &self.stop) {
@@ -499,6 +507,7 @@ impl fmt::Display for Check {
             writeln!(formatter, "The time limit was reached, so there may be a smaller one.")?;
         }
         match &self.grundy {
+            _ if let Some(lead) = &self.lead => return writeln!(formatter, "The lead is {lead}."),
             Some(value) => writeln!(formatter, "The Grundy value is {value}.")?,
             None => writeln!(formatter, "{}.", verdict(self.outcome))?,
         }
@@ -513,7 +522,7 @@ impl fmt::Display for Check {
             (None, Some(value), _) => {
                 writeln!(formatter, "Moves reach every smaller value, and none reaches {value}.")
             }
-            (None, None, Some(Outcome::Loss)) => {
+            (None, None, Some(Outcome::Loss)) if !self.is_scored => {
                 writeln!(formatter, "No move leaves a losing position.")
             }
             _ => Ok(()),

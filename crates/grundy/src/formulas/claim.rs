@@ -3,6 +3,7 @@
 use grundy_core::{Budget, Outcome, Stop};
 use grundy_formula::expression_helpers;
 use grundy_rules::{Datum, Module};
+use num_traits::Zero;
 
 use super::domain::Domain;
 use crate::error::Error;
@@ -93,4 +94,9 @@ pub(super) fn as_outcome(result: &Datum) -> Option<Outcome> {
     [Outcome::Win, Outcome::Loss, Outcome::Draw]
         .into_iter()
         .find(|outcome| word.eq_ignore_ascii_case(outcome.as_str()))
+}
+
+/// The same, where a number or a bool says whether it is a win.
+pub(super) fn claimed_outcome(result: &Datum) -> Option<Outcome> {
+    as_outcome(result).or_else(|| Some(Outcome::win_if(!as_integer(result)?.is_zero())))
 }

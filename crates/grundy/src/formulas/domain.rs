@@ -4,7 +4,7 @@ use std::fmt;
 
 use grundy_core::{Budget, Stop, finished};
 use grundy_rules::Datum;
-use grundy_rules::integer::{Shape, Symmetry, specialise};
+use grundy_rules::integer::{Payoff, Shape, Symmetry, specialise};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -37,6 +37,8 @@ pub struct Domain {
     pub(super) ranges: Vec<Range>,
     /// Whether no ranges were given.
     pub(super) is_default: bool,
+    /// A game has ties only once they have been met.
+    pub(super) payoff: Payoff,
 }
 
 impl Solver {
@@ -61,15 +63,25 @@ impl Solver {
 
 impl Domain {
     pub(super) fn new(game: Game, mut ranges: Vec<Range>) -> Result<Self, String> {
-        if game.is_scored() {
-            return Err("rules without `Score`".to_owned());
-        }
         let is_default = ranges.is_empty();
         if is_default {
             let count = (0..=32).find(|&count| games::argument_names(&game, count).is_ok());
             ranges = vec![(0, None); count.unwrap_or(0)];
         }
-        Ok(Self { names: games::argument_names(&game, ranges.len())?, game, ranges, is_default })
+        let payoff = if game.is_scored() { Payoff::Points } else { Payoff::Winner };
+        Ok(Self {
+            names: games::argument_names(&game, ranges.len())?,
+            game,
+            ranges,
+            is_default,
+            payoff,
+        })
+    }
+
+    /// The same with draws allowed for, if they were not yet, and `terminal` may give them.
+    pub(super) fn with_ties(&self) -> Option<Self> {
+        (self.payoff == Payoff::Winner && self.game.facts().has_verdicts)
+            .then(|| Self { payoff: Payoff::Ties, ..self.clone() })
     }
 
     /// If no ranges were given: those in which each argument that play never changes starts from 1.

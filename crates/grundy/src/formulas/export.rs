@@ -6,7 +6,7 @@ use grundy_core::{Budget, Convention, Stop};
 use grundy_formula::{Expr, Signature};
 use grundy_lean::Subject;
 use grundy_proof::{Formula, Periodic};
-use grundy_rules::integer::Shape;
+use grundy_rules::integer::{Payoff, Shape};
 use grundy_rules::{Module, RuleFile};
 
 use super::theorem::{Statement, Theorem};
@@ -39,6 +39,7 @@ pub(super) struct Export {
     /// A game that was proved by its period may have none.
     pub file: Option<Arc<RuleFile>>,
     pub convention: Convention,
+    pub payoff: Payoff,
     pub statement: Statement,
     pub formula: Proved,
     pub signature: Signature,
@@ -47,10 +48,14 @@ pub(super) struct Export {
 }
 
 impl Export {
-    fn subject(&self) -> Option<Subject<'_>> {
-        Some(Subject {
+    /// Or else why it cannot be put in Lean.
+    fn subject(&self) -> Result<Subject<'_>, &'static str> {
+        if self.payoff != Payoff::Winner {
+            return Err("the game has ties or points");
+        }
+        Ok(Subject {
             title: &self.title,
-            file: self.file.as_ref()?,
+            file: self.file.as_ref().ok_or("the game has no rule file")?,
             convention: self.convention,
             theorem: &self.statement.theorem,
             formula: match &self.formula {
@@ -68,14 +73,14 @@ impl Export {
         let relation = |subject| grundy_lean::move_relation(&subject, &Budget::default()).ok();
         Theorem {
             rules_digest: self.file.as_deref().map(grundy_lean::digest),
-            move_relation: self.subject().and_then(relation),
+            move_relation: self.subject().ok().and_then(relation),
             ..self.statement.data.clone()
         }
     }
 
     pub fn lean(this: Option<&Self>, budget: &Budget) -> Result<String, NoLeanForm> {
         let subject = this.ok_or(NoLeanForm::Unproved)?.subject();
-        let subject = subject.ok_or(NoLeanForm::Unsupported("the game has no rule file".into()))?;
+        let subject = subject.map_err(|reason| NoLeanForm::Unsupported(reason.into()))?;
         grundy_lean::export(&subject, budget).map_err(|reason| {
             budget.check().map_or_else(NoLeanForm::Stopped, |()| NoLeanForm::Unsupported(reason.0))
         })

@@ -1,17 +1,21 @@
 //! Tests a formula where no table reaches. If it is right, its value at any position is the mex of
-//! its values at the options, and that needs only the position's own moves.
+//! its values at the options, and that needs only the position's own moves. With ties or points,
+//! the best move takes the place of the mex.
 
 use fastrand::Rng;
 use grundy_core::{Budget, Halt, Outcome, Stop, finished};
 use grundy_formula::Expr;
 use grundy_rules::Datum;
+use grundy_rules::integer::Payoff;
 use hashbrown::HashSet;
 use num_bigint::BigInt;
 
 use super::games;
 use super::study::{Study, point};
+use super::truth::margin;
 use crate::game::Position;
 use crate::solver::Solver;
+use crate::target::Target;
 
 const SCALES: [i64; 6] =
     [1_000, 100_000, 10_000_000, 10_000_000_000, 100_000_000_000_000, 1_000_000_000_000_000_000];
@@ -149,7 +153,13 @@ impl Test<'_> {
         };
         let arguments: Vec<_> = point.into_iter().map(Datum::Int).collect();
         let Some(claimed) = self.value(arguments.clone()) else { return Ok(()) };
-        match self.obeys_mex_rule(&position, claimed, budget)? {
+        let obeys = match (self.study.domain.payoff, self.study.target()) {
+            (Payoff::Winner, _) => self.obeys_mex_rule(&position, claimed, budget)?,
+            // The winner on points does not follow from the winners one move on.
+            (Payoff::Points, Target::Outcome) => None,
+            _ => self.best_result(&position, budget)?.map(|best| best == claimed.into()),
+        };
+        match obeys {
             Some(true) => {
                 self.found.positions += 1;
                 self.found.reach = self.found.reach.max(coordinates.iter().copied().max());
@@ -194,19 +204,38 @@ impl Test<'_> {
         Ok(Some(claimed == expected))
     }
 
+    /// The lead, or the outcome as a margin, if the formula is right one move on.
+    fn best_result(&self, position: &Position, budget: &Budget) -> Result<Option<BigInt>, Stop> {
+        let (mut best, mut meter) = (None, budget.meter("moves"));
+        let is_known = finished(position.steps(budget, &mut |step| {
+            meter.advance(STEPS_PER_PART)?;
+            let left = self.claimed(&position.after(&step))?.ok_or(Halt::Enough)?;
+            best = best.take().max(Some(BigInt::from(&step.points) - left));
+            Ok(())
+        }))?;
+        let ending = || Ok(margin(self.solver.final_outcome(position)?).into());
+        match best {
+            _ if !is_known => Ok(None),
+            None if self.study.domain.payoff == Payoff::Points => Ok(Some(BigInt::ZERO)),
+            best => best.map_or_else(ending, Ok).map(Some),
+        }
+    }
+
+    fn claimed(&self, position: &Position) -> Result<Option<i128>, Stop> {
+        Ok(self.study.domain.locate(position)?.and_then(|arguments| self.value(arguments)))
+    }
+
     fn value(&self, arguments: Vec<Datum>) -> Option<i128> {
         self.formula.value(&point(arguments, &self.study.signature)?)
     }
 
     fn option_value(&self, option: &Position) -> Result<Option<i128>, Stop> {
-        let of = |position: &Position| -> Result<_, Stop> {
-            Ok(self.study.domain.locate(position)?.and_then(|arguments| self.value(arguments)))
-        };
-        let whole = of(option)?;
+        let whole = self.claimed(option)?;
         if whole.is_some() || self.study.signature.is_outcome {
             return Ok(whole);
         }
-        games::parts(option)
-            .try_fold(Some(0), |total, part| Ok(total.zip(of(&part)?).map(|(a, b)| a ^ b)))
+        games::parts(option).try_fold(Some(0), |total, part| {
+            Ok(total.zip(self.claimed(&part)?).map(|(a, b)| a ^ b))
+        })
     }
 }

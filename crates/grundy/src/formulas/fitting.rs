@@ -209,7 +209,7 @@ pub(super) fn mended(
                 return Ok(proof.map(|proof| (formula, proof)));
             }
         };
-        let sample = point(refutation.arguments, &study.signature).zip(refutation.truth.to_i64());
+        let sample = point(refutation.arguments, &study.signature).zip(refutation.number.to_i64());
         let Some(sample) = sample.map(|(point, value)| Sample { point, value }) else { break };
         let is_at = |(axis, &number): (usize, &i64)| Expr::Number(axis).with(Binary::Equal, number);
         let arguments = sample.point.numbers.iter().take(study.signature.arguments.len());

@@ -88,6 +88,7 @@ impl Generality {
             arguments: domain.names.iter().map(|name| (name.clone(), Argument::Number)).collect(),
             parameters: domain.game.parameters().to_vec(),
             is_outcome: true,
+            has_ties: false,
         };
         let legal = python_expression(&self.prover.legal(budget)?, &signature);
         Some(if legal.contains(" or ") || legal.contains(" if ") {

@@ -5,6 +5,7 @@ use std::fmt;
 use grundy_core::{Budget, Stop};
 use grundy_formula::{Depth, Expr, Language, Sample, Signature, emit, python_expression};
 use grundy_rules::Datum;
+use grundy_rules::integer::Payoff;
 use serde::Serialize;
 
 use super::export::{Export, NoLeanForm, Proved};
@@ -33,7 +34,12 @@ pub struct Guess {
     /// Whether there is a formula.
     pub found: bool,
     /// What the formula gives.
+    #[serde(skip)]
     pub target: Target,
+    #[serde(rename = "target")]
+    target_name: &'static str,
+    #[serde(skip)]
+    is_scored: bool,
     /// The formula as a Python expression, in which `f` is the formula itself.
     pub formula: Option<String>,
     /// A self-contained Python module that defines `f`.
@@ -121,10 +127,7 @@ impl Solver {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn guess(&mut self, domain: &Domain, target: Target) -> Result<Guess, Error> {
-        let mut study = Study::new(
-            domain.clone(),
-            if self.has_values(&domain.game) { target } else { Target::Outcome },
-        );
+        let mut study = Study::new(domain.clone(), self.attainable_target(&domain.game, target));
         let (mut proofs, mut found) = (Proofs::new(domain, self), Found::default());
         let searched =
             self.search_for_formula(&mut study, &mut proofs, Depth::Thorough, &mut found);
@@ -132,7 +135,10 @@ impl Solver {
             Err(fault @ Stop::Fault(_)) => return Err(fault.into()),
             searched => searched.err(),
         };
-        if study.obstacle == Some(Obstacle::Draws)
+        let has_draws =
+            study.obstacle == Some(Obstacle::Draws) || study.domain.payoff == Payoff::Ties;
+        if has_draws
+            && !found.has_theorem()
             && let Ok(Some(narrower)) = domain.with_amounts_from_1(self.budget())
             && let guess @ Guess { found: true, .. } = self.guess(&narrower, target)?
         {
@@ -151,7 +157,9 @@ impl Solver {
         Ok(Guess {
             domain: domain.to_string(),
             found: conjecture.is_some(),
+            target_name: study.target().name(&domain.game),
             target: study.target(),
+            is_scored: domain.game.is_scored(),
             formula: formula.map(|formula| python_expression(formula, &study.signature)),
             python: formula.and_then(|formula| emit(formula, &study.signature, Language::Python)),
             basis: formula
@@ -208,7 +216,7 @@ impl Guess {
 
 impl Observations {
     fn of(study: &Study) -> Self {
-        let losses = study.rows.iter().filter(|row| row.value == 0);
+        let losses = study.losses();
         let as_one = |arguments: &[Datum]| match arguments {
             [only] => only.to_string(),
             all => Datum::Tuple(all.to_vec()).to_string(),
@@ -219,11 +227,12 @@ impl Observations {
             reach_up_to_symmetry: study.explorer.reach.iter().flatten().copied().max().filter(|_| study.explorer.has_skipped),
             losses: losses.clone().count(),
             first_losses: losses.take(20).map(written).collect(),
-            max: study.rows.iter().map(|row| row.value).max().filter(|_| !study.signature.is_outcome).map(|max| max.to_string()),
+            max: study.rows.iter().map(|row| row.value).max().filter(|_| study.target() == Target::Grundy && !study.domain.game.is_scored()).map(|max| max.to_string()),
             refuted_at: study.counterexamples.first().map(written),
             broken_at: study.broken.first().map(|(_, arguments)| as_one(arguments)),
             obstacle: study.obstacle.map(|obstacle| match obstacle {
-                Obstacle::Draws => "The game has draws, which no formula of this kind describes.",
+                Obstacle::Draws => "Play can go on for ever, and no formula of this kind describes such draws.",
+                Obstacle::NoValues if study.domain.game.is_scored() => "The leads do not fit 64 bits.",
                 Obstacle::NoValues => "The Grundy values are not all known.",
                 Obstacle::OddPositions => "Formulas take 64-bit integers and at most one tuple or string, the same in every position.",
             }),
@@ -267,9 +276,11 @@ impl fmt::Display for Observations {
 }
 
 /// The words that a formula completes.
-pub(super) fn lead_in(target: Target) -> &'static str {
+pub(super) fn lead_in(target: Target, signature: &Signature, is_scored: bool) -> &'static str {
     match target {
+        Target::Grundy if is_scored => "The lead of the player to move is",
         Target::Grundy => "The Grundy value is",
+        Target::Outcome if signature.has_ties => "For the player to move, the outcome is",
         Target::Outcome => "The player to move wins when",
     }
 }
@@ -277,14 +288,14 @@ pub(super) fn lead_in(target: Target) -> &'static str {
 impl fmt::Display for Guess {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         writeln!(formatter, "{}", self.domain)?;
-        let (Some(formula), Some(basis), Some(fitted), Some(confirmed)) =
-            (&self.formula, self.basis, self.fitted_on, self.confirmed_on)
+        let (Some(formula), Some((_, signature)), Some(basis), Some(fitted), Some(confirmed)) =
+            (&self.formula, &self.source, self.basis, self.fitted_on, self.confirmed_on)
         else {
             let when = if self.timed_out { " before the time limit" } else { "" };
             writeln!(formatter, "No formula was found{when}.")?;
             return self.seen.as_ref().map_or(Ok(()), |seen| seen.fmt(formatter));
         };
-        let lead = lead_in(self.target);
+        let lead = lead_in(self.target, signature, self.is_scored);
         if formula.len() > LONGEST_PRINTED {
             let (start, length) = (clipped(formula, START_PRINTED), formula.len());
             writeln!(formatter, "{lead}\n\n    {start}\n")?;
@@ -325,10 +336,12 @@ impl fmt::Display for Guess {
 
 impl Guess {
     fn write_doubts(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let has_ties = self.source.as_ref().is_some_and(|(_, signature)| signature.has_ties);
+        let rule = if has_ties || self.is_scored { "minimax" } else { "mex" };
         match (self.far_checked, self.far_reach) {
             (Some(count), Some(reach)) => writeln!(
                 formatter,
-                "It obeys the mex rule at {count} further positions, with numbers up to {reach}."
+                "It obeys the {rule} rule at {count} further positions, with numbers up to {reach}."
             )?,
             (Some(_), None) => writeln!(formatter, "No position beyond those could be tested.")?,
             (None, _) => {}

@@ -3,9 +3,9 @@
 use grundy_core::{Budget, Halt, Nimber, Outcome, Stop, Value, finished};
 use grundy_formula::{Depth, Language, emit};
 use num_bigint::BigInt;
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{Signed, ToPrimitive};
 
-use super::claim::{Formula, as_integer};
+use super::claim::{Formula, as_integer, claimed_outcome};
 use super::domain::{Domain, Range, integers};
 use super::games;
 use super::proofs::Proofs;
@@ -35,10 +35,11 @@ struct Guessed {
 impl Guessed {
     fn value(&self, part: &Position, budget: &Budget) -> Option<Value> {
         (part.game() == self.domain.game()).then_some(())?;
-        let result = as_integer(&self.program.at(&self.domain.locate(part).ok()??, budget).ok()?)?;
+        let result = &self.program.at(&self.domain.locate(part).ok()??, budget).ok()?;
         Some(match self.target {
-            Target::Grundy => Value::Nimber(Nimber::from(result.to_biguint()?)),
-            Target::Outcome => Value::Outcome(Outcome::win_if(!result.is_zero())),
+            Target::Grundy if part.game().is_scored() => Value::Lead(as_integer(result)?.into()),
+            Target::Grundy => Value::Nimber(Nimber::from(as_integer(result)?.to_biguint()?)),
+            Target::Outcome => Value::Outcome(claimed_outcome(result)?),
         })
     }
 }
@@ -61,30 +62,34 @@ impl Solver {
         let value = self.conjectured_sum(position, &formulas, self.budget());
         let Some(outcome) = value.outcome() else { return self.budget().check().map(|()| None) };
         let (mut moves, mut tried, mut knows_all) = (Vec::new(), 0, true);
+        let has_best_moves = outcome == Outcome::Win || value.lead().is_some();
         let listed = self.budget().ration(STEPS_FOR_MOVES, |budget| {
-            finished(games::visit_options(position, budget, |option, describe| {
+            finished(position.steps(budget, &mut |step| {
                 tried += 1;
                 budget.check()?;
-                if outcome != Outcome::Win || tried > MOST_TRIED || moves.len() == detail.moves {
+                if !has_best_moves || tried > MOST_TRIED || moves.len() == detail.moves {
                     return Err(Halt::Enough);
                 }
-                match self.conjectured_sum(option, &formulas, budget).outcome() {
-                    Some(Outcome::Loss) => moves.push(describe()),
-                    next => knows_all &= next.is_some(),
-                }
+                let next = self.conjectured_sum(&position.after(&step), &formulas, budget);
+                knows_all &= next.outcome().is_some();
+                let is_best = match value.lead().zip(next.lead()) {
+                    Some((lead, left)) => &step.points - left == *lead,
+                    None => next.outcome() == Some(Outcome::Loss),
+                };
+                moves.extend(is_best.then(|| position.describe(&step)));
                 Ok(())
             }))
         });
-        let is_win = outcome == Outcome::Win;
         Ok(Some(Solution {
             outcome: Some(outcome),
             grundy: value.nimber().cloned(),
+            lead: value.lead().map(BigInt::from),
             basis: Some(Basis::Conjectured),
             moves,
-            moves_complete: !is_win || (matches!(listed, Ok(Some(true))) && knows_all),
+            moves_complete: !has_best_moves || (matches!(listed, Ok(Some(true))) && knows_all),
             stop: listed
                 .err()
-                .filter(|stop| is_win && matches!(stop, Stop::Time | Stop::Interrupted)),
+                .filter(|stop| has_best_moves && matches!(stop, Stop::Time | Stop::Interrupted)),
             explanation: None,
             ..unsolved.clone()
         }))
@@ -92,7 +97,11 @@ impl Solver {
 
     /// The first formula that a search finds. In a sum, it must give Grundy values.
     fn formula_for(&mut self, part: &Position, is_alone: bool) -> Result<Option<Guessed>, Stop> {
-        let targets = [(Target::Grundy, self.has_values(part.game())), (Target::Outcome, is_alone)];
+        let is_scored = part.game().is_scored();
+        let targets = [
+            (Target::Grundy, self.has_values(part.game()) || is_scored),
+            (Target::Outcome, is_alone && !is_scored),
+        ];
         for domain in self.domains_around(part)? {
             let mut proofs = Proofs::new(&domain, self);
             let begin = |(target, is_useful): (_, bool)| {
@@ -159,9 +168,11 @@ impl Solver {
         let values: Option<Vec<_>> = games::parts(position).map(value).collect();
         let is_normal = self.has_values(position.game())
             && games::parts(position).all(|part| self.has_values(part.game()));
-        values
-            .filter(|values| is_normal || matches!(values[..], [Value::Outcome(_)]))
-            .map_or(Value::Unknown, |values| Value::sum(&values))
+        match values.as_deref() {
+            Some([only @ (Value::Outcome(_) | Value::Lead(_))]) => only.clone(),
+            Some(values) if is_normal => Value::sum(values),
+            _ => Value::Unknown,
+        }
     }
 
     fn conjectured_value(

@@ -9,6 +9,7 @@ use grundy_core::{Budget, Convention, Game as _, Halt, Stop, finished};
 use grundy_formula::{
     Argument, Binary, Depth, Expr, Fold, Point, Sample, Samples, Signature, Slice, Source,
 };
+use grundy_rules::integer::Payoff;
 use grundy_rules::{Datum, Position, RuleFile};
 use num_traits::ToPrimitive;
 
@@ -99,8 +100,8 @@ pub(super) fn theorem(
     solver: &mut Solver,
 ) -> Result<Option<Conjecture>, Stop> {
     let (game, signature, budget) = (&study.domain.game, &study.signature, solver.budget().clone());
-    let ([(_, Argument::Tuple)], Convention::Normal) =
-        (&signature.arguments[..], solver.convention_of(game))
+    let ([(_, Argument::Tuple)], Convention::Normal, Payoff::Winner) =
+        (&signature.arguments[..], solver.convention_of(game), study.domain.payoff)
     else {
         return Ok(None);
     };
@@ -129,7 +130,7 @@ fn proved_from(
     let of_item = Signature {
         arguments: vec![(signature.arguments[0].0.clone(), Argument::Number)],
         parameters: signature.parameters.clone(),
-        is_outcome: false,
+        ..Signature::default()
     };
     let samples = Samples { signature: &of_item, rows };
     let (term, _) = fit_within(samples, Depth::Quick, STEPS_FOR_A_FIT, solver.budget())?;

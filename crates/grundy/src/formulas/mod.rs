@@ -6,7 +6,7 @@
 //! |---|---|
 //! | `games`, `rations` | Games in the forms needed here; how work is shared out |
 //! | `domain`, `explorer`, `study` | The positions, their order, and their values |
-//! | `claim`, `period`, `theorem`, `export`, `generality`, `proofs` | A user's formula, and the means of proof |
+//! | `claim`, `truth`, `period`, `theorem`, `export`, `generality`, `proofs` | A user's formula, and the means of proof |
 //! | `far`, `unlisted`, `vetting` | The tests of a formula that is not proved |
 //! | `fitting`, `conditions`, `symbolic`, `items` | Candidates, without and with parameters |
 //! | `search` | The order in which all that is tried |
@@ -34,6 +34,7 @@ mod search;
 mod study;
 mod symbolic;
 mod theorem;
+mod truth;
 mod unlisted;
 mod vetting;
 

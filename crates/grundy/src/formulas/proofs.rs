@@ -8,9 +8,11 @@ use grundy_proof::{
     Candidate, Counterexample, Finding, Formula, Periodic, Problem, Prover, Refusal, Region,
     Theorem,
 };
-use grundy_rules::integer::{IntegerRules, NotInteger, Shape, specialise, specialise_call};
+use grundy_rules::integer::{
+    IntegerRules, NotInteger, Payoff, Shape, specialise_call, specialise_for, specialise_outcome,
+};
 use grundy_rules::{Datum, Module, RuleFile};
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::domain::Domain;
@@ -18,6 +20,7 @@ use super::explorer::Explorer;
 use super::export::{Export, Proved};
 use super::generality::Generality;
 use super::theorem::{Statement, Subject, on_line, reason};
+use super::truth::Truth;
 use super::{games, period};
 use crate::game::Position;
 use crate::solver::Solver;
@@ -52,8 +55,9 @@ pub(super) struct Gap {
 pub(super) struct Refutation {
     pub position: Position,
     pub arguments: Vec<Datum>,
-    /// The Grundy value, or 1 for a win and 0 for a loss.
-    pub truth: BigUint,
+    pub truth: Truth,
+    /// What a fitted formula would have to give.
+    pub number: BigInt,
 }
 
 impl Proof {
@@ -147,6 +151,7 @@ impl Proofs {
             parameters: domain.game.parameters().to_vec(),
             lengths: Vec::new(),
             legal: None,
+            is_scored: domain.payoff == Payoff::Points,
             has_legal: file.as_ref().is_some_and(|file| file.has_legal()),
         };
         Self {
@@ -240,7 +245,8 @@ impl Proofs {
         } else {
             Shape::flat(file.arguments().len())
         };
-        let rules = specialise(&file, &whole, budget).map_err(unfollowed)?;
+        let rules =
+            specialise_for(&file, &whole, self.domain.payoff, budget).map_err(unfollowed)?;
         let mut start = None;
         if count != file.arguments().len()
             && file.start_arguments().is_some_and(|names| names.len() == count)
@@ -281,13 +287,18 @@ impl Proofs {
             .as_mut()
     }
 
+    /// The general prover knows only wins and losses.
+    fn general_prover(&mut self) -> Option<&mut Generality> {
+        (self.domain.payoff == Payoff::Winner).then(|| self.generality())?
+    }
+
     /// Whether the rules can be translated, and on a fixed number of integers, are shown to end.
     /// To read rules for the general prover is dear, and of no use on integers that all change.
     pub fn are_possible(&mut self, may_have_fixed_argument: bool, budget: &Budget) -> bool {
         let provers = self.provers(budget).ok().and_then(Result::ok).unwrap_or_default();
         provers.iter_mut().any(|prover| prover.prepare(budget).is_ok()) || {
             let region = self.region.clone();
-            self.generality().is_some_and(|it| {
+            self.general_prover().is_some_and(|it| {
                 (it.has_tuples() || may_have_fixed_argument) && it.is_promising(&region, budget)
             })
         }
@@ -296,7 +307,9 @@ impl Proofs {
     /// The period of a game on one heap. `self.periodic` stays `None` while more steps might find it.
     fn periodic(&mut self, steps: u64, solver: &mut Solver) -> Result<Option<Arc<Periodic>>, Stop> {
         let is_one_heap = matches!(self.domain.ranges[..], [(0.., _)]);
-        if !is_one_heap || self.subject.convention == Convention::Misere {
+        let has_values =
+            self.subject.convention == Convention::Normal && self.domain.payoff == Payoff::Winner;
+        if !is_one_heap || !has_values {
             self.periodic = Some(None);
         } else if self.periodic.is_none() && steps > self.period_steps {
             let found =
@@ -317,7 +330,7 @@ impl Proofs {
             let domain = self.domain.clone();
             self.subject.legal = self.generality().and_then(|it| it.legal(&domain, budget));
         }
-        self.lemmas += usize::from(theorem.solved().is_some());
+        self.lemmas += usize::from(theorem.solved().is_some() || theorem.leads().is_some());
         Proof::Proved(Statement::new(theorem, &self.subject).into())
     }
 
@@ -327,6 +340,7 @@ impl Proofs {
             title: self.domain.to_string(),
             file: self.file.clone(),
             convention: self.subject.convention,
+            payoff: self.domain.payoff,
             statement: statement.clone(),
             formula,
             signature: signature.clone(),
@@ -335,7 +349,11 @@ impl Proofs {
         }
     }
 
-    fn refutation(&self, Counterexample { point, truth }: &Counterexample) -> Option<Refutation> {
+    fn refutation(
+        &self,
+        Counterexample { point, truth }: &Counterexample,
+        is_outcome: bool,
+    ) -> Option<Refutation> {
         let (game, whole) = (&self.domain.game, self.shape.position(point));
         let arguments = whole.arguments();
         let position = if self.domain.ranges.is_empty() {
@@ -344,7 +362,8 @@ impl Proofs {
         } else {
             self.domain.contains(point).then(|| games::position_at(game, point))?.ok()??
         };
-        Some(Refutation { position, arguments, truth: truth.clone() })
+        let (number, truth) = (truth.clone(), Truth::proved(truth, self.domain.payoff, is_outcome));
+        Some(Refutation { position, arguments, truth, number })
     }
 
     fn wrong_elsewhere(&self, point: &[BigInt]) -> String {
@@ -356,12 +375,17 @@ impl Proofs {
         format!("the formula is wrong at {}, which {domain}", self.shape.position(point))
     }
 
-    fn judged(&mut self, finding: Option<Result<Finding, Refusal>>, budget: &Budget) -> Proof {
+    fn judged(
+        &mut self,
+        finding: Option<Result<Finding, Refusal>>,
+        is_outcome: bool,
+        budget: &Budget,
+    ) -> Proof {
         match finding {
             None => Proof::Unfinished,
             Some(Ok(Finding::Proved(theorem))) => self.proved(theorem, budget),
             Some(Ok(Finding::Refuted(wrong))) => self
-                .refutation(&wrong)
+                .refutation(&wrong, is_outcome)
                 .map_or_else(|| Proof::open(self.wrong_elsewhere(&wrong.point)), Proof::Refuted),
             Some(Err(refusal)) => Proof::Open(Gap {
                 reason: reason(&refusal, self.file.as_deref().map(RuleFile::module)),
@@ -396,7 +420,7 @@ impl Proofs {
                 })
             };
             let finding = budget.ration(steps, |budget| unless_stopped(judge(budget)))?;
-            proof = Some(self.judged(finding, budget));
+            proof = Some(self.judged(finding, is_outcome, budget));
         }
         let mut is_unfinished = self.periodic.is_none() || matches!(proof, Some(Proof::Unfinished));
         let count = match self.provers(budget)? {
@@ -415,7 +439,7 @@ impl Proofs {
                     unless_stopped(prover.prove(candidate, is_outcome, budget))
                 })?;
                 is_unfinished |= finding.is_none();
-                proof = Some(self.judged(finding, budget));
+                proof = Some(self.judged(finding, is_outcome, budget));
             }
         }
         Ok(match proof.expect("every domain has a region") {
@@ -447,7 +471,7 @@ impl Proofs {
         let has_own_reason = self.shape != Shape::flat(self.domain.names.len());
         let is_worth_trying =
             matches!(proof, Proof::Open(_)) || (matches!(proof, Proof::Unfinished) && !is_plain);
-        let generality = is_worth_trying.then(|| self.generality()).flatten();
+        let generality = is_worth_trying.then(|| self.general_prover()).flatten();
         let Some(generality) = generality.filter(|it| it.has_tuples() || !region.ranges.is_empty())
         else {
             return Ok(proof);
@@ -476,7 +500,7 @@ impl Proofs {
         let is_flat = self.shape == Shape::flat(self.domain.names.len());
         if theorem.general().is_none()
             && (is_flat && !self.subject.parameters.is_empty())
-            && let Some(generality) = self.generality()
+            && let Some(generality) = self.general_prover()
             && let Some(wider) = generality.for_other_parameters(claim, theorem.region(), budget)?
         {
             *proof = self.proved(wider, budget);
@@ -493,9 +517,13 @@ impl Proofs {
         solver: &mut Solver,
     ) -> Result<Proof, Stop> {
         let budget = &solver.budget().clone();
+        let specialised = |this: &Self| match is_outcome && this.domain.payoff != Payoff::Winner {
+            true => specialise_outcome(module, "f", &this.shape, budget),
+            false => specialise_call(module, "f", (&this.shape, &Shape::flat(1)), budget),
+        };
         let proof = match self.obstacle(budget)? {
             Some(open) => open,
-            None => match specialise_call(module, "f", (&self.shape, &Shape::flat(1)), budget) {
+            None => match specialised(self) {
                 Ok(function) => {
                     self.prove(Candidate::Function(&function), is_outcome, steps, solver)?
                 }
@@ -526,7 +554,11 @@ impl Proofs {
         solver: &mut Solver,
     ) -> Result<Proof, Stop> {
         let budget = &solver.budget().clone();
-        let (is_outcome, lemmas) = (signature.is_outcome, self.lemmas);
+        // A search that began before ties were met has a formula of the wrong kind.
+        if signature.is_outcome && self.domain.payoff != Payoff::Winner {
+            return Ok(Proof::open("the game has draws"));
+        }
+        let (is_outcome, lemmas) = (signature.is_outcome || signature.has_ties, self.lemmas);
         let stands = |earlier: &&Attempt| {
             (earlier.is_outcome == is_outcome && earlier.formula == *formula)
                 && (!earlier.proof.wants_lemma() || earlier.lemmas == lemmas)

@@ -23,6 +23,8 @@ impl Solver {
         target: Target,
     ) -> Result<Option<ProvedFormula>, Stop> {
         let Some((shape, point)) = Shape::of_any_size(&state.get()) else { return Ok(None) };
+        // Who wins on points follows from the lead.
+        let target = if game.is_scored() { Target::Grundy } else { target };
         let flat = (shape == Shape::flat(point.len())).then(|| vec![(0, None); point.len()]);
         let domain = |ranges| Domain::new(game.clone(), ranges).ok();
         let mut domains: Vec<_> = [Vec::new()].into_iter().chain(flat).filter_map(domain).collect();
@@ -57,7 +59,10 @@ impl Solver {
     ) -> Result<Option<ProvedFormula>, Stop> {
         let (mut proofs, mut found) = (Proofs::new(&domain, self), Found::default());
         if !proofs.are_possible(has_fixed_argument, self.budget()) {
-            return self.budget().check().map(|()| None);
+            self.budget().check()?;
+            // The obstacle may be a draw.
+            let Some(tied) = domain.with_ties() else { return Ok(None) };
+            return self.theorem_on(tied, Target::Outcome, (shape, has_fixed_argument));
         }
         let mut study = Study::new(domain, target);
         // Whatever ended the search, what it has proved stands.
@@ -68,6 +73,9 @@ impl Solver {
             let Proof::Proved(statement) = best.proof else { return None };
             let values = match statement.theorem.general() {
                 Some(general) => ProvedValues::General(general.clone()),
+                None if let Some(leads) = statement.theorem.leads() => {
+                    ProvedValues::Leads(shape, leads.clone())
+                }
                 None => ProvedValues::Fixed(shape, statement.theorem.solved()?.clone()),
             };
             Some((values, best.formula, statement))
@@ -79,7 +87,7 @@ impl Solver {
                 _ => Ok(None),
             };
         };
-        let subject = lead_in(study.target());
+        let subject = lead_in(study.target(), &study.signature, study.domain.game.is_scored());
         let formula = match &formula {
             Expr::Automaton(..) => "what an automaton gives, which `guess` prints".to_owned(),
             formula => python_expression(formula, &study.signature),

@@ -43,7 +43,7 @@ impl Found {
         self.symbolic.iter().chain(&self.fitted).any(Conjecture::is_proved)
     }
 
-    fn has_theorem(&self) -> bool {
+    pub fn has_theorem(&self) -> bool {
         self.has_fitted_theorem() || self.learned.is_some()
     }
 
@@ -148,6 +148,13 @@ impl Solver {
     ) -> Result<bool, Stop> {
         let is_finished = Search { study, proofs, found, solver: self }.round(deepest)?;
         found.round = found.round.next();
+        if study.obstacle == Some(Obstacle::Draws)
+            && let Some(tied) = study.domain.with_ties()
+        {
+            (*proofs, *found) = (Proofs::new(&tied, self), Found::default());
+            *study = Study::new(tied, Target::Outcome);
+            return Ok(false);
+        }
         Ok(is_finished)
     }
 }
@@ -257,18 +264,18 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Who wins a split depends on the Grundy values of its parts.
+    /// Who wins a split depends on the Grundy values of its parts, and who wins on points on the lead.
     fn seek_lemma(&mut self) -> Result<(), Stop> {
         let Self { study, proofs, found, solver } = self;
+        let fuller = solver.attainable_target(&study.domain.game, Target::Grundy);
         if found.has_theorem()
             || !found.proofs().any(Proof::wants_lemma)
             || study.target() != Target::Outcome
-            || !solver.has_values(&study.domain.game)
+            || fuller == Target::Outcome
         {
             return Ok(());
         }
-        let lemma =
-            found.lemma.get_or_insert_with(|| Lemma::new(&study.domain, Target::Grundy).into());
+        let lemma = found.lemma.get_or_insert_with(|| Lemma::new(&study.domain, fuller).into());
         lemma.advance(found.round, proofs, solver)?;
         found.round.is_short |= !lemma.is_finished;
         self.prove()

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use grundy_core::{Outcome, Stop};
 use grundy_formula::{Argument, Depth, Expr, Point, Sample, Signature};
 use grundy_rules::Datum;
+use grundy_rules::integer::Payoff;
 use num_traits::ToPrimitive;
 
 use super::domain::Domain;
 use super::explorer::Explorer;
 use super::rations::Round;
+use super::truth::margin;
 use crate::solver::Solver;
 use crate::table::Row;
 use crate::target::Target;
@@ -47,8 +49,9 @@ pub(super) struct Study {
 impl Study {
     pub fn new(domain: Domain, target: Target) -> Self {
         let parameters = domain.game.parameters().to_vec();
-        let signature =
-            Signature { arguments: Vec::new(), parameters, is_outcome: target == Target::Outcome };
+        let has_ties = target == Target::Outcome && domain.payoff != Payoff::Winner;
+        let is_outcome = target == Target::Outcome && !has_ties;
+        let signature = Signature { arguments: Vec::new(), parameters, is_outcome, has_ties };
         Self {
             explorer: Explorer::new(&domain),
             domain,
@@ -64,7 +67,17 @@ impl Study {
     }
 
     pub fn target(&self) -> Target {
-        if self.signature.is_outcome { Target::Outcome } else { Target::Grundy }
+        if self.signature.is_outcome || self.signature.has_ties {
+            Target::Outcome
+        } else {
+            Target::Grundy
+        }
+    }
+
+    /// The samples that the player to move loses.
+    pub fn losses(&self) -> impl Iterator<Item = &Sample> + Clone {
+        let is_signed = self.domain.payoff != Payoff::Winner;
+        self.rows.iter().filter(move |row| if is_signed { row.value < 0 } else { row.value == 0 })
     }
 
     /// Whether a formula that fits was refuted beyond every table, so that fitting more is no use.
@@ -166,6 +179,8 @@ fn sample(
     signature: &mut Signature,
 ) -> Result<((u64, u64), Sample), Obstacle> {
     let value = match (row.outcome(), row.grundy()) {
+        (outcome, _) if signature.has_ties => margin(outcome),
+        _ if let Some(lead) = row.lead() => lead.to_i64().ok_or(Obstacle::NoValues)?,
         (Outcome::Draw, _) => return Err(Obstacle::Draws),
         (outcome, _) if signature.is_outcome => i64::from(outcome == Outcome::Win),
         (_, value) => value.and_then(|value| value.heap().to_i64()).ok_or(Obstacle::NoValues)?,

@@ -107,6 +107,7 @@ pub(super) struct Subject {
     pub lengths: Vec<String>,
     pub legal: Option<String>,
     pub has_legal: bool,
+    pub is_scored: bool,
 }
 
 /// A theorem about one game, and perhaps about its variants.
@@ -118,6 +119,7 @@ pub(super) struct Statement {
     inequalities: Vec<String>,
     conditions: Vec<String>,
     manner: &'static str,
+    is_scored: bool,
     /// Whether the formula names a parameter, and so seems to say more than was proved.
     pub is_symbolic: bool,
 }
@@ -138,7 +140,7 @@ impl Statement {
     pub fn new(theorem: grundy_proof::Theorem, subject: &Subject) -> Self {
         let method = match theorem.solved() {
             Some(_) => "induction",
-            None if theorem.general().is_some() => "induction",
+            None if theorem.general().is_some() || theorem.leads().is_some() => "induction",
             None if theorem.is_by_period() => "period",
             None => "exhaustion",
         };
@@ -177,7 +179,15 @@ impl Statement {
             rules_digest: None,
             move_relation: None,
         };
-        Self { theorem, data, inequalities, conditions, manner, is_symbolic: false }
+        Self {
+            theorem,
+            data,
+            inequalities,
+            conditions,
+            manner,
+            is_scored: subject.is_scored,
+            is_symbolic: false,
+        }
     }
 
     /// A Python expression that is true for the positions and the parameters that it covers.
@@ -211,7 +221,11 @@ impl Statement {
 impl fmt::Display for Statement {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let Theorem { misere, only_legal, parameters, parameter_values, steps, .. } = &self.data;
-        let play = if *misere { "misère" } else { "normal" };
+        let play = match misere {
+            _ if self.is_scored => "in play for points",
+            true => "under misère play",
+            false => "under normal play",
+        };
         let given = parameters.iter().zip(&parameter_values[0]);
         let given: Vec<_> = given.map(|(name, value)| format!("{name} = {value}")).collect();
         let with = match self.data.parameter_conditions.as_deref() {
@@ -224,7 +238,7 @@ impl fmt::Display for Statement {
             (if *only_legal { "legal " } else { "" }, and_list(&self.inequalities));
         write!(
             formatter,
-            "Theorem: under {play} play{with}, the formula holds at all {legal}positions where {domain}."
+            "Theorem: {play}{with}, the formula holds at all {legal}positions where {domain}."
         )?;
         let others: Vec<_> = parameter_values[1..].iter().map(|values| tuple(values)).collect();
         if !others.is_empty() {

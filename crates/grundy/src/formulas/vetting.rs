@@ -78,7 +78,7 @@ pub(super) fn on_table(
     if formula.bits() > LONG_FORMULA_BITS {
         let wanted = (8 * known).min(LARGE_TABLE as usize).max(2 * known);
         study.gather(wanted, rigour.long_formula, solver)?;
-    } else if study.rows.iter().filter(|row| row.value == 0).count() < FEW_LOSSES {
+    } else if study.losses().count() < FEW_LOSSES {
         study.gather((16 * known).min(LARGE_TABLE as usize), rigour.few_losses, solver)?;
     }
     miss_from(known, formula, study, solver)

@@ -4,13 +4,13 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use grundy_core::search::Unsolved;
-use grundy_core::{Budget, Convention, Flow, Nimber, Stop};
+use grundy_core::{Budget, Convention, Flow, Nimber, Points, Stop};
 pub(crate) use grundy_rules::integer::Goal;
 
 use super::Evaluation;
 use crate::checkpoint::Resumed;
 use crate::error::Error;
-use crate::game::{State, Visit};
+use crate::game::{ScoredVisit, State, Visit};
 use crate::periodicity::Periodicity;
 
 /// In a run of a table's values, a point that is no position.
@@ -23,6 +23,11 @@ pub(crate) trait Method: Send {
     /// Visits the options of value `target`, if it has a better way than evaluating them all. For
     /// outcomes, 0 is a loss. [`Enough`](grundy_core::Halt::Enough) says that there may be others.
     fn moves_to(&mut self, _task: &Task, _target: &Nimber, _visit: Visit) -> Option<Flow> {
+        None
+    }
+
+    /// In a scored game, visits the moves that keep `lead`, if it has a better way than trying each.
+    fn moves_worth(&mut self, _task: &Task, _lead: &Points, _visit: ScoredVisit) -> Option<Flow> {
         None
     }
 

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use grundy_core::{Budget, Convention, Flow, Halt, Nimber, Outcome, Stop, Value};
+use grundy_core::{Budget, Convention, Flow, Halt, Nimber, Outcome, Points, Stop, Value};
 
 use super::record::Record;
 use crate::checkpoint::Resumed;
 use crate::error::Error;
-use crate::game::{Cycles, Game, State, Visit};
+use crate::game::{Cycles, Game, ScoredVisit, State, Visit};
 use crate::methods::{
     Attempt, Effort, Evaluation, Filling, Goal, Method, Observed, ProvedFormula, Start, Task,
     candidates,
@@ -106,6 +106,16 @@ impl MethodsOfGame {
         visit: Visit,
     ) -> Option<Flow> {
         self.slots.iter_mut().find_map(|slot| slot.method.moves_to(task, target, visit))
+    }
+
+    /// See [`Method::moves_worth`].
+    pub(super) fn quick_moves_worth(
+        &mut self,
+        task: &Task,
+        lead: &Points,
+        visit: ScoredVisit,
+    ) -> Option<Flow> {
+        self.slots.iter_mut().find_map(|slot| slot.method.moves_worth(task, lead, visit))
     }
 
     /// Visits the options of Grundy value `target`. [`Halt::Enough`] says that there may be others.

@@ -4,8 +4,8 @@ use grundy_core::{Budget, Convention, Flow, Points, Stop};
 
 use super::Planner;
 use crate::error::InputError;
-use crate::game::{Position, Step};
-use crate::methods::{Analysis, Derivation, Effort, Evaluation, Goal};
+use crate::game::{Component, Position, Step};
+use crate::methods::{Analysis, Derivation, Effort, Evaluation, Goal, Task};
 
 /// Fails if a scored game is part of a sum, or is to be played as misère.
 pub(crate) fn check_scored(position: &Position, usual: Convention) -> Result<(), InputError> {
@@ -45,6 +45,14 @@ impl Planner {
         visit: &mut dyn FnMut(Step) -> Flow,
     ) -> Flow {
         let (lead, mut meter) = (self.lead(position, budget)?, budget.meter("moves"));
+        let Component { game, state } = &position.components[0];
+        let task = Task::new(state, Goal::Outcome(Convention::Normal), Effort::Full, budget);
+        let quick = self.methods(game).quick_moves_worth(&task, &lead, &mut |points, parts| {
+            visit(Step { points: points.clone(), ..Step::new(0, parts.to_vec()) })
+        });
+        if let Some(flow) = quick {
+            return flow;
+        }
         position.steps(budget, &mut |step| {
             meter.advance(1)?;
             let theirs = self.lead(&position.after(&step), budget)?;

@@ -52,6 +52,10 @@ impl<'a> Specialiser<'a> {
             ("math.sqrt", [number]) => self.root(number.number()?),
             ("tuple", [iterable]) => Partial::Tuple(self.collect(iterable.clone())?),
             ("list", [iterable]) => Partial::List(self.collect(iterable.clone())?, Origin::Fresh),
+            (
+                "grundy.Score",
+                [Partial::Int(points), position @ (Partial::Int(_) | Partial::Tuple(_))],
+            ) => Partial::Score(*points, position.clone().into()),
             ("grundy.Sum", parts) => Partial::Sum(Partial::elements(parts.to_vec())?),
             ("enumerate" | "reversed" | "zip", _) => self.adaptor(name, &values)?,
             ("any", [iterable]) => Partial::Bool(self.finds(iterable.clone(), Self::truth)?),

@@ -5,23 +5,28 @@ use super::statements::Scope;
 use super::{Result, Specialiser, refuse, refuse_because};
 use crate::RuleFile;
 use crate::integer::Operand::{self, Constant};
-use crate::integer::{Block, IntegerRules, Shape, Step, Var};
+use crate::integer::{Block, IntegerRules, Payoff, Shape, Step, Var, margin};
 use crate::ir::{Action, Expression};
 
 impl<'a> Specialiser<'a> {
-    pub(super) fn rules(&mut self, file: &RuleFile, shape: &Shape) -> Result<IntegerRules> {
-        if file.is_scored() {
+    pub(super) fn rules(
+        &mut self,
+        file: &RuleFile,
+        shape: &Shape,
+        payoff: Payoff,
+    ) -> Result<IntegerRules> {
+        let may_split = !file.has_terminal() && payoff == Payoff::Winner;
+        if file.is_scored() && payoff != Payoff::Points {
             return refuse_because("moves earn points");
         }
-        let may_split = !file.has_terminal();
         let moves = self.function("moves", shape, |this, closure, frame| {
-            this.moves(closure, frame, shape, may_split)
+            this.moves(closure, frame, shape, (may_split, payoff))
         })?;
         let legal = file.has_legal().then(|| self.answering("legal", shape, &Self::condition));
-        let terminal =
-            file.has_terminal().then(|| self.answering("terminal", shape, &Self::verdict));
+        let verdict = |this: &mut Self, value, frame| this.verdict(value, frame, payoff);
+        let terminal = file.has_terminal().then(|| self.answering("terminal", shape, &verdict));
         let (legal, terminal) = (legal.transpose()?, terminal.transpose()?);
-        Ok(IntegerRules { legal, terminal, ..self.finished(shape, moves)? })
+        Ok(IntegerRules { legal, terminal, payoff, ..self.finished(shape, moves)? })
     }
 
     pub(super) fn lone_call(
@@ -38,6 +43,24 @@ impl<'a> Specialiser<'a> {
             let mut parts = Vec::new();
             add_parts(value, result, &mut parts)?;
             this.emit(Step::Yield(parts));
+            Ok(Constant(0))
+        };
+        let moves = self.answering(name, shape, &answer)?;
+        self.finished(shape, moves)
+    }
+
+    pub(super) fn outcome_call(&mut self, name: &str, shape: &Shape) -> Result<IntegerRules> {
+        let answer = |this: &mut Self, value, frame| {
+            let gives = |number| vec![Step::Yield(vec![vec![Constant(number)]])];
+            match this.expression(value, frame)? {
+                Partial::Int(wins) | Partial::Bool(wins) => {
+                    this.emit(Step::If(wins, gives(1), gives(-1)))
+                }
+                Partial::Text(word) if let Some(number) = margin(&word) => {
+                    this.emit(Step::Yield(vec![vec![Constant(number)]]));
+                }
+                _ => this.finish_with(Step::Bail),
+            }
             Ok(Constant(0))
         };
         let moves = self.answering(name, shape, &answer)?;
@@ -100,11 +123,12 @@ impl<'a> Specialiser<'a> {
         })
     }
 
-    fn verdict(&mut self, value: &'a Expression, frame: usize) -> Result<Operand> {
+    fn verdict(&mut self, value: &'a Expression, frame: usize, payoff: Payoff) -> Result<Operand> {
         match self.expression(value, frame)? {
             Partial::None => Ok(Constant(0)),
             Partial::Text(text) if text == "win" => Ok(Constant(1)),
             Partial::Text(text) if text == "loss" => Ok(Constant(2)),
+            Partial::Text(text) if text == "draw" && payoff == Payoff::Ties => Ok(Constant(3)),
             _ => {
                 self.finish_with(Step::Bail);
                 Ok(Constant(0))
@@ -117,15 +141,20 @@ impl<'a> Specialiser<'a> {
         closure: &Closure<'a>,
         frame: usize,
         shape: &Shape,
-        may_split: bool,
+        (may_split, payoff): (bool, Payoff),
     ) -> Result {
         let on_yield = &|this: &mut Self, option| {
             let mut parts = Vec::new();
             this.demands.note(&option);
+            let (points, option) = match option {
+                Partial::Score(points, option) if payoff == Payoff::Points => (points, *option),
+                plain => (Constant(0), plain),
+            };
             add_parts(option, shape, &mut parts)?;
             if parts.len() != 1 && !may_split {
-                return refuse_because("a game with `terminal` splits into a Sum");
+                return refuse_because("a game with `terminal` or with points splits into a Sum");
             }
+            parts.extend((payoff == Payoff::Points).then(|| vec![points]));
             this.emit(Step::Yield(parts));
             Ok(())
         };

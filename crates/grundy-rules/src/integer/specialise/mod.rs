@@ -50,7 +50,7 @@ use self::options::Demands;
 use self::ownership::Owners;
 use self::partial::{Partial, Slot};
 use super::obstacle::Refusal;
-use super::{Block, IntegerRules, Label, Original, Reach, Shape, Var};
+use super::{Block, IntegerRules, Label, Original, Payoff, Reach, Shape, Var};
 use crate::ir::Span;
 use crate::{Module, RuleFile};
 
@@ -128,14 +128,52 @@ pub fn specialise(
 }
 
 pub(super) fn game(file: &RuleFile, shape: &Shape, budget: &Budget) -> Result<IntegerRules> {
-    let rules = attempted(&file.module, shape, budget, |it| it.rules(file, shape))?;
+    let rules = attempted(&file.module, shape, budget, |it| it.rules(file, shape, Payoff::Winner))?;
     Original::game(file, shape).confirm(rules, Reach::Near, budget)
 }
 
 /// For a caller that compares what it makes of the rules with their `original` itself.
 pub(super) fn unconfirmed(file: &RuleFile, shape: &Shape, budget: &Budget) -> Result<IntegerRules> {
-    let rules = attempted(&file.module, shape, budget, |it| it.rules(file, shape))?;
+    with_payoff(file, shape, Payoff::Winner, budget)
+}
+
+fn with_payoff(
+    file: &RuleFile,
+    shape: &Shape,
+    payoff: Payoff,
+    budget: &Budget,
+) -> Result<IntegerRules> {
+    let rules = attempted(&file.module, shape, budget, |it| it.rules(file, shape, payoff))?;
     Ok(IntegerRules { original: Some(Original::game(file, shape)), ..rules })
+}
+
+/// As [`specialise`], for any payoff. With ties or points, it is left to the caller to compare the
+/// rules with their `original`.
+pub fn specialise_for(
+    file: &RuleFile,
+    shape: &Shape,
+    payoff: Payoff,
+    budget: &Budget,
+) -> Result<IntegerRules, NotInteger> {
+    match payoff {
+        Payoff::Winner => specialise(file, shape, budget),
+        _ => with_payoff(file, shape, payoff, budget).map_err(|refusal| NotInteger(refusal.place)),
+    }
+}
+
+/// As [`specialise_call`], for a function that gives "win", "draw" or "loss", which become 1, 0
+/// and -1. A number or a bool says whether it is a win or a loss.
+pub fn specialise_outcome(
+    file: &Module,
+    name: &str,
+    arguments: &Shape,
+    budget: &Budget,
+) -> Result<IntegerRules, NotInteger> {
+    attempted(file, arguments, budget, |it| it.outcome_call(name, arguments))
+        .and_then(|rules| {
+            Original::outcome(file, name, arguments).confirm(rules, Reach::Far, budget)
+        })
+        .map_err(|refusal| NotInteger(refusal.place))
 }
 
 /// Any function of a file, as rules whose one move yields what it returns. A bool counts as an

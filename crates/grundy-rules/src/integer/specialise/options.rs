@@ -37,13 +37,13 @@ pub(super) struct Demands {
 impl Demands {
     pub fn note(&mut self, option: &Partial) {
         self.has_list |= matches!(option, Partial::List(..));
-        self.has_sum |= matches!(option, Partial::Sum(_));
+        self.has_sum |= matches!(option, Partial::Sum(_) | Partial::Score(..));
     }
 
     pub fn check(&self) -> Result {
         let fails = self.hashes && self.has_list || self.sorts && (self.has_list || self.has_sum);
         if fails {
-            refuse_because("a list or a Sum may be among moves that are hashed or sorted")
+            refuse_because("a list, a Sum or a Score may be among moves that are hashed or sorted")
         } else {
             Ok(())
         }

@@ -102,6 +102,7 @@ impl Partial<'_> {
             Self::Tuple(items) | Self::List(items, _) | Self::Sum(items) => {
                 items.iter().any(Self::reads_later)
             }
+            Self::Score(_, position) => position.reads_later(),
             _ => false,
         }
     }

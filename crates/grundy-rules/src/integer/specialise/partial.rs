@@ -36,6 +36,8 @@ pub(super) enum Partial<'a> {
     /// A dict of constant integers, good only for looking up. The last of two equal keys counts.
     Dict(Vec<(i64, i64)>),
     Sum(Vec<Self>),
+    /// A move's points, and its position.
+    Score(Operand, Box<Self>),
     Function(Closure<'a>),
     Builtin(String),
     Module(String),
@@ -136,6 +138,10 @@ impl<'a> Partial<'a> {
             Self::Tuple(items) | Self::List(items, _) | Self::Sum(items) => {
                 items.iter_mut().for_each(|item| item.for_each_operand(visit));
             }
+            Self::Score(points, position) => {
+                visit(points);
+                position.for_each_operand(visit);
+            }
             Self::Range(first, second, _)
             | Self::ConstantArray(ConstantArray { start: first, length: second, .. }) => {
                 visit(first);
@@ -159,6 +165,7 @@ impl<'a> Partial<'a> {
             Self::Tuple(items) | Self::List(items, _) | Self::Sum(items) => {
                 1 + items.iter().map(Self::size).sum::<usize>()
             }
+            Self::Score(_, position) => 1 + position.size(),
             _ => 1,
         }
     }
