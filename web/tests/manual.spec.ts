@@ -100,7 +100,9 @@ for (const { words, flags } of examples("table")) {
     await openChart(page, words, flags);
     const cells = page.locator("#explore .table [title]");
     await expect(cells).toHaveText(
-      expected.map(({ grundy, lead, outcome }) => grundy ?? lead ?? outcome.charAt(0).toUpperCase()),
+      expected.map(
+        ({ grundy, lead, outcome }) => grundy ?? lead ?? outcome.charAt(0).toUpperCase(),
+      ),
     );
   });
 }
