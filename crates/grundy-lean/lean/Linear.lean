@@ -18,6 +18,13 @@ theorem ofMax (a b : Int) : (a ≥ b ∧ max a b = a) ∨ (¬ a ≥ b ∧ max a 
 theorem remainder (a d : Int) : d ≤ 0 ∨ (0 ≤ Int.fmod a d ∧ Int.fmod a d < d) :=
   (Int.lt_or_le 0 d).symm.imp_right fun h => ⟨Int.fmod_nonneg_of_pos a h, Int.fmod_lt_of_pos a h⟩
 
+theorem residue (a b m r : Int) : ¬ a % m = r ∨ a * b % m = r * b % m :=
+  implies fun same => by rw [← same, Int.mul_emod (a % m), Int.emod_emod, ← Int.mul_emod]
+
+theorem sameDivisor (a d e : Int) :
+    ¬ d = e ∨ (Int.fmod a d = Int.fmod a e ∧ Int.fdiv a d = Int.fdiv a e) :=
+  implies fun same => same ▸ ⟨rfl, rfl⟩
+
 /-- A multiple `q * d` lies on the same side of `j * d` as `q` does of `j`. -/
 theorem side (q multiple d j k : Int) (next : k = j + 1) (same : multiple = q * d) :
     d ≤ 0 ∨ (q ≤ j ∧ multiple ≤ j * d) ∨ (k ≤ q ∧ k * d ≤ multiple) := by

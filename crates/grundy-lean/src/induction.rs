@@ -27,9 +27,12 @@ pub(crate) struct Obligation {
     pub claim: Prop,
 }
 
-/// The ranking that Grundy's own proof used.
+/// The ranking that Grundy's own proof used. A game with a period is on one heap, which shrinks.
 pub(crate) fn ranking(statement: &Statement, subject: &Subject) -> Result<Vec<Term>> {
     let numbers = variables(&[&statement.position[..], &statement.parameters].concat());
+    if subject.theorem.is_by_period() {
+        return Ok(variables(&statement.position));
+    }
     let Some(ranking) = subject.theorem.ranking() else {
         return no_form("the proof has no ranking");
     };

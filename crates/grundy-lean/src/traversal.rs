@@ -1,5 +1,7 @@
 //! Looking through terms and propositions, and putting terms in the place of variables.
 
+use grundy_rules::integer::Binary;
+
 use crate::names;
 use crate::syntax::{Definition, Prop, Term};
 
@@ -133,7 +135,16 @@ impl Syntax for Term {
             Self::Variable(name) => {
                 change.pairs.iter().rfind(|pair| pair.0 == *name).map_or(self, |it| &it.1).clone()
             }
-            Self::Binary(operator, pair) => Self::Binary(*operator, change.both(pair)),
+            Self::Binary(operator, pair) => {
+                let [a, mut b] = *change.both(pair);
+                // Division by a literal is another function in Lean, so a divisor must not become one.
+                if matches!((operator, &b), (Binary::FloorDivide | Binary::Modulo, Self::Number(_)))
+                    && b != pair[1]
+                {
+                    b = Self::Binary(Binary::Add, Box::new([b, 0.into()]));
+                }
+                Self::Binary(*operator, Box::new([a, b]))
+            }
             Self::If(test, pair) => Self::If(test.under(change).into(), change.both(pair)),
             Self::Call(function, all) => Self::Call(*function, change.each(all)),
             Self::Table(table, index) => Self::Table(table.clone(), index.under(change).into()),

@@ -88,6 +88,25 @@ def moves(end, 石):
 }
 
 #[test]
+fn loops_lists_and_helpers_give_the_interpreters_moves() {
+    let rules = "
+def legal(a, b): return min(a, b) >= 0
+def lowered(heaps, i, by=1):
+    after = list(heaps)
+    after[i] -= by
+    return tuple(after)
+def moves(a, b):
+    for left in range(a - 1, -1, -2):
+        if a - left > 3: break
+        yield left, b
+    for i, heap in enumerate((a, b)):
+        if not any(heap == 2 * half for half in range(0, 1)):
+            yield lowered((a, b), i)
+";
+    assert_accepted(&emitted_for(rules, "check RULES --formula '(a + b) % 2'").stdout);
+}
+
+#[test]
 fn what_has_no_lean_form_says_so() {
     let unproved = run(
         "check examples/squares.py 0..9 --outcome --formula 'stones % 5 not in (0, 2)' --emit lean",
@@ -102,6 +121,8 @@ fn what_has_no_lean_form_says_so() {
         "{}",
         looping.stderr
     );
+    let shared = "def moves(a, b):\n    one = [a, b]\n    two = one\n    one[0] -= 1\n    if a: yield tuple(two)\n";
+    assert_eq!(emitted_for(shared, "check RULES --formula 'a % 2'").status, 3);
     assert_eq!(run("check bash:3 --formula n --emit lean").status, 1);
 }
 

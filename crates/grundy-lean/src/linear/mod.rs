@@ -4,6 +4,8 @@
 //! exist, and leaves Lean's `omega` only short lists of inequalities that contradict each other.
 
 mod forms;
+mod meanings;
+mod rules;
 mod tableau;
 mod witnesses;
 

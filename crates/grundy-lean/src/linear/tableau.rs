@@ -6,19 +6,18 @@
 use std::rc::Rc;
 
 use grundy_core::{Budget, Stop};
-use grundy_formula::Function;
 use grundy_logic::Form;
-use grundy_rules::integer::Binary::{self, FloorDivide, Modulo, Multiply, Subtract};
 
 use super::forms::{Atoms, linear_operands};
+use super::meanings::{Meanings, raw};
+use super::rules::{Rule, Signed, rule};
 use super::witnesses::{self, Choice};
 use crate::print::joined;
-use crate::syntax::Relation::{AtLeast, AtMost, Equal, Less, NotEqual};
 use crate::syntax::{Prop, Term};
 use crate::traversal::Syntax;
 
 const MOST_CASES: usize = 3000;
-const DEEPEST: usize = 250;
+const DEEPEST: usize = 500;
 
 /// `None` if a case could not be refuted.
 type Refutation = Result<Option<String>, Stop>;
@@ -31,67 +30,6 @@ struct Fact {
     proof: String,
     /// Terms for its universal variables, once those have been chosen.
     choice: Option<Rc<Choice>>,
-}
-
-/// What a proposition with a given truth comes to.
-pub(super) enum Rule {
-    Nothing,
-    Absurd,
-    Inequalities,
-    /// Each has the lemma that turns a proof into one of the shape that it names.
-    Same(&'static str, Signed),
-    Both(&'static str, [Signed; 2]),
-    Either(&'static str, [Signed; 2]),
-    Some(&'static str, String, Signed),
-    Every(&'static str, String, Signed),
-}
-
-pub(super) type Signed = (Prop, bool);
-
-pub(super) fn rule(prop: &Prop, holds: bool) -> Rule {
-    let same = |prop: &Prop| (prop.clone(), holds);
-    match prop {
-        Prop::Compare(relation, pair)
-            if (*relation, holds) == (NotEqual, true) || (*relation, holds) == (Equal, false) =>
-        {
-            let less = |a: &Term, b: &Term| (Prop::compare(a.clone(), Less, b.clone()), true);
-            Rule::Either("Linear.unequal", [less(&pair[0], &pair[1]), less(&pair[1], &pair[0])])
-        }
-        Prop::Compare(..) => Rule::Inequalities,
-        Prop::Not(body) => {
-            Rule::Same(if holds { "" } else { "Linear.notNot" }, (*body.clone(), !holds))
-        }
-        Prop::All(all) | Prop::Any(all) => {
-            let is_all = matches!(prop, Prop::All(_));
-            let pair = |first, rest: &[_]| {
-                [same(first), (if is_all { Prop::All } else { Prop::Any }(rest.to_vec()), holds)]
-            };
-            match (&all[..], is_all, holds) {
-                ([], ..) if is_all == holds => Rule::Nothing,
-                ([], ..) => Rule::Absurd,
-                ([only], ..) => Rule::Same("", same(only)),
-                ([first, rest @ ..], true, true) => Rule::Both("", pair(first, rest)),
-                ([first, rest @ ..], true, false) => {
-                    Rule::Either("Linear.notAnd", pair(first, rest))
-                }
-                ([first, rest @ ..], false, true) => Rule::Either("", pair(first, rest)),
-                ([first, rest @ ..], false, false) => Rule::Both("Linear.notOr", pair(first, rest)),
-            }
-        }
-        Prop::Implies(pair) => {
-            let pair = [(pair[0].clone(), !holds), same(&pair[1])];
-            if holds {
-                Rule::Either("Linear.implies", pair)
-            } else {
-                Rule::Both("Linear.notImplies", pair)
-            }
-        }
-        Prop::Exists(name, body) if holds => Rule::Some("", name.clone(), same(body)),
-        Prop::Exists(name, body) => Rule::Every("Linear.notAny", name.clone(), same(body)),
-        Prop::ForAll(name, body) if holds => Rule::Every("", name.clone(), same(body)),
-        Prop::ForAll(name, body) => Rule::Some("Linear.notAll", name.clone(), same(body)),
-        Prop::Apply(..) => Rule::Same("", (prop.inlined(), holds)),
-    }
 }
 
 impl Fact {
@@ -114,8 +52,7 @@ struct Branch {
     literals: Vec<Rc<(Fact, Vec<Form>)>>,
     /// Facts with two cases.
     pending: Vec<Rc<Fact>>,
-    /// The terms whose meaning has been added.
-    explained: Vec<Rc<Term>>,
+    meanings: Meanings,
     depth: usize,
 }
 
@@ -123,87 +60,6 @@ impl Branch {
     fn forms(&self) -> Vec<Form> {
         self.literals.iter().flat_map(|literal| literal.1.clone()).collect()
     }
-
-    /// Adds what is known of the parts of a term that are not linear.
-    fn explain(&mut self, term: &Term, facts: &mut Vec<Fact>) {
-        if let Some(pair) = linear_operands(term) {
-            return pair.iter().for_each(|operand| self.explain(operand, facts));
-        }
-        let key = match term {
-            Term::Binary(FloorDivide, pair) => Term::Binary(Modulo, pair.clone()),
-            other => other.clone(),
-        };
-        if self.explained.iter().any(|known| **known == key) {
-            return;
-        }
-        let mut cases = |lemma: &str, test: Prop, [a, b]: &[Term; 2]| {
-            let gives = |test, value: &Term| {
-                Prop::All(vec![test, Prop::compare(term.clone(), Equal, value.clone())])
-            };
-            let prop = Prop::Any(vec![gives(test.clone(), a), gives(Prop::Not(test.into()), b)]);
-            facts.push(Fact::new(
-                prop,
-                format!("(Linear.{lemma} {} {})", a.argument(), b.argument()),
-            ));
-        };
-        let compared = |[a, b]: &[Term; 2], relation| Prop::compare(a.clone(), relation, b.clone());
-        match &key {
-            Term::If(test, pair) => cases(&format!("ofIf ({test})"), *test.clone(), pair),
-            Term::Binary(Binary::Min, pair) => cases("ofMin", compared(pair, AtMost), pair),
-            Term::Binary(Binary::Max, pair) => cases("ofMax", compared(pair, AtLeast), pair),
-            Term::Call(Function::Abs, only) => {
-                let test = Prop::compare(only[0].clone(), Less, 0.into());
-                let pair = [raw(0.into(), Subtract, &only[0]), only[0].clone()];
-                cases(&format!("ofIf ({test})"), test, &pair)
-            }
-            Term::Binary(Modulo, pair) => self.division(pair, facts),
-            _ => {}
-        }
-        self.explained.push(key.into());
-    }
-
-    /// Bounds a remainder, and relates its quotient to 0 and to others with the same divisor.
-    fn division(&self, [dividend, divisor]: &[Term; 2], facts: &mut Vec<Fact>) {
-        let by = |operator, a: &Term| raw(a.clone(), operator, divisor);
-        let whole = |a: &Term| raw(a.clone(), Subtract, &by(Modulo, a));
-        let at_most = |a: &Term, b: &Term| Prop::compare(a.clone(), AtMost, b.clone());
-        let (a, d, is_odd) = (dividend.argument(), divisor.argument(), at_most(divisor, &0.into()));
-        let remainder = by(Modulo, dividend);
-        let inside =
-            vec![at_most(&0.into(), &remainder), Prop::compare(remainder, Less, divisor.clone())];
-        let bounded = Prop::Any(vec![is_odd.clone(), Prop::All(inside)]);
-        facts.push(Fact::new(bounded, format!("(Linear.remainder {a} {d})")));
-        let mut multiples =
-            vec![(by(FloorDivide, dividend), whole(dividend), format!("whole {a}"))];
-        for known in &self.explained {
-            if let Term::Binary(Modulo, other) = &**known
-                && other[1] == *divisor
-            {
-                multiples.push((
-                    raw(by(FloorDivide, dividend), Subtract, &by(FloorDivide, &other[0])),
-                    raw(whole(dividend), Subtract, &whole(&other[0])),
-                    format!("wholes {a} {}", other[0].argument()),
-                ));
-            }
-        }
-        for (quotient, multiple, lemma) in multiples {
-            for [j, k] in [0, -1, 1, -2].map(|j: i64| [j, j + 1].map(Term::from)) {
-                let below = vec![at_most(&quotient, &j), at_most(&multiple, &by(Multiply, &j))];
-                let above = vec![at_most(&k, &quotient), at_most(&by(Multiply, &k), &multiple)];
-                let prop = Prop::Any(vec![is_odd.clone(), Prop::All(below), Prop::All(above)]);
-                let (j, k) = (j.argument(), k.argument());
-                facts.push(Fact::new(
-                    prop,
-                    format!("(Linear.side _ _ {d} {j} {k} rfl (Linear.{lemma} {d}))"),
-                ));
-            }
-        }
-    }
-}
-
-/// An operation with nothing worked out.
-fn raw(a: Term, operator: Binary, b: &Term) -> Term {
-    Term::Binary(operator, Box::new([a, b.clone()]))
 }
 
 /// With a variable for each part that is not linear.
@@ -290,7 +146,8 @@ impl<'a> Tableau<'a> {
                 Rule::Absurd => return Ok(Some(format!("({} True.intro)", fact.proof))),
                 Rule::Inequalities => {
                     let Prop::Compare(relation, pair) = &fact.prop else { continue };
-                    pair.iter().for_each(|term| branch.explain(term, &mut facts));
+                    let meanings = pair.iter().flat_map(|term| branch.meanings.of(term));
+                    facts.extend(meanings.map(|(prop, proof)| Fact::new(prop, proof)));
                     let forms = self.atoms.comparison(*relation, pair, fact.holds);
                     branch.literals.push((fact, forms).into());
                 }

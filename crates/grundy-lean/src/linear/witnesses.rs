@@ -9,7 +9,8 @@ use grundy_formula::Function;
 use grundy_rules::integer::Binary::{self, Add, FloorDivide, Modulo, Multiply, Subtract};
 
 use super::forms::Atoms;
-use super::tableau::{Rule, rule};
+use super::meanings::raw;
+use super::rules::{Rule, rule};
 use crate::syntax::{Prop, Relation, Term};
 use crate::traversal::{Node, Syntax};
 
@@ -245,6 +246,16 @@ fn samples<'a>(free: &'a [String], goal: &Prop, known: &[(&'a Prop, bool)]) -> V
     drawn.take(SAMPLES).collect()
 }
 
+/// Division by a literal is another function in Lean, so a divisor is given as a sum.
+fn as_argument((name, value): &(String, Term), goal: &Prop) -> (String, Term) {
+    let is_divisor = |node| matches!(node, Node::Term(Term::Binary(FloorDivide | Modulo, it)) if it[1] == Term::Variable(name.clone()));
+    let is_literal_divisor = value.constant().is_some() && goal.node().all().any(is_divisor);
+    (
+        name.clone(),
+        if is_literal_divisor { raw(value.clone(), Add, &0.into()) } else { value.clone() },
+    )
+}
+
 /// Choices of which one seems to give the goal the wanted truth, wherever any does.
 pub(super) fn choices(
     goal: &Prop,
@@ -281,7 +292,7 @@ pub(super) fn choices(
     {
         let done = served[best].clone();
         served.iter_mut().for_each(|own| own.retain(|at| done.binary_search(at).is_err()));
-        chosen.push(all[best].clone());
+        chosen.push(all[best].iter().map(|pair| as_argument(pair, goal)).collect());
     }
     chosen
 }

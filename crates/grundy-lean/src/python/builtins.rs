@@ -9,6 +9,20 @@ use super::values::Value;
 use crate::Result;
 use crate::syntax::Term;
 
+const LONGEST_COMBINED: usize = 8;
+
+/// In the order of `itertools`.
+fn combinations<T: Clone>(items: &[T], size: i64) -> Vec<Vec<T>> {
+    if size == 0 {
+        return vec![Vec::new()];
+    }
+    let starting = |at: usize| {
+        let rests = combinations(&items[at + 1..], size - 1).into_iter();
+        rests.map(move |rest| [&items[at..=at], &rest].concat())
+    };
+    (0..items.len()).flat_map(starting).collect()
+}
+
 impl<'a> Reader<'a> {
     pub(super) fn call(
         &mut self,
@@ -24,10 +38,11 @@ impl<'a> Reader<'a> {
     }
 
     /// A method that takes no arguments.
-    pub(super) fn method(&self, owner: &Value, name: &str) -> Result<Value<'a>> {
+    pub(super) fn method(&self, owner: Value<'a>, name: &str) -> Result<Value<'a>> {
         match name {
-            "bit_length" => self.function(Function::BitLength, owner),
-            "bit_count" => self.function(Function::Popcount, owner),
+            "bit_length" => self.function(Function::BitLength, &owner),
+            "bit_count" => self.function(Function::Popcount, &owner),
+            "copy" => Ok(owner),
             _ => self.refuse("a method that is not translated"),
         }
     }
@@ -76,6 +91,27 @@ impl<'a> Reader<'a> {
             },
             ("set" | "frozenset" | "list" | "tuple", [] | [_]) => Value::Union(arguments),
             ("sorted", [all]) => self.sorted(all.clone()).unwrap_or(Value::Union(arguments)),
+            ("enumerate", [all]) => {
+                let pair =
+                    |(item, index): (_, i64)| Value::tuple(vec![Value::Int(index.into()), item]);
+                Value::Iterator(self.items(all.clone())?.into_iter().zip(0..).map(pair).collect())
+            }
+            ("zip", [a, b]) => {
+                let pairs = self.items(a.clone())?.into_iter().zip(self.items(b.clone())?);
+                Value::Iterator(pairs.map(|(a, b)| Value::tuple(vec![a, b])).collect())
+            }
+            ("reversed", [all]) => {
+                Value::Iterator(self.items(all.clone())?.into_iter().rev().collect())
+            }
+            ("itertools.combinations", [all, Value::Int(size)]) => {
+                let (items, size) = (self.items(all.clone())?, size.constant());
+                match size.filter(|&size| size >= 0 && items.len() <= LONGEST_COMBINED) {
+                    Some(size) => Value::Iterator(
+                        combinations(&items, size).into_iter().map(Value::tuple).collect(),
+                    ),
+                    None => return self.refuse("combinations of unknown size or of many items"),
+                }
+            }
             _ => return self.refuse(&format!("a call of `{name}`")),
         })
     }
@@ -105,7 +141,7 @@ impl<'a> Reader<'a> {
     }
 
     /// By insertion, with `min` and `max` for each comparison.
-    fn sorted(&mut self, all: Value<'a>) -> Result<Value<'a>> {
+    pub(super) fn sorted(&mut self, all: Value<'a>) -> Result<Value<'a>> {
         const LONGEST: usize = 5;
         let mut terms = self.integers(all)?;
         if terms.len() > LONGEST {

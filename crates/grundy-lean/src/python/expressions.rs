@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
                 let callee = match &*callee.kind {
                     Kind::Attribute(owner, name) => match self.value(owner, frame)? {
                         Value::Named(module) => self.imported(&format!("{module}.{name}"))?,
-                        owner if arguments.is_empty() => return self.method(&owner, name),
+                        owner if arguments.is_empty() => return self.method(owner, name),
                         _ => return self.refuse("a method that is not translated"),
                     },
                     _ => self.value(callee, frame)?,
@@ -275,7 +275,7 @@ impl<'a> Reader<'a> {
         Ok(tests.some(&Prop::clone))
     }
 
-    fn item(&mut self, container: Value<'a>, index: Term) -> Result<Value<'a>> {
+    pub(super) fn item(&mut self, container: Value<'a>, index: Term) -> Result<Value<'a>> {
         if let (Value::Zeckendorf(number), Some(-1)) = (&container, index.constant()) {
             return Ok(Value::Int(Term::Call(Function::LeastZeckendorf, vec![number.clone()])));
         }

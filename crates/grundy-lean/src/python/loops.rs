@@ -9,7 +9,8 @@ use grundy_rules::integer::Binary::{Add, Modulo, Subtract};
 use grundy_rules::ir::{Statement, Target, Variable};
 
 use super::Reader;
-use super::statements::Run;
+use super::lists::sorted_by;
+use super::statements::{Run, local};
 use super::values::{Frame, Value};
 use crate::options::{Yields, bounds};
 use crate::syntax::{Prop, Relation, Term};
@@ -17,14 +18,18 @@ use crate::traversal::Syntax;
 use crate::{Result, names};
 
 const LONGEST_UNROLLED: usize = 64;
+/// To list a position's moves, Lean tries every round of a loop, even those after a `break`.
+const LONGEST_LEFT_EARLY: i64 = 200;
 
 /// The locals that a block may set.
 pub(super) fn assigned(block: &[Statement]) -> Vec<usize> {
-    let local = |node| match node {
+    let set = |node| match node {
         Node::Target(Target::Variable(Variable::Local(local))) => Some(*local),
+        Node::Target(Target::Item(list, _)) => local(list),
+        Node::Statement(statement) => sorted_by(statement),
         _ => None,
     };
-    Node::all_in(block).filter_map(local).collect()
+    Node::all_in(block).filter_map(set).collect()
 }
 
 /// A frame that does not know the variables which a loop sets.
@@ -74,7 +79,7 @@ impl<'a> Reader<'a> {
     pub(super) fn elements(&mut self, all: Value<'a>, name: &str) -> Result<Yields<Value<'a>>> {
         let listed = |items: Vec<_>| Yields::each(items.into_iter().map(Yields::Yield));
         Ok(match all {
-            Value::Items(_, items) => listed(items),
+            Value::Items(_, items) | Value::Iterator(items) => listed(items),
             _ if let Some(items) = written_out(&all).filter(|_| self.unrolls) => listed(items),
             Value::Range(start, end, stride) => {
                 let counter = self.counter(name);
@@ -139,7 +144,7 @@ impl<'a> Reader<'a> {
         frame: &mut Frame<'a>,
     ) -> Result<Run<'a>> {
         let is_short = written_out(&iterable).is_some();
-        let is_fixed = is_short || matches!(iterable, Value::Items(..));
+        let is_fixed = is_short || matches!(iterable, Value::Items(..) | Value::Iterator(_));
         if is_fixed && (self.unrolls || !is_short) {
             return self.unrolled(target, iterable, body, frame);
         } else if self.unrolls {
@@ -221,6 +226,9 @@ impl<'a> Reader<'a> {
         let mut run = run?.when(&is_met);
         let leaves = run.has_returned().or(run.breaks.clone());
         if leaves.constant() != Some(false) {
+            if high.constant().is_some_and(|high| high > LONGEST_LEFT_EARLY) {
+                return self.refuse("a very long loop that is left early");
+            }
             let (earlier, now) = (self.counter("earlier"), Term::Variable(counter.clone()));
             let is_earlier = match stride > 0 {
                 true => bounds(&earlier, &low, &now),

@@ -1,12 +1,13 @@
 //! Translates Python on a fixed number of integers, keeping its shape and its names.
 //!
 //! The code is run once on unknowns. A `for` over a range becomes "there exists", an `if` becomes a
-//! conjunct, and helpers are written out where they are called. Nothing may be changed once it is
-//! made, except the list that a function builds in order to return it. Whatever else cannot be
+//! conjunct, and helpers are written out where they are called. A list may be changed only if it has
+//! no second name, or if a function builds it in order to return it. Whatever else cannot be
 //! followed exactly is refused. Errors are not followed: the prover has shown that none is raised.
 
 mod builtins;
 mod expressions;
+mod lists;
 mod loops;
 mod statements;
 mod values;

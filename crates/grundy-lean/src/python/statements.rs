@@ -3,6 +3,7 @@
 use grundy_rules::ir::{Action, Expression, Function, Kind, Statement, Target, Variable};
 
 use super::Reader;
+use super::lists::sorted_by;
 use super::values::{Closure, Deferred, Frame, Value};
 use crate::Result;
 use crate::options::Yields;
@@ -73,7 +74,7 @@ impl<'a> Run<'a> {
     }
 }
 
-fn local(expression: &Expression) -> Option<usize> {
+pub(super) fn local(expression: &Expression) -> Option<usize> {
     if let Kind::Variable(Variable::Local(local)) = *expression.kind { Some(local) } else { None }
 }
 
@@ -173,6 +174,14 @@ impl<'a> Reader<'a> {
                 let new = self.operation(*operator, old, value)?;
                 self.assign(target, new, frame)?;
             }
+            Action::Update(target @ Target::Item(list, index), operator, value) => {
+                let index = self.value(index, frame).and_then(|it| self.integer(&it))?;
+                let old = self.value(list, frame).and_then(|list| self.item(list, index))?;
+                let (old, value) = (Value::Int(self.integer(&old)?), self.value(value, frame)?);
+                let new = self.operation(*operator, old, value)?;
+                self.assign(target, new, frame)?;
+            }
+            _ if let Some(list) = sorted_by(statement) => self.sort(list, frame)?,
             Action::If(test, then, otherwise) => {
                 return self.branch(test, [then, otherwise], frame);
             }
@@ -264,12 +273,13 @@ impl<'a> Reader<'a> {
 
     pub(super) fn assign(
         &mut self,
-        target: &Target,
+        target: &'a Target,
         value: Value<'a>,
         frame: &mut Frame<'a>,
     ) -> Result<()> {
         match target {
             Target::Variable(Variable::Local(local)) => self.set(*local, value, frame),
+            Target::Item(list, index) => self.set_item([list, index], value, frame),
             Target::Unpack(targets, None) => match self.items(value)? {
                 items if items.len() == targets.len() => targets
                     .iter()
@@ -281,7 +291,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn set(&self, local: usize, value: Value<'a>, frame: &mut Frame<'a>) -> Result<()> {
+    pub(super) fn set(&self, local: usize, value: Value<'a>, frame: &mut Frame<'a>) -> Result<()> {
         if value.is_drained_by_use() {
             return self.refuse("a generator that is kept");
         } else if frame.copied.contains(&local) {

@@ -18,6 +18,8 @@ pub(super) enum Value<'a> {
     Text(String),
     /// A tuple or a list.
     Items(Container, Vec<Self>),
+    /// Items that can be read only once.
+    Iterator(Vec<Self>),
     Sum(Vec<Self>),
     Range(Term, Term, i64),
     /// The elements of these collections, in an unknown order and perhaps with repeats.
@@ -153,6 +155,7 @@ impl<'a> Value<'a> {
     /// Whether it is, or holds, an iterator that one use would drain.
     pub fn is_drained_by_use(&self) -> bool {
         match self {
+            Self::Iterator(_) => true,
             Self::Deferred(deferred) => deferred.is_generator,
             Self::Items(_, all) | Self::Union(all) => all.iter().any(Self::is_drained_by_use),
             Self::Choice(_, cases) => cases.iter().any(Self::is_drained_by_use),
