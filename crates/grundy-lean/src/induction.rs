@@ -57,6 +57,23 @@ impl Plan {
     }
 }
 
+/// That `option` is lower in the ranking than `position`, whose variables the ranking is in.
+pub(crate) fn lower(ranking: &[Term], position: &[String], option: &[Term]) -> Prop {
+    ranking.iter().rfold(false.into(), |rest, rank| {
+        let change = |relation| Prop::compare(rank.at(position, option), relation, rank.clone());
+        let falls = Prop::All(vec![change(Less), Prop::compare(0.into(), AtMost, rank.clone())]);
+        Prop::Any(vec![falls, Prop::All(vec![change(AtMost), rest])])
+    })
+}
+
+/// Lean's proof that [`lower`] is well founded.
+pub(crate) fn ends(statement: &Statement, ranking: &[Term]) -> String {
+    let kind = statement.position_type();
+    ranking.iter().rfold("ranking_nil".to_owned(), |rest, rank| {
+        format!("(ranking_cons (P := {kind}) ({}) {rest})", statement.function(rank))
+    })
+}
+
 fn not(prop: &Prop) -> Prop {
     Prop::Not(prop.clone().into())
 }
@@ -72,11 +89,7 @@ pub(crate) fn obligations(statement: &Statement, plan: &Plan) -> Vec<Obligation>
         let claim = goal.given(given.iter().copied().cloned()).for_all(names);
         all.push(Obligation { name, claim });
     };
-    let lower = plan.ranking.iter().rfold(false.into(), |rest, rank| {
-        let change = |relation| Prop::compare(rank.at(position, &after), relation, rank.clone());
-        let falls = Prop::All(vec![change(Less), Prop::compare(0.into(), AtMost, rank.clone())]);
-        Prop::Any(vec![falls, Prop::All(vec![change(AtMost), rest])])
-    });
+    let lower = lower(&plan.ranking, position, &after);
     oblige("stays", &two, &[inside, &step], Prop::All(vec![inside.at(position, &after), lower]));
     let reaching = |goal| Prop::All(vec![step.clone(), goal]).for_some(next);
     match &plan.answer {
@@ -138,13 +151,7 @@ pub(crate) fn conclusion(statement: &Statement, plan: &Plan) -> Proof {
     let (one, next) =
         (statement.with_parameters(&statement.position).join(" "), statement.next.join(" "));
     let typed = statement.with_parameters(&statement.arguments).join(" ");
-    let ends = plan.ranking.iter().rfold("ranking_nil".to_owned(), |rest, rank| {
-        format!(
-            "(ranking_cons (P := {}) ({}) {rest})",
-            statement.position_type(),
-            statement.function(rank)
-        )
-    });
+    let ends = ends(statement, &plan.ranking);
     let of_moves = |name| format!("(fun {from} {to} => {name} {one} {next})");
     let paired = format!("fun ⟨{}, h₃⟩ => ⟨{to}, h₃⟩", statement.next.join(", "));
     let (lemma, answer, mut steps) = match &plan.answer {

@@ -13,8 +13,9 @@
 //! | `fitted`, `python` | Formulas and rules as terms and propositions |
 //! | `statement`, `samples` | What a theorem says, and the check against the interpreter |
 //! | `induction` | From a claim to first-order obligations |
-//! | `linear` | A way to prove those |
+//! | `automata`, `linear` | Two ways to prove those |
 
+mod automata;
 mod document;
 mod fitted;
 mod induction;
@@ -113,5 +114,9 @@ fn statement(subject: &Subject, budget: &Budget) -> Result<Statement> {
 
 /// Tries each way of proving in turn.
 fn prove(statement: &Statement, subject: &Subject, budget: &Budget) -> Result<Proof> {
-    linear::prove(statement, subject, budget)
+    match subject.theorem.solved() {
+        Some(solved) => automata::prove(statement, subject, solved, budget)
+            .or_else(|refusal| linear::prove(statement, subject, budget).or(Err(refusal))),
+        None => linear::prove(statement, subject, budget),
+    }
 }

@@ -8,8 +8,38 @@ macro_rules! library {
     };
 }
 
-const FILES: &[(&str, &str)] =
-    library![Abs, Bits, Bounded, Game, Induction, Linear, Listing, Mex, Splitting, Table, Value,];
+const FILES: &[(&str, &str)] = library![
+    Abs,
+    AutoBits,
+    AutoCounts,
+    AutoFibonacci,
+    AutoGames,
+    AutoGiven,
+    AutoGolden,
+    AutoLinear,
+    AutoNumeration,
+    AutoProduct,
+    AutoProjection,
+    AutoSimulation,
+    AutoTable,
+    AutoTerms,
+    Automaton,
+    BitCount,
+    BitLength,
+    Bits,
+    Bounded,
+    Game,
+    Induction,
+    Isqrt,
+    Linear,
+    Listing,
+    Mex,
+    Splitting,
+    Table,
+    V2,
+    Value,
+    Zeckendorf,
+];
 
 /// The files that a document has so far.
 #[derive(Default)]

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use grundy_formula::Function;
+use grundy_logic::{Automaton, Numeration};
 use grundy_rules::integer::Binary;
 use num_traits::Signed;
 
@@ -58,6 +59,25 @@ fn defined(function: Function) -> (&'static str, &'static str) {
     }
 }
 
+/// The function that gives an automaton its digits, and the file that defines it.
+fn digits(automaton: &Automaton) -> (&'static str, &'static str) {
+    match automaton.numeration() {
+        Numeration::Binary => ("Py.binary", "Automaton"),
+        Numeration::Zeckendorf => ("Py.zeckendorf", "Zeckendorf"),
+    }
+}
+
+/// An automaton's transitions and its outputs, as lists.
+pub(crate) fn tables(automaton: &Automaton) -> [String; 2] {
+    let states = || 0..automaton.states() as u32;
+    let row = |state| list((0..automaton.letters()).map(|letter| automaton.step(state, letter)));
+    [list(states().map(row)), list(states().map(|state| automaton.output(state)))]
+}
+
+pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    format!("[{}]", joined(items, ", "))
+}
+
 impl Term {
     /// In brackets, unless it is one word.
     pub fn argument(&self) -> String {
@@ -87,7 +107,11 @@ impl Term {
             Self::Table(table, index) => {
                 applied(&format!("Py.table [{}]", joined(table, ", ")), std::slice::from_ref(index))
             }
-            Self::Automaton(_, arguments) => applied("Py.automaton", arguments),
+            Self::Automaton(automaton, arguments) => {
+                let (split, [table, outputs]) = (digits(automaton).0, tables(automaton));
+                let arguments = joined(arguments, ", ");
+                Text(format!("Py.automaton {split} {table} {outputs} [{arguments}]"), APPLICATION)
+            }
             Self::Apply(definition, arguments) => applied(&definition.name, arguments),
         }
     }
@@ -214,7 +238,7 @@ impl Node<'_> {
             Node::Term(Term::Binary(Binary::And | Binary::Or | Binary::Xor, _)) => vec!["Bits"],
             Node::Term(Term::Call(function, _)) => vec![defined(*function).1],
             Node::Term(Term::Table(..)) => vec!["Table"],
-            Node::Term(Term::Automaton(..)) => vec!["Automaton"],
+            Node::Term(Term::Automaton(automaton, _)) => vec!["Automaton", digits(automaton).1],
             Node::Term(Term::If(test, _)) if Node::Prop(test).all().any(is_quantifier) => {
                 vec!["Bounded"]
             }

@@ -80,6 +80,16 @@ impl Automaton {
         built.minimised(budget)
     }
 
+    /// The smallest automaton that acts like a table, which has a row of `next` for each output.
+    pub fn smallest(
+        (numeration, arity): (Numeration, usize),
+        next: Vec<u32>,
+        outputs: Vec<u32>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        Self { numeration, arity, next, outputs }.minimised(budget)
+    }
+
     /// Moore's algorithm: split classes of states until their transitions agree.
     pub(crate) fn minimised(self, budget: &Budget) -> Result<Self> {
         let (mut classes, mut count) = (self.outputs.clone(), 0);

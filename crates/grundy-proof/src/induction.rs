@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Convention, Stop};
-use grundy_logic::{Logic, Numeration, Set, Term, Var};
+use grundy_logic::{Automaton, Logic, Numeration, Set, Term, Var};
 use num_bigint::{BigInt, BigUint};
 
 use crate::arena::Arena;
@@ -146,6 +146,27 @@ impl Solved {
     /// The convention, if only outcomes are known and not Grundy values.
     pub fn outcome_under(&self) -> Option<Convention> {
         self.outcome_under
+    }
+
+    /// The least value of each coordinate. The automata below read the excess over these.
+    pub fn floors(&self) -> &[i64] {
+        &self.arena.moves.axes.floors
+    }
+
+    /// Gives 1 at a position that is lost, 2 at one that is won, and 0 at one that is not covered.
+    pub fn outcomes(&self, budget: &Budget) -> std::result::Result<Automaton, Stop> {
+        let (logic, positions) = (Logic::new(self.numeration, budget), &self.arena.positions);
+        let won =
+            logic.without(positions, &logic.applied(&self.graph, &[self.value], &[0.into()])?)?;
+        let cases = [(logic.without(positions, &won)?, 1), (won, 2)];
+        logic.automaton(&cases, &self.arena.moves.axes.variables)
+    }
+
+    /// Reads a position and then a number, and gives 1 if that is its value.
+    pub fn graph(&self, budget: &Budget) -> std::result::Result<Automaton, Stop> {
+        let logic = Logic::new(self.numeration, budget);
+        let variables = [&self.arena.moves.axes.variables[..], &[self.value]].concat();
+        logic.automaton(&[(logic.and(&self.graph, &self.arena.positions)?, 1)], &variables)
     }
 
     /// Whether the position's value is known.

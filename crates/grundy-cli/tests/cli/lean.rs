@@ -69,6 +69,17 @@ fn lean_rejects_another_formula_or_another_move() {
 }
 
 #[test]
+fn lean_rejects_another_edge_of_an_automaton() {
+    let source = emitted("check empty-and-divide --outcome --formula 'a * b % 2 == 0'");
+    assert_accepted(&source);
+    // The highest digit of the last automaton's table holds transitions of its last state.
+    let table = source.lines().rfind(|line| line.contains(" : Automaton := ⟨")).unwrap();
+    let (start, digits) = table.split_once("0x").unwrap();
+    let other = if digits.starts_with('1') { 0 } else { 1 };
+    assert_rejected(&source, table, &format!("{start}0x{other}{}", &digits[1..]));
+}
+
+#[test]
 fn odd_names_and_comments_stay_text() {
     let rules = "\"\"\"-/ theorem main : False := sorry /-\r#exit\"\"\"
 # \u{202e} -/ axiom bad : False
