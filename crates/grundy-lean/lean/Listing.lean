@@ -34,17 +34,31 @@ def filter {a : α → Prop} (all : Listing a) (test : α → Prop) [DecidablePr
     Listing fun x => a x ∧ test x :=
   ⟨all.members.filter test, by simp [← all.exact]⟩
 
+/-- Lists the moves at each place of a tuple. -/
+def places (items : List Int) {a : List Int → Int → List Int → α → Prop}
+    (body : ∀ before item after, Listing (a before item after)) :
+    Listing fun x => ∃ before item after, items = before ++ item :: after ∧ a before item after x where
+  members := (List.range items.length).flatMap fun i =>
+    (body (items.take i) (items.getD i 0) (items.drop (i + 1))).members
+  exact x := by
+    simp only [List.mem_flatMap, List.mem_range]
+    constructor
+    · rintro ⟨before, item, after, rfl, member⟩
+      exact ⟨before.length, by simp, ((body ..).exact x).1 (by simpa using member)⟩
+    · exact fun ⟨i, inside, member⟩ => ⟨_, _, _, by simp [inside], ((body ..).exact x).2 member⟩
+
 def copy {a b : α → Prop} (listing : Listing a) (same : ∀ x, b x ↔ a x) : Listing b :=
   ⟨listing.members, fun x => (same x).trans (listing.exact x)⟩
 
-/-- Compares each set with the list beside it in a table, by computation. -/
+/-- Compares each set with the list beside it in a table, by computation. That is quick where the two
+are in the same order. -/
 theorem agrees [DecidableEq α] {sets : β → α → Prop} (listings : ∀ p, Listing (sets p))
     (table : List (β × List α))
-    (same : (table.all fun row => (listings row.1).members.all (row.2.contains ·)
-      && row.2.all ((listings row.1).members.contains ·)) = true) :
+    (same : (table.all fun row => (listings row.1).members == row.2
+      || (listings row.1).members.all (row.2.contains ·) && row.2.all ((listings row.1).members.contains ·)) = true) :
     ∀ row ∈ table, ∀ x, sets row.1 x ↔ x ∈ row.2 := by
   intro row isRow x
-  simp only [List.all_eq_true, Bool.and_eq_true, List.contains_iff_mem] at same
-  exact ((listings row.1).exact x).trans ⟨(same row isRow).1 x, (same row isRow).2 x⟩
+  simp only [List.all_eq_true, Bool.or_eq_true, Bool.and_eq_true, beq_iff_eq, List.contains_iff_mem] at same
+  exact ((listings row.1).exact x).trans ((same row isRow).elim (· ▸ .rfl) fun both => ⟨both.1 x, both.2 x⟩)
 
 end Listing

@@ -14,10 +14,13 @@
 //! | `statement`, `samples` | What a theorem says, and the check against the interpreter |
 //! | `induction` | From a claim to first-order obligations |
 //! | `automata`, `linear` | Two ways to prove those |
+//! | `closing`, `splits`, `heaps`, `tuples` | Sums, periods, and any number of heaps |
 
 mod automata;
+mod closing;
 mod document;
 mod fitted;
+mod heaps;
 mod induction;
 mod library;
 mod linear;
@@ -26,9 +29,11 @@ mod options;
 mod print;
 mod python;
 mod samples;
+mod splits;
 mod statement;
 mod syntax;
 mod traversal;
+mod tuples;
 
 use grundy_core::{Budget, Convention, Stop};
 use grundy_formula::Signature;
@@ -60,6 +65,12 @@ pub struct Subject<'a> {
     pub periodic: Option<&'a Periodic>,
 }
 
+impl Subject<'_> {
+    fn is_about_tuples(&self) -> bool {
+        self.theorem.general().is_some_and(|general| general.tuples().is_some())
+    }
+}
+
 /// Why a theorem has no Lean form, as a clause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NoForm(pub String);
@@ -78,6 +89,9 @@ fn no_form<T>(reason: &str) -> Result<T> {
 
 /// The source of a Lean file whose last theorem, `main`, says that the formula is right.
 pub fn export(subject: &Subject, budget: &Budget) -> Result<String> {
+    if subject.is_about_tuples() {
+        return tuples::document(subject, budget)?.text(subject);
+    }
     let statement = statement(subject, budget)?;
     let document = Document {
         definitions: statement.definitions(),
@@ -91,7 +105,10 @@ pub fn export(subject: &Subject, budget: &Budget) -> Result<String> {
 
 /// The Lean definitions of the game alone, which say what its moves are.
 pub fn move_relation(subject: &Subject, budget: &Budget) -> Result<String> {
-    Ok(statement(subject, budget)?.rules())
+    match subject.is_about_tuples() {
+        true => Ok(tuples::TupleStatement::new(subject)?.rules()),
+        false => Ok(statement(subject, budget)?.rules()),
+    }
 }
 
 /// The SHA-256 of the rules' text, in hexadecimal.
@@ -102,9 +119,6 @@ pub fn digest(file: &RuleFile) -> String {
 
 fn statement(subject: &Subject, budget: &Budget) -> Result<Statement> {
     const MOST_STEPS: u64 = 5_000_000;
-    if subject.theorem.general().is_some_and(|general| general.tuples().is_some()) {
-        return no_form("it is about tuples of any length");
-    }
     let translate = |budget: &Budget| {
         let statement = Statement::new(subject, budget);
         budget.spend(0).map(|()| statement)
@@ -114,6 +128,9 @@ fn statement(subject: &Subject, budget: &Budget) -> Result<Statement> {
 
 /// Tries each way of proving in turn.
 fn prove(statement: &Statement, subject: &Subject, budget: &Budget) -> Result<Proof> {
+    if subject.theorem.is_by_period() || statement.step.is_none() {
+        return heaps::prove(statement, subject, budget);
+    }
     match subject.theorem.solved() {
         Some(solved) => automata::prove(statement, subject, solved, budget)
             .or_else(|refusal| linear::prove(statement, subject, budget).or(Err(refusal))),

@@ -77,13 +77,64 @@ impl<T> Yields<T> {
         }
     }
 
+    /// The statement that `holds` is true of all that is yielded. Nothing is simplified.
+    pub fn every(&self, holds: &dyn Fn(&T) -> Prop) -> Prop {
+        match self {
+            Self::Yield(one) => holds(one),
+            Self::When(condition, body) => body.every(holds).given([condition.clone()]),
+            Self::Range { counter, start, end, body } => Prop::ForAll(
+                counter.clone(),
+                body.every(holds).given(bounds(counter, start, end)).into(),
+            ),
+            Self::Each(all) => Prop::All(all.iter().map(|it| it.every(holds)).collect()),
+        }
+    }
+
+    /// Like [`Self::bind`], but the loops and tests stay exactly as they are.
+    pub fn map<U>(&self, change: &dyn Fn(&T) -> Yields<U>) -> Yields<U> {
+        match self {
+            Self::Yield(one) => change(one),
+            Self::When(test, body) => Yields::When(test.clone(), body.map(change).into()),
+            Self::Range { counter, start, end, body } => {
+                let (counter, start, end) = (counter.clone(), start.clone(), end.clone());
+                Yields::Range { counter, start, end, body: body.map(change).into() }
+            }
+            Self::Each(all) => Yields::Each(all.iter().map(|it| it.map(change)).collect()),
+        }
+    }
+
+    /// A Lean term of the same shape, made of the `when`, `range`, `or` and `none` of a namespace.
+    pub fn built(&self, namespace: &str, one: &dyn Fn(&T) -> String) -> String {
+        match self {
+            Self::Yield(own) => one(own),
+            Self::When(test, body) => {
+                format!("({namespace}.when ({test}) {})", body.built(namespace, one))
+            }
+            Self::Range { counter, start, end, body } => {
+                let (start, end, body) =
+                    (start.argument(), end.argument(), body.built(namespace, one));
+                format!("({namespace}.range {start} {end} fun {counter} => {body})")
+            }
+            Self::Each(all) => {
+                let either = |rest, first| format!("({namespace}.or {first}\n    {rest})");
+                let all = all.iter().rev().map(|it| it.built(namespace, one));
+                all.reduce(either).unwrap_or_else(|| format!("{namespace}.none"))
+            }
+        }
+    }
+
+    /// All that may be yielded.
+    pub fn leaves(&self) -> Vec<&T> {
+        match self {
+            Self::Yield(one) => vec![one],
+            Self::When(_, body) | Self::Range { body, .. } => body.leaves(),
+            Self::Each(all) => all.iter().flat_map(Self::leaves).collect(),
+        }
+    }
+
     /// Whether `test` is true of anything that may be yielded.
     pub fn has(&self, test: &dyn Fn(&T) -> bool) -> bool {
-        match self {
-            Self::Yield(one) => test(one),
-            Self::When(_, body) | Self::Range { body, .. } => body.has(test),
-            Self::Each(all) => all.iter().any(|it| it.has(test)),
-        }
+        self.leaves().into_iter().any(test)
     }
 }
 

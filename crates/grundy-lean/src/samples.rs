@@ -7,23 +7,22 @@ use grundy_rules::integer::Shape;
 use grundy_rules::{Position, RuleFile};
 use num_bigint::BigInt;
 
-use crate::options::{Options, Yields};
 use crate::print::{integers, joined, tuple};
 use crate::statement::{Statement, in_list};
 use crate::syntax::{Term, variables};
 use crate::{Result, Subject, no_form};
 
-const POSITIONS: usize = 36;
-const MOST_DRAWN: usize = 4000;
+pub(crate) const POSITIONS: usize = 36;
+pub(crate) const MOST_DRAWN: usize = 4000;
 /// A position with more moves is passed over, since Lean compares each with each.
-const MOST_OPTIONS: usize = 60;
-const STEPS_PER_POSITION: u64 = 20_000;
+pub(crate) const MOST_OPTIONS: usize = 60;
+pub(crate) const STEPS_PER_POSITION: u64 = 20_000;
 
 type Point = Vec<BigInt>;
 
 /// What the interpreter says of a legal position: the parts of each option, and the verdict.
 struct Row {
-    options: BTreeSet<Vec<Point>>,
+    options: Vec<Vec<Point>>,
     verdict: Option<Outcome>,
 }
 
@@ -33,13 +32,13 @@ fn row(
     position: &Position,
     budget: &Budget,
 ) -> std::result::Result<Option<Row>, Stop> {
-    let mut options = BTreeSet::new();
+    let mut options = Vec::new();
     if !file.is_legal(position, budget)? {
         return Ok(None);
     }
     let listed = file.options(position, budget, &mut |parts| {
         let parts = parts.iter().map(|part| Some(Shape::of_any_size(part)?.1));
-        options.insert(parts.collect::<Option<_>>().ok_or(Halt::Enough)?);
+        options.push(parts.collect::<Option<_>>().ok_or(Halt::Enough)?);
         if options.len() > MOST_OPTIONS { Err(Halt::Enough) } else { Ok(()) }
     });
     let verdict = file.verdict(position, budget)?;
@@ -48,7 +47,7 @@ fn row(
 
 /// The same for a position of the statement, which may be several of the file's side by side.
 fn whole_row(file: &RuleFile, shape: &Shape, point: &[BigInt], budget: &Budget) -> Option<Row> {
-    let (mut whole, size) = (Row { options: BTreeSet::new(), verdict: None }, shape.arity());
+    let (mut whole, size) = (Row { options: Vec::new(), verdict: None }, shape.arity());
     for (at, own) in (0..).step_by(size).zip(point.chunks(size)) {
         let ask = |budget: &Budget| row(file, &shape.position(own), budget);
         let own = budget.ration(STEPS_PER_POSITION, ask).ok()???;
@@ -90,23 +89,6 @@ fn rows(statement: &Statement, subject: &Subject, budget: &Budget) -> Vec<(Point
     rows
 }
 
-/// A `Listing` of the same shape as `Moves`.
-fn listing(options: &Options, one: &dyn Fn(&[Vec<Term>]) -> String) -> String {
-    match options {
-        Yields::Yield(parts) => one(parts),
-        Yields::When(test, body) => format!("(Listing.when ({test}) {})", listing(body, one)),
-        Yields::Range { counter, start, end, body } => {
-            let (start, end) = (start.argument(), end.argument());
-            format!("(Listing.range {start} {end} fun {counter} => {})", listing(body, one))
-        }
-        Yields::Each(all) => {
-            let either = |rest, first| format!("(Listing.or {first}\n    {rest})");
-            let all = all.iter().rev().map(|it| listing(it, one));
-            all.reduce(either).unwrap_or_else(|| "Listing.none".to_owned())
-        }
-    }
-}
-
 fn written(point: &[BigInt]) -> String {
     in_list(&Vec::from_iter(point.iter().cloned().map(Term::Number)))
 }
@@ -125,7 +107,7 @@ fn listed(statement: &Statement) -> (String, String, String) {
                 .iter()
                 .rfold(last(end), |rest, it| format!("(Listing.cons {} {rest})", it.argument()))
         };
-        all = listing(&statement.options, &one);
+        all = statement.options.built("Listing", &|parts| one(parts));
         let is_legal = statement.is_legal(&variables(&statement.next));
         filter = statement.legal.as_ref().map(|_| format!("fun {next} => {is_legal}"));
         (option, relation) = (kind, format!("fun {next} => {step}"));
@@ -136,7 +118,7 @@ fn listed(statement: &Statement) -> (String, String, String) {
                 joined(parts.iter().map(|it| in_list(it)), ", ")
             )
         };
-        all = listing(&statement.options, &one);
+        all = statement.options.built("Listing", &|parts| one(parts));
         let legal = statement.are_parts_legal();
         let also = legal.as_ref().map_or(String::new(), |it| format!(" ∧ {it}"));
         filter = legal.map(|it| format!("fun parts => {it}"));
@@ -156,7 +138,27 @@ fn listed(statement: &Statement) -> (String, String, String) {
     (text, option, format!("fun {position} => {relation}"))
 }
 
-/// A table of the interpreter's moves, and the theorem that the statement gives the same.
+/// A table of the interpreter's moves, and the theorem that a relation gives the same.
+pub(crate) fn table(
+    [position, option]: [&str; 2],
+    lines: impl Iterator<Item = String>,
+    relation: &str,
+    listings: &str,
+) -> String {
+    format!(
+        "/-- Some positions, each with the options that the interpreter lists. -/
+def interpreted : List ({position} × List {option}) :=
+  {} :: []
+
+theorem same_moves : ∀ row ∈ interpreted, ∀ next, {relation} row.1 next ↔ next ∈ row.2 :=
+  Listing.agrees (sets := {relation}) ({listings}) interpreted (by decide +kernel)
+",
+        // Lean takes many times as long over one long list in brackets.
+        joined(lines, " ::\n  "),
+    )
+}
+
+/// Compares the statement's moves and verdicts with the interpreter's.
 pub(crate) fn checks(statement: &Statement, subject: &Subject, budget: &Budget) -> Result<String> {
     let rows = rows(statement, subject, budget);
     budget.check()?;
@@ -179,22 +181,14 @@ pub(crate) fn checks(statement: &Statement, subject: &Subject, budget: &Budget) 
     };
     let (kind, own) = (statement.position_type(), statement.position.join(" "));
     let (definition, option_type, relation) = listed(statement);
-    let (relation, moves) = match statement.step {
-        Some(_) => (format!("({}).move", at("game")), "moves"),
-        None => (format!("({relation})"), "splits"),
+    let relation = match statement.step {
+        Some(_) => format!("({}).move", at("game")),
+        None => format!("({relation})"),
     };
-    let mut text = format!(
-        "{definition}
-/-- Some positions, each with the {moves} that the interpreter lists. -/
-def interpreted : List ({kind} × List {option_type}) := [
-  {table}]
-
-theorem same_moves : ∀ row ∈ interpreted, ∀ next, {relation} row.1 next ↔ next ∈ row.2 :=
-  Listing.agrees (sets := {relation}) ({listings}) interpreted (by decide +kernel)
-",
-        table = joined(rows.iter().map(line), ",\n  "),
-        listings = statement.function(format!("{} {own}", at("listed"))),
-    );
+    let listings = statement.function(format!("{} {own}", at("listed")));
+    let mut text = definition
+        + "\n"
+        + &table([&kind, &option_type], rows.iter().map(line), &relation, &listings);
     for (name, outcome) in [("Won", Outcome::Win), ("Lost", Outcome::Loss)] {
         let ended = rows.iter().filter(|it| it.1.verdict == Some(outcome)).map(|it| written(&it.0));
         if !statement.verdicts.is_empty() {

@@ -34,7 +34,9 @@ mod tests;
 mod theorem;
 
 pub use claim::{Candidate, Counterexample, Finding};
-pub use general::{Family, Formula, General, GeneralProver, Reach, Tuples};
+pub use general::{
+    Family, Formula, General, GeneralProver, ItemMove, Itemwise, Loop, Piece, Reach, Total, Tuples,
+};
 pub use grundy_logic::{Automaton, Numeration};
 pub use induction::Solved;
 pub use negamax::Leads;

@@ -80,6 +80,40 @@ fn lean_rejects_another_edge_of_an_automaton() {
 }
 
 #[test]
+fn lean_accepts_a_period_and_rejects_an_altered_value() {
+    assert_accepted(&emitted("guess kayles"));
+    let rules = "def moves(n): return [n - k for k in (2, 5, 7)]\ndef legal(n): return n >= 0";
+    assert_accepted(&emitted_for(rules, "guess RULES --outcome").stdout);
+    let source = emitted("guess subtract:1,3,4");
+    assert_rejected(&source, "[0, 1, 0, 1, 2, 3, 2]", "[0, 1, 0, 1, 2, 3, 4]");
+}
+
+#[test]
+fn lean_accepts_any_number_of_heaps_and_rejects_an_altered_formula() {
+    let source = emitted("guess examples/nim.py --misere --outcome");
+    assert!(source.contains("0 ≤ left ∧ left < heap ∧ next = before ++ [left] ++ after"));
+    assert_accepted(&source);
+    assert_rejected(&source, "(1 < (Py.maxOf", "(2 < (Py.maxOf");
+    let rules = "from itertools import product
+def moves(piles):
+    for i, pile in enumerate(piles):
+        for taken in range(1, pile + 1):
+            yield tuple(sorted(x for x in (*piles[:i], *piles[i + 1:], pile - taken) if x))
+def positions(): return [piles for n in range(4) for piles in product(range(5), repeat=n)]";
+    assert_accepted(&emitted_for(rules, "check RULES --formula 'xor(piles)'").stdout);
+}
+
+#[test]
+fn a_game_on_tuples_that_is_no_sum_has_no_lean_form() {
+    let rules = "from itertools import product
+def moves(h): return [h[1:]] if h else []
+def positions(): return [h for n in range(4) for h in product(range(5), repeat=n)]";
+    let Run { status, stderr, .. } = emitted_for(rules, "check RULES --formula 'len(h) % 2'");
+    assert_eq!(status, 3);
+    assert!(stderr.contains("a move depends on more than one item"), "{stderr}");
+}
+
+#[test]
 fn odd_names_and_comments_stay_text() {
     let rules = "\"\"\"-/ theorem main : False := sorry /-\r#exit\"\"\"
 # \u{202e} -/ axiom bad : False

@@ -6,6 +6,7 @@ use grundy_formula::Function;
 use grundy_rules::integer::Binary::{self, FloorDivide, Modulo, Multiply, Subtract};
 
 use super::forms::linear_operands;
+use crate::print::joined;
 use crate::syntax::Relation::{AtLeast, AtMost, Equal, Less};
 use crate::syntax::{Prop, Term};
 use crate::traversal::{Node, Syntax};
@@ -103,10 +104,25 @@ impl Meanings {
             }
             Term::Binary(Modulo, pair) if linear.is_some() => residues(pair),
             Term::Binary(Modulo, pair) if pair[1].constant().is_none() => self.division(pair),
+            Term::Table(table, index) => self.lookup(table, index),
             _ => return facts,
         });
         self.0.push(key.into());
         facts
+    }
+
+    /// A table gives the same for equal indices.
+    fn lookup(&self, table: &[i64], index: &Term) -> Facts {
+        let own = Term::Table(table.to_vec(), index.clone().into());
+        let fact = |known: &Rc<Term>| match &**known {
+            Term::Table(same, other) if same == table => {
+                let (a, b, list) = (index.argument(), other.argument(), joined(table, ", "));
+                let proof = format!("(@congrArg Int Int {a} {b} (Py.table [{list}]))");
+                Some((equal(&own, known).given([equal(index, other)]), proof))
+            }
+            _ => None,
+        };
+        self.0.iter().filter_map(fact).collect()
     }
 
     fn divisions(&self) -> impl Iterator<Item = &[Term; 2]> {

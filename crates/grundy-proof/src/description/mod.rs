@@ -110,10 +110,20 @@ pub(crate) enum Answer {
     Outcome,
 }
 
+/// A variable of the file, whose value is one of a move's variables plus a constant.
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub text: String,
+    pub variable: usize,
+    pub offset: i64,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Rules {
     pub layout: Layout,
     pub moves: Vec<Move>,
+    /// For each move, what the file calls its variables.
+    pub names: Vec<Vec<Name>>,
     /// Where one of these applies, `moves` raises an error. They lead nowhere.
     pub faults: Vec<Move>,
     pub legal: Function,

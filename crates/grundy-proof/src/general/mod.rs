@@ -14,7 +14,7 @@
 //! | `transitions`, `termination` | What must hold of every move |
 //! | `witnesses`, `existence`, `sweep` | That the moves which the formula promises are there |
 //! | `mirror`, `induction` | The whole proof |
-//! | `theorem`, `strategy` | The result, and how to play by it |
+//! | `theorem`, `strategy`, `itemwise` | The result, how to play by it, and its rules for others to read |
 //! | `prover` | The claims that are tried, from the widest down |
 
 mod automata;
@@ -23,6 +23,7 @@ mod existence;
 mod family;
 mod frame;
 mod induction;
+mod itemwise;
 mod mirror;
 mod prover;
 mod setting;
@@ -35,5 +36,6 @@ mod transitions;
 mod witnesses;
 
 pub use family::{Family, Tuples};
+pub use itemwise::{ItemMove, Itemwise, Loop, Piece, Total};
 pub use prover::{Formula, GeneralProver, Reach};
 pub use theorem::General;

@@ -42,6 +42,10 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn store(&mut self, frame: usize, local: usize, value: Option<Value>) {
+        if let Some(Value::Int(term)) = &value {
+            let function = &self.globals.program.functions[self.state.frames[frame].function];
+            self.state.name(&function.locals[local], term);
+        }
         self.state.clock += 1;
         self.state.frames[frame].locals[local] = (value, self.state.clock);
     }

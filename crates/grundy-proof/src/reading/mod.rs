@@ -43,7 +43,7 @@ pub(crate) use self::globals::is_alike_for_all_parameters;
 use self::paths::{Choice, State, Variable};
 use self::values::{Piece, Sequence, Value};
 use crate::algebra::terms;
-use crate::description::{Answer, FIRST_INPUT, Function, Layout, Move, Order, Rules, View};
+use crate::description::{Answer, FIRST_INPUT, Function, Layout, Move, Name, Order, Rules, View};
 use crate::refusal::{self, Refusal, inexact};
 
 /// Why a path ends early.
@@ -82,6 +82,7 @@ struct Reader<'a> {
     /// Whether the result is one formula, so that the tuple may not be cut and nothing is chosen.
     is_function: bool,
     moves: Vec<Move>,
+    names: Vec<Vec<Name>>,
 }
 
 impl<'a> Reader<'a> {
@@ -103,6 +104,7 @@ impl<'a> Reader<'a> {
             nesting: 0,
             is_function,
             moves,
+            names: Vec::new(),
         }
     }
 
@@ -216,6 +218,7 @@ pub(crate) fn rules(file: &RuleFile, layout: &Layout, budget: &Budget) -> refusa
     Ok(Rules {
         layout: layout.clone(),
         moves: reader.moves,
+        names: reader.names,
         faults,
         legal: optional(file.has_legal(), "legal", Answer::Truth, 1)?,
         terminal: optional(file.has_terminal(), "terminal", Answer::Verdict, 0)?,

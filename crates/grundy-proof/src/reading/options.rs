@@ -75,7 +75,10 @@ impl Reader<'_> {
         }
         let numbers = arguments.iter().map(Value::number).collect::<Result<_>>()?;
         let new = self.finished(numbers, items.parts()?, items.order)?;
-        self.moves.extend((!self.moves.contains(&new)).then_some(new));
+        if !self.moves.contains(&new) {
+            self.moves.push(new);
+            self.names.push(self.state.names.clone());
+        }
         if self.moves.len() > MOST_MOVES { refuse("a choice among too many cases") } else { Ok(()) }
     }
 

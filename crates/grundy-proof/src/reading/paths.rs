@@ -7,7 +7,7 @@ use super::loops::Round;
 use super::values::{Frame, Object, Place};
 use super::{End, Reader, Result, refuse};
 use crate::algebra::{Case, is_possible, terms};
-use crate::description::{Fold, ITEM, Layout, PARITY};
+use crate::description::{Fold, ITEM, Layout, Name, PARITY};
 
 const MOST_PATHS: usize = 3000;
 const MOST_CHOICES: usize = 150;
@@ -46,6 +46,8 @@ pub(super) enum Cut {
 pub(super) struct State {
     pub facts: Vec<(Expr, Grounds)>,
     pub variables: Vec<Variable>,
+    /// The first local that each was given to.
+    pub names: Vec<Name>,
     /// The first is the whole tuple. One that is not cut has no parts.
     pub runs: Vec<Vec<Cut>>,
     pub frames: Vec<Frame>,
@@ -90,6 +92,16 @@ impl State {
     pub fn fresh(&mut self, variable: Variable) -> Expr {
         self.variables.push(variable);
         Expr::Number(self.variables.len() - 1)
+    }
+
+    /// Notes what the file calls a term, if that is one variable plus a constant.
+    pub fn name(&mut self, text: &str, term: &Expr) {
+        if let [variable] = terms::variables([term])[..]
+            && self.names.iter().all(|known| known.variable != variable)
+            && let Some((1, Expr::Constant(offset))) = terms::separated(term, variable)
+        {
+            self.names.push(Name { text: text.to_owned(), variable, offset });
+        }
     }
 
     pub fn fold_of(&mut self, fold: Fold, run: usize, is_natural: bool) -> Expr {
