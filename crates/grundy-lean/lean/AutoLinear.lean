@@ -116,7 +116,12 @@ theorem Orders.decides {W : Witness} (orders : Orders R less equal greater)
     have := dotBits_bounds cs l
     simp only [sameSide, push_eq, both_eq, Bool.and_eq_true, Bool.or_eq_true, decide_eq_true_eq,
       Int.max_le, Int.le_min]
-    cases N.sparse <;> simp only [cond_true, cond_false] <;> omega
+    rintro (side | ⟨value, gain⟩)
+    case inr => rw [value, gain]; exact id
+    -- Left to find the side by itself, `omega` takes half a minute.
+    refine fun next => .inl (side.imp (fun above => ?_) fun below => ?_) <;> clear side <;>
+      generalize N.sparse = sparse at * <;> cases sparse <;> simp only [cond_true, cond_false] at * <;>
+      rcases next with (next | next) | next <;> and_intros <;> omega
   · intro p q
     simp only [sameSide, both_eq, Bool.and_eq_true, Bool.or_eq_true, decide_eq_true_eq,
       Int.max_le, Int.le_min]

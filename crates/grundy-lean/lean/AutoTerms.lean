@@ -69,6 +69,25 @@ theorem listing {a : Int} {all : List Int} (among : a ∈ all) (values : List In
   simp only [List.all_eq_true, List.contains_iff_mem] at covers
   simp [any, covers a among]
 
+/-- The values below `count` one by one, and then all the others. Each is written as a sum, since a
+bare number would change how a division by it is printed. -/
+theorem unrolling (count : Nat) : (∀ x, P x) ↔
+    (List.range count).foldr (fun (v : Nat) others => P (v + 0) ∧ others)
+      ((∀ x, 0 ≤ x → P (count + x)) ∧ ∀ x, 0 ≤ x → P (-1 - x)) := by
+  have all (vs : List Nat) (last : Prop) :
+      vs.foldr (fun (v : Nat) others => P (v + 0) ∧ others) last ↔ (∀ v ∈ vs, P v) ∧ last := by
+    induction vs <;> grind
+  refine ⟨fun h => (all ..).2 (by simp [h]), fun h x => ?_⟩
+  obtain ⟨small, large, negative⟩ := (all ..).1 h
+  rcases (by omega : x < 0 ∨ count ≤ x ∨ x.toNat < count ∧ x.toNat = x) with _ | _ | ⟨_, is⟩
+  · exact (by omega : -1 - (-1 - x) = x) ▸ negative (-1 - x) (by omega)
+  · exact (by omega : count + (x - count) = x) ▸ large (x - count) (by omega)
+  · exact is ▸ small _ (List.mem_range.2 ‹_›)
+
+theorem known_divisor (a b d : Int) (is : b = d ∧ 0 ≤ d) : Int.fdiv a b = a / d ∧ Int.fmod a b = a % d := by
+  rw [is.1]
+  exact ⟨Int.fdiv_eq_ediv_of_nonneg a is.2, Int.fmod_eq_emod_of_nonneg a is.2⟩
+
 theorem remainder_among (a d : Int) (positive : 0 < d) : a % d ∈ (List.range d.toNat).map Int.ofNat := by
   have := Int.emod_nonneg a (Int.ne_of_gt positive)
   have := Int.emod_lt_of_pos a positive

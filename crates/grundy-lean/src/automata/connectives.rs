@@ -4,6 +4,7 @@ use grundy_logic::{Automaton, Numeration};
 use num_bigint::BigUint;
 
 use super::forms::{name, names, signed};
+use super::rewriting::unrolled;
 use super::script::{Decided, Script, State, Step, side_by_side};
 use crate::Result;
 use crate::print::list;
@@ -59,6 +60,9 @@ impl Script {
             Prop::Any(all) => self.chain(OR, all, depth),
             Prop::Implies(pair) => self.chain(IMPLIES, &pair[..], depth),
             Prop::Not(body) => self.chain(IMPLIES, &[(**body).clone(), false.into()], depth),
+            Prop::ForAll(variable, body) if let Some((lemma, cases)) = unrolled(variable, body) => {
+                Ok(self.decide(&cases, depth)?.by(&format!("Decides.of ({lemma})")))
+            }
             Prop::Exists(variable, body) | Prop::ForAll(variable, body) => {
                 let sought = matches!(prop, Prop::Exists(..));
                 let signs = match sought {

@@ -11,6 +11,7 @@ use super::script::Script;
 use crate::print::{integers, list, tables};
 use crate::syntax::Relation::{AtMost, Equal, Less, NotEqual};
 use crate::syntax::{Definition, Prop, Relation, Term, variables};
+use crate::traversal::{Node, Syntax};
 use crate::{Result, no_form};
 
 /// The variable that stands where a term was taken out.
@@ -231,6 +232,14 @@ impl Atom<'_> {
                 );
                 Some(self.splitting("splitting_abs", term, &format!("({a})"), test, [&negated, a]))
             }
+            Term::Binary(operator @ (Binary::FloorDivide | Binary::Modulo), pair)
+                if !matches!(pair[1], Term::Number(_)) =>
+            {
+                let ([a, b], half) = (&**pair, if *operator == Binary::Modulo { 2 } else { 1 });
+                let divisor = Term::Number(as_number(b).filter(BigInt::is_positive)?);
+                let same = format!("(known_divisor ({a}) ({b}) {divisor} (by decide)).{half}");
+                Some(self.replacing(term, &exactly(a.clone(), *operator, divisor), &same))
+            }
             Term::Binary(Binary::FloorDivide, _) => self.quotient(term),
             Term::Binary(Binary::Modulo, _) => self.remainder(term),
             Term::Binary(Binary::And | Binary::Or | Binary::Xor, _)
@@ -372,6 +381,51 @@ impl Atom<'_> {
         let named = Prop::All(vec![Prop::compare(large, Equal, hole()), with(hole())]);
         (lemma, Prop::Exists(HOLE.to_owned(), named.into()))
     }
+}
+
+/// "For all", case by case, if its variable is a factor or a divisor, and is compared with a small
+/// number. That comparison should settle the cases that are left.
+pub(super) fn unrolled(variable: &str, body: &Prop) -> Option<Rewrite> {
+    let is_awkward = |node| match node {
+        Node::Term(Term::Binary(Binary::FloorDivide | Binary::Modulo, pair)) => {
+            pair[1].mentions(variable)
+        }
+        Node::Term(Term::Binary(Binary::Multiply, pair)) => {
+            pair.iter().all(|it| !it.node().free().is_empty())
+                && pair.iter().any(|it| it.mentions(variable))
+        }
+        _ => false,
+    };
+    let own = Term::Variable(variable.to_owned());
+    let ceiling = |node| match node {
+        Node::Prop(Prop::Compare(AtMost | Less | Equal, pair)) if pair[0] == own => {
+            pair[1].constant()
+        }
+        _ => None,
+    };
+    body.node().all().find(|&node| is_awkward(node))?;
+    let mut premises = body;
+    while let Prop::ForAll(_, inner) = premises {
+        premises = inner;
+    }
+    let Prop::Implies(premises) = premises else { return None };
+    let count = premises[0]
+        .node()
+        .all()
+        .filter_map(ceiling)
+        .filter(|it| (0..MOST_CASES).contains(it))
+        .max()?
+        + 1;
+    let at = |value| body.at(&[variable.to_owned()], &[value]);
+    let beyond = |start: i64, operator| {
+        let is_natural = Prop::compare(0.into(), AtMost, own.clone());
+        at(exactly(start, operator, own.clone()))
+            .given([is_natural])
+            .for_all(&[variable.to_owned()])
+    };
+    let cases = (0..count).map(|value| at(exactly(value, Binary::Add, 0)));
+    let cases = cases.chain([beyond(count, Binary::Add), beyond(-1, Binary::Subtract)]);
+    Some((format!("unrolling _ {count}"), Prop::All(cases.collect())))
 }
 
 impl Script {
