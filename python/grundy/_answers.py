@@ -250,10 +250,10 @@ class Guess(_Provable):
     fitted_on: int | None
     confirmed_on: int | None
     seen: Record | None = None
-    _code: dict[str, str | None]
+    _code: dict[str, list[str | None]]
 
     @classmethod
-    def _with_code(cls, reply: tuple[Reply, list[str | None], _native.Exportable]) -> Self:
+    def _with_code(cls, reply: tuple[Reply, list[list[str | None]], _native.Exportable]) -> Self:
         guess = cls._from_reply(reply[0])
         guess._code = dict(zip(("python", "cpp", "rust"), reply[1], strict=True))
         guess._exportable = reply[2]
@@ -262,16 +262,23 @@ class Guess(_Provable):
     def _is_settled(self, limit: str | None) -> bool:
         return self.found or limit is not None
 
-    def code(self, language: Literal["python", "cpp", "rust", "lean"] = "python") -> str:
-        """The formula as self-contained source code that defines `f`, or its proof in Lean."""
+    def code(
+        self, language: Literal["python", "cpp", "rust", "lean"] = "python", *, main: bool = False
+    ) -> str:
+        """The formula as self-contained source code that defines `f`, or its proof in Lean.
+
+        With `main`, it is a whole program that reads the number of cases and then each case.
+        """
+        if language == "lean" and main:
+            raise InputError("a Lean proof has no `main` that reads cases")
         if language == "lean":
             return self._lean
         if language not in self._code:
             raise InputError(f'expected "python", "cpp", "rust" or "lean", not {language!r}')
         if not self.found:
             raise InputError("no formula was found")
-        if (code := self._code[language]) is None:
-            raise InputError("a formula on nested tuples has a form only in Python")
+        if (code := self._code[language][bool(main)]) is None:
+            raise InputError("a formula on nested tuples has a form only in Python, with no `main`")
         return code
 
     @cached_property

@@ -85,6 +85,7 @@ def test_a_guess_can_be_called_printed_as_code_and_checked():
     guess = game.guess()
     assert guess(10**30 + 3) == 3
     assert "f(" in guess.code("cpp")
+    assert guess.code(main=True) == command("guess", "bash:3", "--emit", "python", "--main").stdout
     assert game.check(guess.formula, range(500)).verdict == "proved"
     modulus = 5
     wrong = game.check(lambda n: n % modulus)

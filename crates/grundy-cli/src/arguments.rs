@@ -281,6 +281,9 @@ pub struct Guess {
     /// Print the formula as code, or its theorem as a Lean proof
     #[arg(long, value_enum, value_name = "LANGUAGE")]
     pub emit: Option<Emit>,
+    /// Add a `main` to the code, which reads the number of cases and then each case
+    #[arg(long, requires = "emit")]
+    pub main: bool,
     /// If the formula is an automaton, draw it: .svg, .png or .dot
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,

@@ -11,7 +11,7 @@ use crate::{numeric, structures, ties};
 pub fn fit(samples: Samples, depth: Depth, budget: &Budget) -> Result<Option<Expr>, Stop> {
     if samples.signature.has_ties {
         return ties::fit(samples, depth, budget);
-    } else if samples.signature.structure().is_none() {
+    } else if !samples.signature.has_structure() {
         return numeric::fit(samples, depth, budget);
     }
     Shortlist::best_of(samples, budget, |shortlist| {

@@ -26,10 +26,10 @@ mod structures;
 mod synthesis;
 mod ties;
 
-pub use emit::{Language, emit, expression_helpers, python_expression};
+pub use emit::{Input, Language, emit, expression_helpers, program, python_expression};
 pub use fit::fit;
 pub use language::{
-    Argument, Binary, Connective, Expr, Fold, Function, Point, Sample, Samples, Signature, Slice,
-    Source,
+    Argument, Binary, Connective, Expr, Fold, Function, List, Point, Sample, Samples, Signature,
+    Step,
 };
 pub use shortlist::Depth;

@@ -4,7 +4,7 @@ use grundy_core::Budget;
 use grundy_formula::{Argument, Depth, Expr, Point, Sample, Samples, Signature, fit};
 
 fn sample(numbers: &[i64], value: i64) -> Sample {
-    Sample { point: Point { numbers: numbers.into(), structure: None }, value }
+    Sample { point: Point { numbers: numbers.into(), ..Point::default() }, value }
 }
 
 fn line(length: i64, value: impl Fn(i64) -> i64) -> Vec<Sample> {

@@ -6,7 +6,10 @@ use grundy_formula::{Argument, Depth, Expr, Point, Sample, Samples, Signature, f
 fn grid(count: u32, side: i64, truth: impl Fn(&[i64]) -> i64) -> Vec<Sample> {
     let sample = |code: i64| {
         let numbers: Vec<_> = (0..count).map(|place| code / side.pow(place) % side).collect();
-        Sample { value: truth(&numbers), point: Point { numbers: numbers.into(), structure: None } }
+        Sample {
+            value: truth(&numbers),
+            point: Point { numbers: numbers.into(), ..Point::default() },
+        }
     };
     let mut rows: Vec<_> = (0..side.pow(count)).map(sample).collect();
     rows.sort_by_key(|row| row.point.numbers.iter().copied().max());
@@ -62,7 +65,7 @@ fn noise_has_no_formula_even_with_many_or_huge_numbers() {
         let sample = |_| Sample {
             point: Point {
                 numbers: (0..count).map(|_| random.i64(-largest..=largest)).collect(),
-                structure: None,
+                ..Point::default()
             },
             value: random.i64(0..values),
         };

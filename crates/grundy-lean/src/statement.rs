@@ -119,9 +119,9 @@ fn formula(
             let parameters = signature.parameters.iter().map(parameter);
             let numbers: Vec<_> = arguments.iter().cloned().chain(parameters).collect();
             let length = (arguments.len() + 1).saturating_sub(signature.arguments.len());
-            let flat = signature.structure().and_then(|_| formula.unrolled(signature, length));
+            let flat = formula.unrolled(signature, length);
             match (flat.as_ref().unwrap_or(formula), signature.is_outcome) {
-                _ if flat.is_none() && signature.structure().is_some() => {
+                _ if flat.is_none() && signature.has_structure() => {
                     no_form("the formula has a fold")
                 }
                 (formula, true) => fitted::prop(formula, &numbers).map(Answer::Wins),

@@ -16,6 +16,9 @@ use crate::errors::{Limit, limit};
 use crate::picture::{Drawing, Subject};
 use crate::session::{Allowance, Options, Session};
 
+/// A formula in one language, without and with a `main`.
+type Code = [Option<String>; 2];
+
 /// What a row takes as a Python object, beyond its text.
 const ROW_BYTES: usize = 512;
 
@@ -209,13 +212,17 @@ impl Session {
         py: Python,
         text: &str,
         outcome: bool,
-    ) -> PyResult<(Reply, [Option<String>; 3], Exportable)> {
+    ) -> PyResult<(Reply, [Code; 3], Exportable)> {
         self.ask(py, |solver| {
             let domain = solver.domain(text)?;
             let guess = solver.guess(&domain, target(outcome))?;
             let languages = [Language::Python, Language::Cpp, Language::Rust];
-            let (reply, code) = (reply(&guess, &guess.stop), languages.map(|it| guess.code(it)));
-            Ok((reply, code, Exportable(Box::new(move |budget| guess.lean(budget)))))
+            let code = languages.map(|it| [guess.code(it), guess.program(it)]);
+            Ok((
+                reply(&guess, &guess.stop),
+                code,
+                Exportable(Box::new(move |budget| guess.lean(budget))),
+            ))
         })
     }
 

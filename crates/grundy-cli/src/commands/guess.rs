@@ -28,6 +28,9 @@ pub fn run(
     solver: &mut Solver,
     terminal: &mut Terminal,
 ) -> Result<(), Shortfall> {
+    if arguments.main && matches!(arguments.emit, Some(Emit::Lean)) {
+        terminal.remark("note", "--main has no effect on a Lean proof");
+    }
     let domain = super::read(&arguments.words, KEYS, solver, terminal, Solver::domain)?;
     let file =
         arguments.output.as_deref().map(|path| PictureFile::check(path, true)).transpose()?;
@@ -38,7 +41,8 @@ pub fn run(
         Emit::Rust => Some(Language::Rust),
         Emit::Lean => None,
     });
-    match language.and_then(|language| guess.code(language)) {
+    let source = if arguments.main { grundy::Guess::program } else { grundy::Guess::code };
+    match language.and_then(|language| source(&guess, language)) {
         Some(code) if terminal.json => terminal.json_with_code(&guess, code)?,
         Some(code) => {
             terminal.write_all(code.as_bytes())?;
@@ -65,9 +69,12 @@ pub fn run(
         }
         None if guess.found && language.is_some() => {
             terminal.answer(&guess)?;
-            return Err(Shortfall::NotFound(
-                "a formula on nested tuples has no form in this language; --emit python gives it",
-            ));
+            return Err(Shortfall::NotFound(match arguments.main {
+                true => "no `main` can read nested tuples; --emit python alone gives the formula",
+                false => {
+                    "a formula on nested tuples has no form in this language; --emit python gives it"
+                }
+            }));
         }
         None if guess.found && matches!(arguments.emit, Some(Emit::Lean)) => {
             super::lean::print(&guess, grundy::Guess::lean, solver, terminal)?

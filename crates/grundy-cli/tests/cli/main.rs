@@ -5,6 +5,7 @@ mod checkpoint;
 mod endings;
 mod flags;
 mod lean;
+mod lists;
 mod manual;
 mod play;
 mod plot;

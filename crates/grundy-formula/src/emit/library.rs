@@ -5,17 +5,18 @@ use crate::language::Signature;
 
 const PYTHON_WORDS: &str = "False None True and as assert async await break class continue def \
     del elif else except finally for from global if import in is lambda nonlocal not or pass raise \
-    return try while with yield abs all any bin enumerate int len list max min next pow range set sorted sum zip";
+    return try while with yield abs all any bin chr enumerate int iter len list main map max min \
+    next ord pow print range set sorted sum sys tuple zip";
 const NATIVE_WORDS: &str = "abstract alignas alignof and and_eq as asm assert async auto await \
     become bitand bitor bool box break case catch char char16_t char32_t char8_t class co_await \
     co_return co_yield compl concept const const_cast consteval constexpr constinit continue crate \
     decltype default delete do double dyn dynamic_cast else enum errno explicit export extern false \
-    final float fn for friend gen goto i128 i64 if impl in inline int let linux long loop macro match \
+    final float fn for friend gen goto i128 i64 if impl in inline int let linux long loop macro main match \
     mod move mut mutable namespace new noexcept not not_eq nullptr operator or or_eq override priv \
     private protected pub public ref register reinterpret_cast requires return self short signed \
     sizeof static static_assert static_cast std stderr stdin stdout struct super switch template \
     this thread_local throw trait true try type typedef typeid typename typeof union unix unsafe \
-    unsigned unsized use using virtual void volatile wchar_t where while xor xor_eq yield";
+    unsigned unsized use using virtual void volatile wchar_t where while wide at_most decimal_of xor xor_eq yield";
 
 /// Each helper's name and source. A helper comes after those that it uses.
 fn helpers(language: Language) -> impl DoubleEndedIterator<Item = (&'static str, &'static str)> {

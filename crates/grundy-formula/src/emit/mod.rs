@@ -2,10 +2,13 @@
 
 mod library;
 mod native;
+mod program;
 mod python;
+mod width;
 
 use grundy_logic::Automaton;
 
+pub use self::program::{Input, program};
 pub use self::python::python_expression;
 use crate::language::{Expr, Signature};
 
@@ -15,7 +18,7 @@ use crate::language::{Expr, Signature};
 pub enum Language {
     /// Python 3.
     Python,
-    /// C++ with `__int128`.
+    /// C++11, with `__int128` only where `long long` is too small.
     Cpp,
     /// Rust.
     Rust,
@@ -31,7 +34,12 @@ pub fn emit(formula: &Expr, signature: &Signature, language: Language) -> Option
 
 /// Python source for what a [`python_expression`] may call, besides `math` and `grundy`.
 pub fn expression_helpers() -> String {
-    library::helpers_for("in_recurrence automaton", Language::Python).join("\n") + "\n"
+    library::helpers_for(
+        "in_recurrence automaton Counter accumulate combinations groupby reduce",
+        Language::Python,
+    )
+    .join("\n")
+        + "\n"
 }
 
 /// An automaton's row of next states for each state, and its output in each.

@@ -1,11 +1,12 @@
-//! C++ and Rust. Every value has 128 bits, and helpers give division Python's meaning.
+//! C++ and Rust. Every value has one type, wide enough for all, and helpers give division Python's meaning.
 
 use grundy_logic::Numeration;
 
 use super::library::{Names, helpers_for};
+use super::width::Width;
 use super::{Language, listed, tables};
 use crate::language::Binary::{self, *};
-use crate::language::{Argument, Connective, Expr, Fold, Function, Signature, Slice, Source};
+use crate::language::{Argument, Connective, Expr, Fold, Function, List, Signature, Step};
 use crate::ties;
 
 /// Source text, and whether it needs brackets as an operand.
@@ -17,9 +18,9 @@ fn operand((text, is_compound): Text) -> String {
 
 struct Writer {
     is_cpp: bool,
-    /// The point's numbers, and then a fold's item.
+    /// The point's numbers, and then a fold's item and its place.
     numbers: Vec<String>,
-    structure: String,
+    structures: Vec<(String, Argument)>,
 }
 
 impl Writer {
@@ -172,39 +173,62 @@ impl Writer {
                 };
                 self.widened(&format!("f({})", listed(operands.iter().map(narrow))))
             }
-            Expr::Fold(fold, source, slice, body) => self.fold(*fold, *source, *slice, body),
+            Expr::Fold(fold, list, term) => self.fold(*fold, list, term),
         };
         (atom, false)
     }
 
-    fn fold(&self, fold: Fold, source: Source, slice: Slice, body: &Expr) -> String {
-        let (whole, item) = (&self.structure, self.numbers.len() - 1);
-        let list = match source {
-            Source::Heaps | Source::Children => format!("items_of({whole})"),
-            Source::Differences => format!("gaps_of({whole}, 0)"),
-            Source::Gaps => format!("gaps_of({whole}, 1)"),
-            Source::Multiplicities => format!("multiplicities({whole})"),
-            Source::BitColumns => format!("bit_columns({whole})"),
-            Source::PairXors => format!("pair_xors({whole})"),
-            Source::OddPlaces => format!("odd_places({whole})"),
-            Source::Places(mark) => format!("places_of({whole}, '{mark}')"),
-            Source::Runs(cut) => format!("run_lengths({whole}, '{cut}')"),
+    fn after(&self, list: String, step: Step) -> String {
+        let k = step.number().map_or("", |index| &self.numbers[index]);
+        match step {
+            Step::Even => format!("every_other({list}, 0)"),
+            Step::Odd => format!("every_other({list}, 1)"),
+            Step::EvenFromEnd => format!("every_other(backwards({list}), 0)"),
+            Step::OddFromEnd => format!("every_other(backwards({list}), 1)"),
+            Step::First => format!("keep_first({list}, 1)"),
+            Step::Last => format!("keep_first(backwards({list}), 1)"),
+            Step::AllButFirst => format!("drop_first({list}, 1)"),
+            Step::AllButLast => format!("backwards(drop_first(backwards({list}), 1))"),
+            Step::EarlyMiddle => format!("middle_of(backwards({list}))"),
+            Step::LateMiddle => format!("middle_of({list})"),
+            Step::Before(_) => format!("keep_first({list}, {k})"),
+            Step::Through(_) => format!("keep_first({list}, {k} + 1)"),
+            Step::From(_) => format!("drop_first({list}, {k})"),
+            Step::After(_) => format!("drop_first({list}, {k} + 1)"),
+            Step::At(_) => format!("keep_first(drop_first({list}, {k}), 1)"),
+            Step::Sorted => format!("ascending({list})"),
+            Step::Differences => format!("gaps_of({list}, 0)"),
+            Step::Gaps => format!("gaps_of({list}, 1)"),
+            Step::Totals => format!("totals_of({list})"),
+            Step::Multiplicities => format!("run_lengths(ascending({list}))"),
+            Step::Runs => format!("run_lengths({list})"),
+            Step::BitColumns => format!("bit_columns({list})"),
+            Step::Places(mark) => format!("places_of({list}, {})", self.constant(mark)),
+            Step::Pieces(cut) => format!("piece_lengths({list}, {})", self.constant(cut)),
+            Step::Digits => format!("digits_of({list})"),
+            Step::Codes | Step::Children => list,
+        }
+    }
+
+    fn fold(&self, fold: Fold, list: &List, term: &Expr) -> String {
+        let whole = match &self.structures[list.argument] {
+            (name, Argument::Text) => format!("codes_of({name})"),
+            (name, _) => format!("items_of({name})"),
         };
-        let mut list = match slice {
-            Slice::All => list,
-            Slice::Even => format!("every_other({list}, 0)"),
-            Slice::Odd => format!("every_other({list}, 1)"),
-            Slice::EvenFromEnd => format!("every_other(backwards({list}), 0)"),
-            Slice::OddFromEnd => format!("every_other(backwards({list}), 1)"),
-            Slice::First => format!("first_of({list})"),
-            Slice::Last => format!("first_of(backwards({list}))"),
-        };
-        if *body != Expr::Number(item) {
-            let (x, value) = (&self.numbers[item], self.number(body).0);
-            let (cpp, rust) =
-                if body.uses(item) { (format!(" {x}"), x.as_str()) } else { (String::new(), "_") };
-            let function = self
-                .pick(format!("[&](wide{cpp}) {{ return {value}; }}"), format!("|{rust}| {value}"));
+        let mut list = list.steps.iter().fold(whole, |list, &step| self.after(list, step));
+        let item = self.numbers.len() - 2;
+        if fold == Fold::Sum && *term == 1.into() {
+            return format!("length_of({list})");
+        } else if *term != Expr::Number(item) {
+            let variable = |index: usize| match (&self.numbers[index], term.uses(index)) {
+                (name, true) => self.pick(format!("wide {name}"), name.clone()),
+                _ => self.pick("wide".into(), "_".into()),
+            };
+            let (variables, value) = (listed([item, item + 1].map(variable)), self.number(term).0);
+            let function = self.pick(
+                format!("[&]({variables}) {{ return {value}; }}"),
+                format!("|{variables}| {value}"),
+            );
             list = format!("mapped({list}, {function})");
         }
         let name = match fold {
@@ -212,7 +236,12 @@ impl Writer {
             Fold::Sum => "sum_of",
             Fold::Max => "max_of",
             Fold::Min => "min_of",
+            Fold::Gcd => "gcd_of_all",
             Fold::Any => "has_any",
+            Fold::All => "has_all",
+            Fold::Mating => "mating_of",
+            Fold::PlaceOfMax => "place_of_max",
+            Fold::PlaceOfMin => "place_of_min",
             Fold::Leading => "count_leading",
             Fold::CountOfMax => "count_of_max",
             Fold::CountOfMin => "count_of_min",
@@ -269,39 +298,50 @@ fn helper(function: Function) -> &'static str {
 }
 
 pub(super) fn source(formula: &Expr, signature: &Signature, language: Language) -> Option<String> {
-    if formula.any(&|part| matches!(part, Expr::Fold(_, Source::Children, ..))) {
+    if formula.any(&|part| matches!(part, Expr::Fold(_, list, _) if list.is_of_children())) {
         return None;
     }
+    let (formula, width) = &match language {
+        Language::Cpp => Width::least(formula, signature),
+        _ => (formula.clone(), Width::Wide),
+    };
     let mut names = Names::new(language);
     let signature = names.rename(signature);
     let writer = Writer {
         is_cpp: language == Language::Cpp,
-        numbers: signature.number_names().map(str::to_owned).chain([names.fresh("x")]).collect(),
-        structure: signature.structure().map(|(name, _)| name.clone()).unwrap_or_default(),
+        numbers: signature
+            .number_names()
+            .map(str::to_owned)
+            .chain(["x", "i"].map(|it| names.fresh(it)))
+            .collect(),
+        structures: signature.structures().cloned().collect(),
     };
     let is_used = |name: &String| {
+        let is_read = |part: &Expr| matches!(part, Expr::Fold(_, list, _) if writer.structures[list.argument].0 == *name);
         writer.numbers.iter().position(|n| n == name).is_some_and(|i| formula.uses(i))
+            || formula.any(&is_read)
     };
     let (mut arguments, mut lines) = (Vec::new(), String::new());
     for (name, kind) in &signature.arguments {
-        arguments.push(match kind {
-            Argument::Tuple => writer
-                .pick(format!("const std::vector<long long>& {name}"), format!("{name}: &[i64]")),
-            Argument::Text => {
-                writer.pick(format!("const std::string& {name}"), format!("{name}: &str"))
-            }
-            Argument::Number if is_used(name) => {
-                let narrow = names.fresh(&format!("{name}64"));
-                lines += &writer.pick(
-                    format!("    const wide {name} = {narrow};\n"),
-                    format!("    let {name} = i128::from({name});\n"),
-                );
-                writer.pick(format!("long long {narrow}"), format!("{name}: i64"))
-            }
-            Argument::Number => {
-                writer.pick(format!("long long /* {name} */"), format!("_{name}: i64"))
-            }
-        });
+        let (cpp, rust) = match kind {
+            Argument::Tuple => ("const std::vector<long long>&", "&[i64]"),
+            Argument::Text => ("const std::string&", "&str"),
+            Argument::Number => ("long long", "i64"),
+        };
+        if !is_used(name) {
+            arguments.push(writer.pick(format!("{cpp} /* {name} */"), format!("_{name}: {rust}")));
+            continue;
+        }
+        let mut given = name.clone();
+        if *kind == Argument::Number && !matches!(width, Width::Narrow) {
+            given = names.fresh(&format!("{name}64"));
+            lines += &writer.pick(
+                format!("    const wide {name} = {given};\n"),
+                format!("    let {name} = i128::from({name});\n"),
+            );
+        }
+        lines += &width.guard(name, *kind, &writer.numbers[writer.numbers.len() - 2]);
+        arguments.push(writer.pick(format!("{cpp} {given}"), format!("{name}: {rust}")));
     }
     for (name, value) in signature.parameters.iter().filter(|(name, _)| is_used(name)) {
         lines += &writer.pick(
@@ -314,12 +354,13 @@ pub(super) fn source(formula: &Expr, signature: &Signature, language: Language) 
         true => writer.truth(formula),
         false => writer.number(formula),
     };
-    let (cpp, rust, result) = match formula.is_narrow(&signature) {
-        _ if signature.has_ties => ("const char*", "&'static str", value.0.clone()),
-        _ if signature.is_outcome => ("bool", "bool", value.0.clone()),
-        true => ("long long", "i64", format!("{} as i64", operand(value.clone()))),
-        false => ("wide", "i128", value.0.clone()),
-    };
+    let (cpp, rust, result) =
+        match matches!(width, Width::Narrow) || formula.has_narrow_result(&signature) {
+            _ if signature.has_ties => ("const char*", "&'static str", value.0.clone()),
+            _ if signature.is_outcome => ("bool", "bool", value.0.clone()),
+            true => ("long long", "i64", format!("{} as i64", operand(value.clone()))),
+            false => ("wide", "i128", value.0.clone()),
+        };
     let arguments = listed(arguments);
     let function = writer.pick(
         format!("{cpp} f({arguments}) {{\n{lines}    return {};\n}}\n", value.0),
@@ -328,10 +369,14 @@ pub(super) fn source(formula: &Expr, signature: &Signature, language: Language) 
     let mut blocks = helpers_for(&function, language);
     blocks.push(&function);
     let code = blocks.join("\n\n");
-    let headers = if code.contains("std::") {
-        "#include <algorithm>\n#include <string>\n#include <vector>\n\n"
+    if language == Language::Rust {
+        return Some(code);
+    }
+    let definition = width.definition(&signature);
+    let headers = if (definition.clone() + &code).contains("std::") {
+        "#include <algorithm>\n#include <cstdlib>\n#include <string>\n#include <vector>\n\n"
     } else {
         ""
     };
-    Some(writer.pick(format!("{headers}{code}"), code))
+    Some(format!("{headers}{definition}\n{code}"))
 }

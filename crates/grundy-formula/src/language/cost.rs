@@ -2,12 +2,29 @@
 
 use hashbrown::HashMap;
 
-use super::{Expr, Fold, Sample, Slice};
+use super::{Expr, Fold, Sample, Step};
 
 const NODE: f64 = 4.0;
 
 fn number_bits(number: i64) -> f64 {
     1.0 + 1.5 * (number.unsigned_abs() as f64 + 1.0).log2()
+}
+
+fn step_bits(step: Step) -> f64 {
+    use Step::*;
+    match step {
+        Children => 0.0,
+        // Where the samples are all sorted, a formula that ignores their order is the safer one.
+        // So these cost only enough to lose to the length, which is their sum.
+        Multiplicities => 0.55,
+        Digits => 1.0,
+        Places(_) | Pieces(_) | At(_) => 2.0,
+        Sorted | Codes => 3.0,
+        Even | Odd | EvenFromEnd | OddFromEnd | First | Last | Runs => NODE,
+        Before(_) | Through(_) | From(_) | After(_) => NODE,
+        Differences | Gaps | BitColumns => 6.0,
+        AllButFirst | AllButLast | EarlyMiddle | LateMiddle | Totals => 7.0,
+    }
 }
 
 impl Expr {
@@ -37,10 +54,19 @@ impl Expr {
                 (automaton.states() * automaton.letters()) as f64
                     * (automaton.states() as f64).log2()
             }
-            Self::Fold(fold, source, slice, _) => {
-                // A sum has the parity of the xor, and tells a proof more.
-                let tie = if *fold == Fold::Xor { 0.01 } else { 0.0 };
-                tie + source.bits() + if *slice == Slice::All { 0.0 } else { NODE }
+            Self::Fold(fold, list, term) => {
+                let own = match fold {
+                    // Nothing about a list is plainer than its length.
+                    Fold::Sum if **term == 1.into() => -1.0,
+                    // A sum has the parity of the xor, and tells a proof more.
+                    Fold::Xor => 0.01,
+                    Fold::All => 0.6,
+                    Fold::Gcd => 3.0,
+                    Fold::PlaceOfMax | Fold::PlaceOfMin => 5.0,
+                    Fold::Mating => 10.0,
+                    _ => 0.0,
+                };
+                own + list.steps.iter().copied().map(step_bits).sum::<f64>()
             }
             _ => 0.0,
         };

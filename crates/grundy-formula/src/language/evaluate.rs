@@ -5,7 +5,7 @@ use std::sync::Arc;
 use grundy_rules::Datum;
 use smallvec::SmallVec;
 
-use super::{Connective, Expr, Point, Sample, Source};
+use super::{Connective, Expr, List, Point, Sample, Step};
 
 /// A recursion that halves its argument stays far inside these.
 const DEEPEST_RECURSION: u32 = 200;
@@ -77,12 +77,13 @@ impl Evaluation<'_> {
                 automaton.run(&operands.iter().map(natural).collect::<Option<Vec<_>>>()?).into()
             }
             Expr::Recurse(operands) => self.recurse(operands, point)?,
-            Expr::Fold(fold, source, slice, body) => {
-                let items = match (source, point.structure.as_deref()?) {
-                    (Source::Children, Datum::Tuple(children)) => self.children(children, point)?,
-                    (_, structure) => source.items(structure)?,
+            Expr::Fold(fold, list, term) => {
+                let items = if list.is_of_children() {
+                    self.children(list, point)
+                } else {
+                    list.items(point)
                 };
-                fold.apply(&body.value_on_each(&slice.of(items), point)?)?
+                fold.apply(&term.value_on_each(&items?, point)?)?
             }
         })
     }
@@ -95,12 +96,14 @@ impl Evaluation<'_> {
         self.whole_at(&inner)
     }
 
-    fn children(&mut self, children: &[Datum], point: &Point) -> Option<Vec<i64>> {
+    fn children(&mut self, list: &List, point: &Point) -> Option<Vec<i64>> {
+        let Datum::Tuple(children) = &**point.structures.get(list.argument)? else { return None };
+        let mut inner = point.clone();
         let value = |child: &Datum| {
-            let structure = Some(Arc::new(child.clone()));
-            self.whole_at(&Point { numbers: point.numbers.clone(), structure })?.try_into().ok()
+            inner.structures[list.argument] = Arc::new(child.clone());
+            self.whole_at(&inner)?.try_into().ok()
         };
-        children.iter().map(value).collect()
+        Step::apply_all(&list.steps[1..], children.iter().map(value).collect::<Option<_>>()?, point)
     }
 
     fn whole_at(&mut self, inner: &Point) -> Option<i128> {
@@ -120,13 +123,13 @@ impl Expr {
 
     /// The values of a fold's function.
     pub(crate) fn value_on_each(&self, items: &[i64], point: &Point) -> Option<Vec<i128>> {
-        let mut inner = Point { numbers: point.numbers.clone(), structure: None };
-        inner.numbers.push(0);
-        let value = |&item: &i64| {
-            inner.numbers[point.numbers.len()] = item;
+        let mut inner = Point { numbers: point.numbers.clone(), ..Point::default() };
+        inner.numbers.extend([0, 0]);
+        let value = |(&item, place): (&i64, i64)| {
+            inner.numbers[point.numbers.len()..].copy_from_slice(&[item, place]);
             self.value(&inner)
         };
-        items.iter().map(value).collect()
+        items.iter().zip(0..).map(value).collect()
     }
 
     /// The index of the first sample that the formula gets wrong.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use grundy_logic::Automaton;
 
-use super::{Binary, Fold, Function, Slice, Source};
+use super::{Binary, Fold, Function, List};
 
 /// A formula over integers. A condition is 1 or 0, and any number but 0 counts as true.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -43,9 +43,9 @@ pub enum Expr {
     Automaton(Arc<Automaton>, Vec<Expr>),
     /// The whole formula again, on these numeric arguments.
     Recurse(Vec<Expr>),
-    /// A fold of a function of each item of a list. The function reads the item as one more number,
-    /// after the point's own, and holds no fold or recursion itself.
-    Fold(Fold, Source, Slice, Box<Expr>),
+    /// A fold of a function of each item of a list. The function reads the item and then its place as
+    /// two more numbers, after the point's own, and holds no fold or recursion itself.
+    Fold(Fold, List, Box<Expr>),
 }
 
 /// Python's `and` and `or`, on conditions.
@@ -130,7 +130,7 @@ impl Expr {
         match self {
             Self::Not(_)
             | Self::Connect(..)
-            | Self::Fold(Fold::Any, ..)
+            | Self::Fold(Fold::Any | Fold::All, ..)
             | Self::Among(..)
             | Self::InRecurrence { .. } => true,
             Self::Binary(operator, _) => operator.is_comparison(),
@@ -146,6 +146,9 @@ impl Expr {
 
     /// Whether the formula reads a point's number at `index`.
     pub fn uses(&self, index: usize) -> bool {
-        self.any(&|part| *part == Self::Number(index))
+        self.any(&|part| match part {
+            Self::Fold(_, list, _) => list.steps.iter().any(|step| step.number() == Some(index)),
+            _ => *part == Self::Number(index),
+        })
     }
 }

@@ -5,6 +5,7 @@ mod evaluate;
 mod expr;
 mod folds;
 mod functions;
+mod lists;
 mod magnitude;
 mod samples;
 mod unroll;
@@ -13,6 +14,8 @@ pub use grundy_rules::integer::Binary;
 
 pub(crate) use self::cost::data_bits;
 pub use self::expr::{Connective, Expr};
-pub use self::folds::{Fold, Slice, Source};
+pub use self::folds::Fold;
 pub use self::functions::Function;
+pub use self::lists::{List, Step};
+pub(crate) use self::magnitude::Sizes;
 pub use self::samples::{Argument, Point, Sample, Samples, Signature};

@@ -19,7 +19,7 @@ pub enum Argument {
 /// The names that a formula may use, and what it gives.
 #[derive(Clone, Debug, Default)]
 pub struct Signature {
-    /// The arguments of `f` in order. At most one is not a number.
+    /// The arguments of `f` in order.
     pub arguments: Vec<(String, Argument)>,
     /// The game's parameters, with their values as the user gave them.
     pub parameters: Vec<(String, i64)>,
@@ -39,9 +39,14 @@ impl Signature {
             .chain(self.parameters.iter().map(|(name, _)| name.as_str()))
     }
 
-    /// The argument that is not a number.
-    pub fn structure(&self) -> Option<&(String, Argument)> {
-        self.arguments.iter().find(|(_, kind)| *kind != Argument::Number)
+    /// The arguments that are not numbers.
+    pub fn structures(&self) -> impl Iterator<Item = &(String, Argument)> {
+        self.arguments.iter().filter(|(_, kind)| *kind != Argument::Number)
+    }
+
+    /// Whether there is such an argument.
+    pub fn has_structure(&self) -> bool {
+        self.structures().next().is_some()
     }
 }
 
@@ -50,8 +55,8 @@ impl Signature {
 pub struct Point {
     /// In the order of [`Signature::number_names`].
     pub numbers: SmallVec<[i64; 4]>,
-    /// The argument that is not a number.
-    pub structure: Option<Arc<Datum>>,
+    /// In the order of [`Signature::structures`].
+    pub structures: Vec<Arc<Datum>>,
 }
 
 /// A position and its true value.

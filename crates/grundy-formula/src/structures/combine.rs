@@ -4,17 +4,16 @@
 //! a split fits when one answer covers the condition and another covers the rest. The sets are over
 //! a few hundred samples, and a sample that refutes the result joins them for another try.
 
-use std::ops::{BitAnd, Not};
-
 use grundy_core::{Budget, Stop};
 use hashbrown::HashSet;
 
-use super::features::{Column, Vocabulary};
+use super::features::Vocabulary;
+use super::pairs::Pairs;
+use super::rows::{Column, Rows};
 use crate::language::Binary::{self, Add, Equal, Less, Modulo, NotEqual, Subtract, Xor};
-use crate::language::{Expr, Sample, Samples, data_bits};
+use crate::language::{Expr, Sample, Samples, Signature, data_bits};
 use crate::shortlist::{Depth, Shortlist};
 
-const WORDS: usize = 6;
 const SMALLEST_ROWS: usize = 120;
 const SPREAD_ROWS: usize = 200;
 const MISSES_ADDED: usize = 8;
@@ -22,40 +21,7 @@ const MISSES_ADDED: usize = 8;
 const LEAST_CASE: u32 = 6;
 const MOST_BITS: f64 = 150.0;
 const FIRST_CASES: usize = 24;
-const ANSWERS_PER_STEP: u64 = 32;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Rows([u64; WORDS]);
-
-impl Rows {
-    fn of(flags: impl Iterator<Item = bool>) -> Self {
-        let mut words = [0; WORDS];
-        flags.enumerate().for_each(|(row, flag)| words[row / 64] |= u64::from(flag) << (row % 64));
-        Self(words)
-    }
-
-    fn count(self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
-    }
-
-    fn covers(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).all(|(own, other)| other & !own == 0)
-    }
-}
-
-impl BitAnd for Rows {
-    type Output = Self;
-    fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|index| self.0[index] & other.0[index]))
-    }
-}
-
-impl Not for Rows {
-    type Output = Self;
-    fn not(self) -> Self {
-        Self(self.0.map(|word| !word))
-    }
-}
+const ANSWERS_PER_STEP: u64 = 256;
 
 struct Term {
     rows: Rows,
@@ -72,32 +38,23 @@ fn shortest_of_each(terms: Vec<(Expr, Rows)>) -> Vec<Term> {
     terms
 }
 
-impl Column {
-    fn with(&self, operator: Binary, other: &Self) -> Option<Self> {
-        let values = self.values.iter().zip(&other.values).map(|(&a, &b)| operator.apply(a, b));
-        let values = values.collect::<Option<_>>()?;
-        Some(Self { formula: self.formula.clone().with(operator, other.formula.clone()), values })
-    }
-
-    fn matching(&self, other: &Self) -> Rows {
-        Rows::of(self.values.iter().zip(&other.values).map(|(a, b)| a == b))
-    }
-}
-
 struct Cases {
     all: Rows,
     conditions: Vec<Term>,
     answers: Vec<Term>,
+    /// For each 64 answers and each row, which of them are right there.
+    right: Vec<[u64; Rows::MOST]>,
 }
 
 impl Cases {
     fn new(
         rows: &[&Sample],
-        is_outcome: bool,
+        signature: &Signature,
         vocabulary: &Vocabulary,
         depth: Depth,
         budget: &Budget,
     ) -> Result<Self, Stop> {
+        let is_outcome = signature.is_outcome;
         let column = |formula: &Expr| {
             let values = rows.iter().map(|row| formula.value(&row.point)).collect::<Option<_>>()?;
             Some(Column { formula: formula.clone(), values })
@@ -109,14 +66,16 @@ impl Cases {
             Column { formula: 0.into(), values: rows.iter().map(|r| r.value.into()).collect() };
         let (all, wins) = (truth.matching(&truth), truth.matching(&constants[1]));
         let features = vocabulary.columns(rows, budget)?;
-        let simplest = &features[..features.len().min(if depth == Depth::Quick { 16 } else { 40 })];
+        let simple =
+            if depth == Depth::Quick { 10 } else { 24 } * (1 + signature.structures().count());
+        let simplest = &features[..features.len().min(simple)];
         let (mut conditions, mut answers) = (Vec::new(), Vec::new());
         let mut compare = |a: &Column, b: &Column, is_ordered: bool| {
             let formula = |operator| a.formula.clone().with(operator, b.formula.clone());
             let equal = a.matching(b);
             conditions.extend([(formula(Equal), equal), (formula(NotEqual), all & !equal)]);
             if is_ordered {
-                let above = Rows::of(a.values.iter().zip(&b.values).map(|(a, b)| a > b));
+                let above = b.below(a);
                 conditions.push((b.formula.clone().with(Less, a.formula.clone()), above));
                 conditions.push((formula(Binary::LessOrEqual), all & !above));
             }
@@ -165,23 +124,40 @@ impl Cases {
         }
         let flags = features.iter().filter(|feature| feature.formula.is_condition());
         conditions.extend(flags.map(|flag| (flag.formula.clone(), flag.matching(&constants[1]))));
+        let pairs = Pairs::new(&features, &truth, is_outcome, depth);
+        conditions.extend(pairs.comparisons(budget)?);
         let conditions = shortest_of_each(conditions);
         if is_outcome {
             answers.truncate(2);
             let right = |holds: Rows| all & !(holds & !wins) & !(wins & !holds);
             answers.extend(conditions.iter().map(|term| (term.formula.clone(), right(term.rows))));
         }
-        Ok(Self { all, conditions, answers: shortest_of_each(answers) })
+        answers.extend(pairs.answers(budget)?.into_iter().map(|formula| (formula, all)));
+        let answers = shortest_of_each(answers);
+        let mut right = vec![[0; Rows::MOST]; answers.len().div_ceil(64)];
+        for (index, answer) in answers.iter().enumerate() {
+            answer.rows.members().for_each(|row| right[index / 64][row] |= 1 << (index % 64));
+        }
+        Ok(Self { all, conditions, answers, right })
     }
 
     fn answer(&self, rows: Rows, limit: f64) -> Option<&Term> {
         (rows.count() >= LEAST_CASE).then_some(())?;
-        let short = self.answers.iter().take_while(|answer| answer.bits < limit);
-        short.into_iter().find(|answer| answer.rows.covers(&rows))
+        let (members, count): (Vec<_>, _) = (rows.members().collect(), self.shorter_than(limit));
+        let in_block = |(block, right): (usize, &[u64; Rows::MOST])| {
+            let narrowed = |left: u64, &row: &usize| Some(left & right[row]).filter(|&it| it != 0);
+            Some(64 * block + members.iter().try_fold(!0, narrowed)?.trailing_zeros() as usize)
+        };
+        let first = self.right[..count.div_ceil(64)].iter().enumerate().find_map(in_block)?;
+        self.answers[..count].get(first)
+    }
+
+    fn shorter_than(&self, limit: f64) -> usize {
+        self.answers.partition_point(|answer| answer.bits < limit)
     }
 
     fn steps_to_answer(&self, limit: f64) -> u64 {
-        1 + self.answers.partition_point(|answer| answer.bits < limit) as u64 / ANSWERS_PER_STEP
+        4 + self.shorter_than(limit) as u64 / ANSWERS_PER_STEP
     }
 
     /// The shortest formula with at most one split that is right on `rows`.
@@ -197,6 +173,9 @@ impl Cases {
         for condition in &self.conditions {
             let (holds, fails) = (rows & condition.rows, rows & !condition.rows);
             let left = limit - condition.bits;
+            if left <= 0.0 {
+                break;
+            }
             budget.spend(self.steps_to_answer(left))?;
             let Some(then) = self.answer(holds, left) else { continue };
             let Some(otherwise) = self.answer(fails, left) else { continue };
@@ -258,7 +237,7 @@ pub(super) fn search(
     let is_outcome = samples.signature.is_outcome;
     let limit = shortlist.limit.min(MOST_BITS).min(40.0 + data_bits(samples.rows) / 2.0);
     for _ in 0..if depth == Depth::Quick { 3 } else { 8 } {
-        let cases = Cases::new(&rows, is_outcome, vocabulary, depth, budget)?;
+        let cases = Cases::new(&rows, samples.signature, vocabulary, depth, budget)?;
         let mut found = cases.split(cases.all, limit, is_outcome, budget)?;
         if found.is_none() && depth == Depth::Thorough {
             found = cases.split_twice(limit, is_outcome, budget)?;
@@ -268,7 +247,7 @@ pub(super) fn search(
             break;
         }
         let is_miss = |row: &&Sample| formula.value(&row.point) != Some(row.value.into());
-        let room = MISSES_ADDED.min(64 * WORDS - rows.len());
+        let room = MISSES_ADDED.min(Rows::MOST - rows.len());
         rows.extend(samples.rows.iter().filter(is_miss).take(room));
     }
     Ok(())

@@ -10,6 +10,7 @@ use grundy_core::{Budget, Stop};
 use smallvec::SmallVec;
 
 use super::features::Vocabulary;
+use super::views::Detail;
 use crate::language::{Argument, Expr, Fold, Point, Sample, Samples, Signature};
 use crate::numeric;
 use crate::shortlist::{Depth, Shortlist};
@@ -60,7 +61,7 @@ fn formula_for(table: &ItemValues, depth: Depth, budget: &Budget) -> Result<Opti
     }
     let sample = |((item, numbers), &value): (&(i64, SmallVec<[i64; 4]>), _)| {
         let numbers = numbers.iter().chain([item]).copied().collect();
-        Sample { point: Point { numbers, structure: None }, value }
+        Sample { point: Point { numbers, ..Point::default() }, value }
     };
     let rows: Vec<_> = table.iter().map(sample).collect();
     let arguments = vec![(String::new(), Argument::Number); rows[0].point.numbers.len()];
@@ -91,9 +92,10 @@ pub(super) fn search(
 ) -> Result<(), Stop> {
     let rows = &samples.rows[..samples.rows.len().min(4000)];
     let mut tried = Vec::new();
-    for &(source, slice) in &vocabulary.lists {
-        let list = |row: &Sample| Some(slice.of(source.items(row.point.structure.as_ref()?)?));
-        let Some(lists) = rows.iter().map(list).collect::<Option<Vec<_>>>() else { continue };
+    let has_amounts = |detail| matches!(detail, Detail::Item | Detail::Plain | Detail::Full);
+    for (list, _) in vocabulary.lists.iter().filter(|(_, detail)| has_amounts(*detail)) {
+        let lists: Option<Vec<_>> = rows.iter().map(|row| list.items(&row.point)).collect();
+        let Some(lists) = lists else { continue };
         for fold in [Fold::Xor, Fold::Sum] {
             budget.spend(lists.iter().map(|items| 1 + items.len() as u64).sum())?;
             let table = learn(rows, &lists, fold);
@@ -102,7 +104,7 @@ pub(super) fn search(
                 continue;
             };
             if let Some(body) = formula_for(&table, depth, budget)? {
-                shortlist.propose(Expr::Fold(fold, source, slice, body.into()))?;
+                shortlist.propose(Expr::Fold(fold, list.clone(), body.into()))?;
             }
             tried.push(table);
             if tried.len() == MOST_FITS || shortlist.has_formula() {

@@ -1,11 +1,17 @@
-//! Formulas for a position that is a tuple or a string.
+//! Formulas for a position that has tuples or strings.
 //!
 //! Such a formula must hold for every length, so it can only see the position through a few folds:
 //! an xor, a sum, a count. Those are few enough to list, and the rest is a formula in numbers.
+//!
+//! One grammar gives them all: a list from `views`, and a term and a fold from `features`. `pairs`
+//! and `combine` join such folds, and `heap_function` learns a term that `features` lacks.
 
 mod combine;
 mod features;
 mod heap_function;
+mod pairs;
+mod rows;
+mod views;
 
 use grundy_core::{Budget, Stop};
 

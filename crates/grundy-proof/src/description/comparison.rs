@@ -121,8 +121,9 @@ impl Function {
                 instance.inputs[..layout.numbers].iter().cloned().map(Some).chain(parameters);
             let point = Point {
                 numbers: numbers.map(|it| it?.to_i64()).collect::<Option<_>>()?,
-                structure: structure
-                    .map(|place| layout.arguments(instance).swap_remove(place).into()),
+                structures: Vec::from_iter(
+                    structure.map(|place| layout.arguments(instance).swap_remove(place).into()),
+                ),
             };
             Some(self.of(instance)? == formula.value(&point)?.into())
         };

@@ -2,13 +2,14 @@
 
 use std::cell::RefCell;
 
-use grundy_formula::{Binary, Expr, Fold as Fitted, Slice, Source};
+use grundy_formula::{Binary, Expr, Fold as Fitted, List, Step};
 
 use super::{FIRST_INPUT, Fold, FoldKind, Function, ITEM, Layout, Order, PARITY};
 use crate::algebra::terms::{self, binary, choose, not, plus};
 use crate::refusal::{Result, inexact};
 
-const NO_SUMMARY: &str = "a fold over gaps, pairs, bit columns or equal items";
+const NO_SUMMARY: &str =
+    "a fold over something other than the items themselves, such as gaps or counts";
 
 struct Conversion<'a> {
     layout: &'a Layout,
@@ -52,7 +53,8 @@ impl Function {
 
 /// The side of a comparison that counts distinct items, if it does not tell 2 of them from more.
 fn distinct_up_to_two(operator: Binary, pair: &[Expr; 2]) -> Option<usize> {
-    let count = Expr::Fold(Fitted::Sum, Source::Multiplicities, Slice::All, Expr::from(1).into());
+    let count =
+        Expr::Fold(Fitted::Sum, List::new(0, &[Step::Multiplicities]), Expr::from(1).into());
     let side = pair.iter().position(|it| *it == count).filter(|_| operator.is_comparison())?;
     let other = terms::constant(&pair[1 - side]).filter(|&other| other <= 2)?;
     let at =
@@ -83,11 +85,15 @@ impl Conversion<'_> {
     }
 
     fn fold(&mut self, formula: &Expr) -> Result<Expr> {
-        let (Expr::Fold(fold, Source::Heaps, slice, body), Some(list)) =
+        let (Expr::Fold(fold, List { argument: 0, steps }, body), Some(list)) =
             (formula, self.layout.list)
         else {
             return inexact(NO_SUMMARY);
         };
+        // The number after the item is its place, of which a summary knows only the parity.
+        if body.uses(self.numbers.len()) {
+            return inexact("a term that reads an item's place");
+        }
         let body = terms::substituted(body, &|index| self.numbers.get(index).cloned());
         let (item, odd) = (Expr::Number(ITEM), Expr::Number(PARITY));
         let raised = plus(&body, 1);
@@ -96,7 +102,11 @@ impl Conversion<'_> {
         let raised = if body == item { plus(&item, 1) } else { raised };
         let mut keeping = |keep: &Expr| {
             let kept = |term: &Expr| choose(keep, term, &0.into());
-            match fold {
+            Ok(match fold {
+                Fitted::Gcd | Fitted::Mating | Fitted::PlaceOfMax | Fitted::PlaceOfMin => {
+                    return inexact("a gcd, the place of an extreme, or a fold over pairs");
+                }
+                Fitted::All => not(&self.variable(FoldKind::Max, kept(&not(&body)))),
                 Fitted::Xor => self.variable(FoldKind::Xor, kept(&body)),
                 Fitted::Sum => self.variable(FoldKind::Sum, kept(&body)),
                 Fitted::Any => self.variable(FoldKind::Max, kept(&terms::truth(&body))),
@@ -107,14 +117,14 @@ impl Conversion<'_> {
                 Fitted::Leading => {
                     self.variable(FoldKind::Before, kept(&choose(&body, &1.into(), &2.into())))
                 }
-            }
+            })
         };
-        Ok(match (slice, fold) {
-            (Slice::All, _) => keeping(&1.into()),
-            (Slice::Even, _) => keeping(&not(&odd)),
-            (Slice::Odd, _) => keeping(&odd),
-            (Slice::First | Slice::Last, Fitted::Sum) if body == item => {
-                let kind = match (list.order, *slice == Slice::First) {
+        Ok(match (&steps[..], fold) {
+            ([], _) => keeping(&1.into())?,
+            ([Step::Even], _) => keeping(&not(&odd))?,
+            ([Step::Odd], _) => keeping(&odd)?,
+            ([end @ (Step::First | Step::Last)], Fitted::Sum) if body == item => {
+                let kind = match (list.order, *end == Step::First) {
                     (Order::Ascending, true) | (Order::Descending, false) => FoldKind::Min,
                     (Order::Ascending, false) | (Order::Descending, true) => FoldKind::Max,
                     (_, true) => FoldKind::First,
@@ -122,15 +132,15 @@ impl Conversion<'_> {
                 };
                 self.lowered(kind, raised)
             }
-            (Slice::First | Slice::Last, _) | (_, Fitted::Leading) => return inexact(NO_SUMMARY),
-            (Slice::EvenFromEnd | Slice::OddFromEnd, _) => {
-                let (even, odd) = (keeping(&not(&odd)), keeping(&odd));
+            ([step @ (Step::EvenFromEnd | Step::OddFromEnd)], _) if *fold != Fitted::Leading => {
+                let (even, odd) = (keeping(&not(&odd))?, keeping(&odd)?);
                 let is_odd = self.variable(FoldKind::Xor, 1.into());
-                match slice {
-                    Slice::EvenFromEnd => choose(&is_odd, &even, &odd),
+                match step {
+                    Step::EvenFromEnd => choose(&is_odd, &even, &odd),
                     _ => choose(&is_odd, &odd, &even),
                 }
             }
+            _ => return inexact(NO_SUMMARY),
         })
     }
 }

@@ -19,7 +19,7 @@ use super::search::Lemma;
 use super::theorem::Statement;
 use super::truth::Truth;
 use super::unlisted::Unlisted;
-use super::{Claim, Domain, Theorem, games};
+use super::{Claim, Domain, Theorem, advice, games};
 use crate::error::{Error, InputError};
 use crate::game::{Move, Position};
 use crate::json;
@@ -374,7 +374,7 @@ impl Solver {
         };
         let mut stop = trial.run(self).err();
         if let Some(error) = trial.error(stop.as_ref()) {
-            return Err(error);
+            return Err(advice::explained(error, domain, self.budget()));
         } else if trial.miss.is_some() && trial.gives_only_outcomes && target != Target::Outcome {
             return self.check(domain, claim, Target::Outcome);
         } else if let Some(tied) = trial.tied_domain().filter(|_| stop.is_none()) {

@@ -181,6 +181,12 @@ fn tested(
     let Some((formula, proof)) = mended(formula, STEPS_FOR_A_PROOF, study, proofs, solver)? else {
         return Ok(Err(Miss(3 * size)));
     };
+    if proof.statement().is_none() && study.signature.has_structure() {
+        let (listed, constants) = (proofs.listed(), proofs.constants());
+        if let Some(miss) = vetting::beyond_list(&formula, study, (&listed, &constants), solver)? {
+            return Ok(Err(miss));
+        }
+    }
     let evidence = match proof {
         Proof::Proved(_) => Ok(Evidence::default()),
         _ => vetting::beyond_table(&formula, study, proofs.constants(), solver)?,
@@ -215,7 +221,7 @@ pub(super) fn mended(
         let arguments = sample.point.numbers.iter().take(study.signature.arguments.len());
         let is_here = arguments.enumerate().map(is_at).reduce(Expr::and);
         study.counterexamples.push(sample.clone());
-        let (Some(is_here), None) = (is_here, sample.point.structure) else { break };
+        let (Some(is_here), []) = (is_here, &sample.point.structures[..]) else { break };
         formula = Expr::If(Box::new([is_here, sample.value.into(), formula]));
     }
     Ok(None)

@@ -3,7 +3,9 @@
 use std::fmt;
 
 use grundy_core::{Budget, Stop};
-use grundy_formula::{Depth, Expr, Language, Sample, Signature, emit, python_expression};
+use grundy_formula::{
+    Depth, Expr, Input, Language, Sample, Signature, emit, program, python_expression,
+};
 use grundy_rules::Datum;
 use grundy_rules::integer::Payoff;
 use serde::Serialize;
@@ -13,7 +15,7 @@ use super::proofs::Proofs;
 use super::search::Found;
 use super::study::{Obstacle, Study};
 use super::theorem::Statement;
-use super::{Domain, Drawing, Theorem};
+use super::{Domain, Drawing, Theorem, advice};
 use crate::basis::Basis;
 use crate::error::Error;
 use crate::json;
@@ -86,6 +88,8 @@ pub struct Guess {
     #[serde(skip)]
     source: Option<(Expr, Signature)>,
     #[serde(skip)]
+    inputs: Vec<Input>,
+    #[serde(skip)]
     export: Option<Export>,
 }
 
@@ -132,7 +136,9 @@ impl Solver {
         let searched =
             self.search_for_formula(&mut study, &mut proofs, Depth::Thorough, &mut found);
         let stop = match searched.and_then(|()| found.widen(&study, &mut proofs, self.budget())) {
-            Err(fault @ Stop::Fault(_)) => return Err(fault.into()),
+            Err(fault @ Stop::Fault(_)) => {
+                return Err(advice::explained(fault.into(), domain, self.budget()));
+            }
             searched => searched.err(),
         };
         let has_draws =
@@ -183,6 +189,7 @@ impl Solver {
             confirmed_on: conjecture.as_ref().map(|found| found.confirmed_on),
             seen: conjecture.is_none().then(|| Observations::of(&study)),
             stop: stop.filter(|_| conjecture.is_none()),
+            inputs: study.inputs(),
             source: conjecture.map(|found| (found.formula, study.signature)),
             export,
         })
@@ -206,6 +213,13 @@ impl Guess {
     /// ```
     pub fn lean(&self, budget: &Budget) -> Result<String, NoLeanForm> {
         Export::lean(self.export.as_ref(), budget)
+    }
+
+    /// The same with a `main`, which reads the number of cases and then each case, and prints each
+    /// answer on a line. A comment on it says what a case holds. Nested tuples have no such form.
+    pub fn program(&self, language: Language) -> Option<String> {
+        let (formula, signature) = self.source.as_ref()?;
+        program(formula, signature, &self.inputs, language)
     }
 
     /// The states and transitions, if the formula is an automaton.
@@ -234,7 +248,7 @@ impl Observations {
                 Obstacle::Draws => "Play can go on for ever, and no formula of this kind describes such draws.",
                 Obstacle::NoValues if study.domain.game.is_scored() => "The leads do not fit 64 bits.",
                 Obstacle::NoValues => "The Grundy values are not all known.",
-                Obstacle::OddPositions => "Formulas take 64-bit integers and at most one tuple or string, the same in every position.",
+                Obstacle::OddPositions => "Formulas take 64-bit integers, tuples and strings, of the same kinds in every position.",
             }),
         }
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use grundy_core::{Budget, Convention, Game as _, Halt, Stop, finished};
 use grundy_formula::{
-    Argument, Binary, Depth, Expr, Fold, Point, Sample, Samples, Signature, Slice, Source,
+    Argument, Binary, Depth, Expr, Fold, List, Point, Sample, Samples, Signature,
 };
 use grundy_rules::integer::Payoff;
 use grundy_rules::{Datum, Position, RuleFile};
@@ -67,7 +67,7 @@ fn samples(game: &Game, count: usize, budget: &Budget) -> Result<Vec<Sample>, St
     let sample = |(value, item)| {
         let parameters = game.parameters().iter().map(|(_, value)| *value);
         let numbers = [item].into_iter().chain(parameters).collect();
-        Sample { point: Point { numbers, structure: None }, value }
+        Sample { point: Point { numbers, ..Point::default() }, value }
     };
     Ok(values.into_iter().zip(0..).map(sample).collect())
 }
@@ -108,7 +108,7 @@ pub(super) fn theorem(
     let rows = samples(game, ITEMS, &budget)?;
     let values: Vec<_> = rows.iter().map(|row| row.value).collect();
     let agrees = |row: &Sample| {
-        let total = row.point.structure.as_deref().and_then(|tuple| total(tuple, &values));
+        let total = row.point.structures.first().and_then(|tuple| total(tuple, &values));
         total.is_some_and(|it| row.value == if signature.is_outcome { it.min(1) } else { it })
     };
     if values.len() < ITEMS || !study.rows.iter().all(agrees) {
@@ -138,7 +138,7 @@ fn proved_from(
         return Ok(None);
     };
     let term = with_item_last(&term, signature.parameters.len());
-    let xor = Expr::Fold(Fold::Xor, Source::Heaps, Slice::All, term.into());
+    let xor = Expr::Fold(Fold::Xor, List::default(), term.into());
     let formula = if signature.is_outcome { xor.with(Binary::NotEqual, 0) } else { xor };
     let proof = proofs.of_formula(&formula, signature, STEPS_FOR_A_PROOF, solver)?;
     Ok(Some(Conjecture::new(formula, rows.len(), rows.len() + study.rows.len(), proof))

@@ -5,13 +5,14 @@
 //! | Files | Job |
 //! |---|---|
 //! | `games`, `rations` | Games in the forms needed here; how work is shared out |
-//! | `domain`, `explorer`, `study` | The positions, their order, and their values |
+//! | `domain`, `advice`, `explorer`, `study` | The positions, their order, and their values |
 //! | `claim`, `truth`, `period`, `theorem`, `export`, `generality`, `proofs` | A user's formula, and the means of proof |
 //! | `far`, `unlisted`, `vetting` | The tests of a formula that is not proved |
 //! | `fitting`, `conditions`, `symbolic`, `items` | Candidates, without and with parameters |
 //! | `search` | The order in which all that is tried |
 //! | `guess`, `check`, `guessed_values`, `proved_values`, `drawing` | The questions and their answers |
 
+mod advice;
 mod check;
 mod claim;
 mod conditions;

@@ -72,7 +72,7 @@ mod tests {
                 if heap == values.len() {
                     values.push(values[heap - period] + saltus);
                 }
-                let point = Point { numbers: [heap as i64][..].into(), structure: None };
+                let point = Point { numbers: [heap as i64][..].into(), ..Point::default() };
                 assert_eq!(of_values.value(&point), Some(values[heap].into()), "{periodic:?}");
                 assert_eq!(of_wins.value(&point), Some((values[heap] != 0).into()), "{periodic:?}");
             }

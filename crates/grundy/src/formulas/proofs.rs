@@ -537,7 +537,7 @@ impl Proofs {
 
     /// The formula over the position's integers alone. A tuple must be of one length.
     fn flattened(&self, formula: &Expr, signature: &Signature) -> Option<Expr> {
-        let (Some(_), Shape::Tuple(arguments)) = (signature.structure(), &self.shape) else {
+        let (true, Shape::Tuple(arguments)) = (signature.has_structure(), &self.shape) else {
             return Some(formula.clone());
         };
         let tuple = arguments.iter().find(|shape| **shape != Shape::Int)?;
@@ -600,7 +600,7 @@ impl Proofs {
         }
         let mut is_unfinished = false;
         if !self.has_no_automaton[usize::from(is_outcome)]
-            && let (Ok(provers), None) = (self.provers(budget)?, signature.structure())
+            && let (Ok(provers), false) = (self.provers(budget)?, signature.has_structure())
         {
             let count = provers.len();
             for (index, prover) in provers.iter_mut().enumerate() {

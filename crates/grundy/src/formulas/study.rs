@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_core::{Outcome, Stop};
-use grundy_formula::{Argument, Depth, Expr, Point, Sample, Signature};
+use grundy_formula::{Argument, Depth, Expr, Input, Point, Sample, Signature};
 use grundy_rules::Datum;
 use grundy_rules::integer::Payoff;
 use num_traits::ToPrimitive;
@@ -91,12 +91,37 @@ impl Study {
 
     /// A point's arguments, in the order in which the game takes them.
     pub fn arguments(&self, point: &Point) -> Vec<Datum> {
-        let mut numbers = point.numbers.iter();
+        let (mut numbers, mut structures) = (point.numbers.iter(), point.structures.iter());
         let argument = |(_, kind): &(String, Argument)| match kind {
             Argument::Number => numbers.next().map(|&number| Datum::Int(number.into())),
-            _ => point.structure.as_deref().cloned(),
+            _ => structures.next().map(|structure| Datum::clone(structure)),
         };
         self.signature.arguments.iter().filter_map(argument).collect()
+    }
+
+    /// Where a program should get each argument, for its cases to be like the domain's positions.
+    pub fn inputs(&self) -> Vec<Input> {
+        if !self.domain.ranges.is_empty() {
+            let input = |(low, high)| match high == Some(low) {
+                true => Input::Fixed(Datum::Int(i64::into(low))),
+                false => Input::Read,
+            };
+            return self.domain.outer_ranges().into_iter().map(input).collect();
+        }
+        let listed: Vec<_> = self.rows.iter().map(|row| self.arguments(&row.point)).collect();
+        let input = |index: usize| {
+            let values = || listed.iter().map(|arguments| &arguments[index]);
+            let all_keep = |order: fn(&Datum, &Datum) -> bool| {
+                values().all(|it| matches!(it, Datum::Tuple(items) if items.is_sorted_by(order)))
+            };
+            match (values().next(), all_keep(Datum::le), all_keep(Datum::ge)) {
+                (Some(first), ..) if values().all(|it| it == first) => Input::Fixed(first.clone()),
+                (_, true, false) => Input::Ascending,
+                (_, false, true) => Input::Descending,
+                _ => Input::Read,
+            }
+        };
+        (0..self.signature.arguments.len()).map(input).collect()
     }
 
     /// Gathers until there are `wanted` samples. False if `steps` were too few.
@@ -216,9 +241,7 @@ pub(super) fn point(arguments: Vec<Datum>, signature: &Signature) -> Option<Poin
         match argument {
             Datum::Int(number) => point.numbers.push(number.to_i64()?),
             Datum::Bool(flag) => point.numbers.push(flag.into()),
-            Datum::Text(_) | Datum::Tuple(_) if point.structure.is_none() => {
-                point.structure = Some(Arc::new(argument))
-            }
+            Datum::Text(_) | Datum::Tuple(_) => point.structures.push(Arc::new(argument)),
             _ => return None,
         }
     }

@@ -1,11 +1,17 @@
 //! The tests of a formula that fits. Their rations are fixed, and if the clock ends one, the formula
 //! has not passed.
 
-use grundy_core::Stop;
-use grundy_formula::Expr;
+use grundy_core::{Outcome, Stop};
+use grundy_formula::{Expr, Sample};
+use grundy_rules::Position;
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
 use super::far::{self, FarTest};
-use super::study::Study;
+use super::games;
+use super::study::{Study, point};
+use super::truth::margin;
+use super::unlisted::Unlisted;
 use crate::solver::Solver;
 
 /// A formula this long holds a table or exceptions, and the next exception may be far away.
@@ -17,6 +23,8 @@ const LARGE_TABLE: u64 = 400_000;
 /// The table should go this many times past each constant, and getting there is worth these steps.
 const PAST_CONSTANTS: [(i64, u64); 2] = [(2, 30_000_000), (4, 5_000_000)];
 const MOST_CONSTANTS: usize = 16;
+/// For all the tuples that are tried beyond a list, and for each.
+const STEPS_FOR_UNLISTED: [u64; 2] = [3_000_000, 30_000];
 
 /// The steps for each test.
 #[derive(Clone, Copy)]
@@ -98,6 +106,49 @@ pub(super) fn far_out(
     };
     study.broken.push((formula.clone(), place));
     Ok(Err(Miss(study.rows.len())))
+}
+
+/// A position of a rule file with its value, if that is of the kind that is fitted.
+fn solved(whole: Position, study: &Study, solver: &mut Solver) -> Result<Option<Sample>, Stop> {
+    let point = point(whole.arguments(), &study.signature);
+    let position = games::rule_file_position(&study.domain.game, whole);
+    let value = solver.value(&position, study.target())?.0;
+    let value = match value.outcome() {
+        Some(outcome) if study.signature.has_ties => Some(margin(outcome)),
+        _ if let Some(lead) = value.lead() => BigInt::from(lead).to_i64(),
+        None | Some(Outcome::Draw) => None,
+        Some(outcome) if study.signature.is_outcome => Some((outcome == Outcome::Win).into()),
+        Some(_) => value.nimber().and_then(|value| value.heap().to_i64()),
+    };
+    Ok(point.zip(value).map(|(point, value)| Sample { point, value }))
+}
+
+/// Solves longer and larger tuples than are `listed`. A list has few lengths, and a formula may fit
+/// them all by chance.
+pub(super) fn beyond_list(
+    formula: &Expr,
+    study: &mut Study,
+    (listed, constants): (&[Position], &[i64]),
+    solver: &mut Solver,
+) -> Result<Option<Miss>, Stop> {
+    let Some(file) = &study.domain.game.facts().rule_file else { return Ok(None) };
+    let ([for_all, for_each], mut wrong) = (STEPS_FOR_UNLISTED, None);
+    let searched = solver.rationed(for_all, |solver| {
+        let budget = &solver.budget().clone();
+        let Some(unlisted) = Unlisted::beyond(listed, file, budget)? else { return Ok(()) };
+        unlisted.search(constants, budget, &mut |whole| {
+            let sample = solver.rationed(for_each, |solver| solved(whole, study, solver))?;
+            let is_wrong = |it: &Sample| formula.value(&it.point) != Some(it.value.into());
+            Ok(sample.flatten().filter(is_wrong).map(|sample| wrong = Some(sample)).is_some())
+        })
+    });
+    // Any other stop shows only that the rules were never meant for such tuples.
+    if let Err(stop @ (Stop::Time | Stop::Interrupted)) = searched {
+        return Err(stop);
+    }
+    let miss = wrong.is_some().then_some(Miss(study.rows.len()));
+    study.counterexamples.extend(wrong);
+    Ok(miss)
 }
 
 /// The tests for a formula that has no proof: far out, and well past the rules' ascending

@@ -1,11 +1,13 @@
 //! Python, which is also how a formula is shown.
 
+mod folds;
+
 use grundy_logic::Numeration;
 
 use super::library::{Names, helpers_for};
 use super::{Language, listed, tables};
 use crate::language::Binary::{self, *};
-use crate::language::{Connective, Expr, Fold, Function, Signature, Slice, Source};
+use crate::language::{Connective, Expr, Fold, Function, Signature};
 use crate::ties;
 
 /// Source text, and how tightly it binds.
@@ -55,7 +57,7 @@ fn may_be_bool(formula: &Expr) -> bool {
         Expr::Exceptions(_, pair) => may_be_bool(&pair[1]),
         Expr::Binary(And | Or | Xor, pair) => pair.iter().all(may_be_bool),
         Expr::Binary(Min | Max, pair) => pair.iter().any(may_be_bool),
-        Expr::Fold(Fold::Min | Fold::Max, .., body) => may_be_bool(body),
+        Expr::Fold(Fold::Min | Fold::Max, _, body) => may_be_bool(body),
         _ => formula.is_condition(),
     }
 }
@@ -149,8 +151,14 @@ impl Writer<'_> {
                 }
             },
             Expr::If(parts) => self.choice(parts, |branch| self.truth(branch, holds)),
-            Expr::Fold(Fold::Any, ..) | Expr::InRecurrence { .. } if holds => self.write(formula),
-            Expr::Fold(Fold::Any, ..) | Expr::InRecurrence { .. } => {
+            Expr::Fold(Fold::Any, list, term) if **term == 1.into() => {
+                let length = Expr::Fold(Fold::Sum, list.clone(), term.clone());
+                self.truth(&length.with(NotEqual, 0), holds)
+            }
+            Expr::Fold(Fold::Any | Fold::All, ..) | Expr::InRecurrence { .. } if holds => {
+                self.write(formula)
+            }
+            Expr::Fold(Fold::Any | Fold::All, ..) | Expr::InRecurrence { .. } => {
                 (format!("not {}", self.at(formula, NOT)), NOT)
             }
             Expr::Recurse(_) if self.signature.is_outcome => match holds {
@@ -266,98 +274,12 @@ impl Writer<'_> {
                 format!("automaton([{}], '{digits}', [{rows}], {outputs})", all(operands))
             }
             Expr::Recurse(operands) => format!("f({})", all(operands)),
-            Expr::Fold(fold, source, slice, body) => self.fold(*fold, *source, *slice, body),
+            Expr::Fold(Fold::Any, _, term) if **term == 1.into() => {
+                return self.truth(formula, true);
+            }
+            Expr::Fold(fold, list, term) => self.fold(*fold, list, term),
         };
         (atom, ATOM)
-    }
-
-    /// An item of a list, and the clauses that run over it. Also the list, if it has a plain name.
-    fn items(&self, source: Source, slice: Slice) -> (Text, String, Option<String>) {
-        let whole = self.signature.structure().map_or("()", |(name, _)| name);
-        let [x, a, b, i] = ["x", "a", "b", "i"].map(|name| self.variable(name));
-        let (item, binding, clauses) = match source {
-            Source::Heaps => (x.clone(), ATOM, format!("{x} in {whole}")),
-            Source::Differences => {
-                (format!("{b} - {a}"), SUM, format!("{a}, {b} in zip((0, *{whole}), {whole})"))
-            }
-            Source::Gaps => {
-                (format!("{b} - {a} - 1"), SUM, format!("{a}, {b} in zip((-1, *{whole}), {whole})"))
-            }
-            Source::Multiplicities => {
-                (format!("{whole}.count({x})"), ATOM, format!("{x} in set({whole})"))
-            }
-            Source::BitColumns => (
-                format!("sum(({x} >> {i}) & 1 for {x} in {whole})"),
-                ATOM,
-                format!("{i} in range(64)"),
-            ),
-            Source::PairXors => (
-                format!("{a} ^ {b}"),
-                COMPARISON + 1,
-                format!("{i}, {a} in enumerate({whole}) for {b} in {whole}[:{i}]"),
-            ),
-            Source::OddPlaces => {
-                (i.clone(), ATOM, format!("{i}, {x} in enumerate({whole}) if {x} % 2"))
-            }
-            Source::Places(c) => {
-                (i.clone(), ATOM, format!("{i}, {x} in enumerate({whole}) if {x} == '{c}'"))
-            }
-            Source::Runs(c) => (format!("len({x})"), ATOM, format!("{x} in {whole}.split('{c}')")),
-            Source::Children => {
-                let argument =
-                    |(name, _): &(String, _)| if name == whole { x.clone() } else { name.clone() };
-                let arguments = listed(self.signature.arguments.iter().map(argument));
-                (format!("f({arguments})"), ATOM, format!("{x} in {whole}"))
-            }
-        };
-        let cut = match slice {
-            Slice::All => "",
-            Slice::Even => "[::2]",
-            Slice::Odd => "[1::2]",
-            Slice::EvenFromEnd => "[::-2]",
-            Slice::OddFromEnd => "[-2::-2]",
-            Slice::First => "[:1]",
-            Slice::Last => "[-1:]",
-        };
-        let list = match source {
-            Source::Heaps => format!("{whole}{cut}"),
-            _ if slice == Slice::All => return ((item, binding), format!("for {clauses}"), None),
-            _ => format!("[{item} for {clauses}]{cut}"),
-        };
-        ((x.clone(), ATOM), format!("for {x} in {list}"), Some(list))
-    }
-
-    fn fold(&self, fold: Fold, source: Source, slice: Slice, body: &Expr) -> String {
-        let (item, clauses, list) = self.items(source, slice);
-        let mut inner = self.clone();
-        inner.numbers.push(item);
-        let each = format!("{} {clauses}", inner.at(body, CHOICE));
-        let plain = list.clone().filter(|_| *body == Expr::Number(self.numbers.len()));
-        let (list_of_values, values) = match plain {
-            Some(list) => (list.clone(), list),
-            None => (format!("[{each}]"), each),
-        };
-        let extreme = |name| format!("{name}({list_of_values}, default=0)");
-        match (fold, body, source, list) {
-            (Fold::Sum, Expr::Constant(1), _, Some(list)) => format!("len({list})"),
-            (Fold::Sum, Expr::Constant(1), Source::Multiplicities | Source::Places(_), _) => {
-                let whole = self.signature.structure().map_or("()", |(name, _)| name);
-                match source {
-                    Source::Places(c) => format!("{whole}.count('{c}')"),
-                    _ => format!("len(set({whole}))"),
-                }
-            }
-            (Fold::Xor, ..) => format!("xor({values})"),
-            (Fold::Sum, ..) => format!("sum({values})"),
-            (Fold::Any, ..) => format!("any({values})"),
-            (Fold::Max, ..) => extreme("max"),
-            (Fold::Min, ..) => extreme("min"),
-            (Fold::CountOfMax, ..) => format!("{list_of_values}.count({})", extreme("max")),
-            (Fold::CountOfMin, ..) => format!("{list_of_values}.count({})", extreme("min")),
-            (Fold::Leading, ..) => {
-                format!("([{} {clauses}] + [False]).index(False)", inner.truth(body, true).0)
-            }
-        }
     }
 }
 
