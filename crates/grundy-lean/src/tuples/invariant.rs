@@ -32,7 +32,7 @@ fn sample(
 ) -> Option<Point> {
     let point = |item: i64| Point {
         numbers: [item].iter().chain(&statement.given).copied().collect(),
-        structure: None,
+        structures: Vec::new(),
     };
     let (reach, mut whole) = (1 << random.u8(1..7), point(0));
     let items: Vec<_> =
