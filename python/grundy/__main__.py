@@ -12,7 +12,11 @@ class _Loader:
         self._is_watched = False
 
     def __call__(
-        self, path: str, source: str, given: list[tuple[str, int]], allowance: _native.Allowance
+        self,
+        path: str,
+        texts: tuple[str, str],
+        given: list[tuple[str, int]],
+        allowance: _native.Allowance,
     ) -> object:
         from . import _cpython, _supervision
 
@@ -21,7 +25,7 @@ class _Loader:
             self._is_watched = True
         # As in the subset, what the rules print stays out of the results.
         sys.stdout = sys.stderr
-        return _cpython.run_file(path, source, given, _cpython.Tokens(), {})
+        return _cpython.run_file(path, texts[1], given, _cpython.Tokens(), {})
 
 
 def _survey(arguments: str) -> int:

@@ -17,7 +17,9 @@ Limit: TypeAlias = tuple[str, str | None] | None
 Reply: TypeAlias = tuple[str, str, Limit]
 
 # JSON holds these as decimal text, since they can pass 2**53.
-_INTEGER_KEYS = frozenset({"grundy", "last", "lead", "max", "period", "points", "preperiod"})
+_INTEGER_KEYS = frozenset(
+    {"count", "grundy", "last", "lead", "losses", "max", "period", "points", "preperiod"}
+)
 _LONGEST_SHOWN = 200
 _MOST_ITEMS_SHOWN = 3
 
@@ -182,6 +184,7 @@ class Summary(Answer):
     last: int | None
     max: int | None
     losses: int
+    basis: Basis
 
 
 class Periodicity(Answer):

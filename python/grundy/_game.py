@@ -200,11 +200,28 @@ class Game:
             limits,
         )
 
-    def summary(self, *ranges: Range, outcome: bool = False, **limits: Unpack[Limits]) -> Summary:
-        """A `table` in one line, without the memory for its array."""
-        text = self._table(ranges)
+    def summary(
+        self,
+        *ranges: Range,
+        outcome: bool = False,
+        copies: int | None = None,
+        modulo: int | None = None,
+        **limits: Unpack[Limits],
+    ) -> Summary:
+        """A `table` in one line. If it is too large to list, a theorem may still count it.
+
+        >>> Game("nim").summary(range(2**60), copies=3).losses == 2**120
+        True
+
+        Args:
+            copies: Count the ordered sums of this many positions from the ranges.
+            modulo: Give `count` and `losses` modulo this number.
+        """
+        text, counting = self._table(ranges), (count("copies", copies), count("modulo", modulo))
         return self._runner.ask(
-            lambda session: session.summary(text, bool(outcome)), Summary._from_reply, limits
+            lambda session: session.summary(text, bool(outcome), *counting),
+            Summary._from_reply,
+            limits,
         )
 
     def period(self, **limits: Unpack[Limits]) -> Periodicity:

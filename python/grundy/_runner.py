@@ -44,10 +44,11 @@ class Definition:
     tokens: _cpython.Tokens = field(default_factory=_cpython.Tokens)
 
     def load(
-        self, path: str, source: str, parameters: list[tuple[str, int]], _: Allowance
+        self, path: str, texts: tuple[str, str], parameters: list[tuple[str, int]], _: Allowance
     ) -> _cpython.Rules | None:
         """Called by the native module for each rule file. None leaves the file to Grundy."""
-        self.files.setdefault(path, source)
+        original, source = texts
+        self.files.setdefault(path, original)
         if not self.python or (self.functions and path != self.path):
             return None
         if self.functions:

@@ -197,3 +197,21 @@ def test_a_move_gives_its_numbers_without_text():
     [(name, values)] = game.parts(game.solve((1, "a", 2), 10**30).moves[0].to)
     assert (name, values) == (game.name, (("a", 2), 10**30 // 2))
     assert grundy.Game("wythoff").parts(3, 5) == [("wythoff", (3, 5))]
+
+
+def test_a_summary_counts_what_is_too_large_to_list():
+    nim = Game("nim")
+    exact = nim.summary(range(2**70), copies=3)
+    assert (exact.count, exact.losses, exact.basis) == (2**210, 2**140, "proved")
+    assert nim.summary(range(2**70), copies=3, modulo=1000).losses == 2**140 % 1000
+    with pytest.raises(grundy.LimitError, match="too many to list"):
+        Game("subtract:squares").summary(range(10**18))
+
+
+@pytest.mark.parametrize("python", [False, True])
+def test_a_list_parameter_leaves_the_file_as_it_is_for_other_games(tmp_path, python):
+    path = tmp_path / "take.py"
+    path.write_text("AMOUNTS = [1]\ndef moves(n): return [n - k for k in AMOUNTS if k <= n]\n")
+    game = Game(f'"{path}":AMOUNTS=[1,2]', python=python)
+    assert game.table(range(4)).tolist() == [0, 1, 2, 0]
+    assert game.solve(f'{game.name} 2 + "{path}" 2', time=60).grundy == 2

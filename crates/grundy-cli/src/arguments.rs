@@ -4,7 +4,7 @@ mod idle;
 mod survey;
 
 use std::ffi::OsString;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -174,9 +174,15 @@ pub struct Table {
     /// The genus of each position, whether it is tame, and who wins it under misère play
     #[arg(long, conflicts_with_all = ["outcome", "summary"])]
     pub genus: bool,
-    /// One line for the whole table
+    /// One line for the whole table. A large one is counted from a theorem, if one is found
     #[arg(long, conflicts_with = "format")]
     pub summary: bool,
+    /// With --summary: count the ordered sums of K positions from the ranges
+    #[arg(long, value_name = "K", requires = "summary", value_parser = positive_count)]
+    pub copies: Option<NonZeroU64>,
+    /// With --summary: give the counts modulo P, such as 10^9+7
+    #[arg(long, value_name = "P", requires = "summary", value_parser = positive_count)]
+    pub modulo: Option<NonZeroU64>,
     /// How to write the rows
     #[arg(long, value_enum, default_value = "text", conflicts_with = "json")]
     pub format: Format,
@@ -362,8 +368,11 @@ fn bytes(text: &str) -> Result<usize, &'static str> {
 }
 
 fn positive(text: &str) -> Result<NonZeroUsize, String> {
-    let number = count(text)?.try_into().unwrap_or(usize::MAX);
-    NonZeroUsize::new(number).ok_or_else(|| "expected at least 1".to_owned())
+    Ok(positive_count(text)?.try_into().unwrap_or(NonZeroUsize::MAX))
+}
+
+fn positive_count(text: &str) -> Result<NonZeroU64, String> {
+    NonZeroU64::new(count(text)?).ok_or_else(|| "expected at least 1".to_owned())
 }
 
 fn count(text: &str) -> Result<u64, String> {

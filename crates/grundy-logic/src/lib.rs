@@ -22,6 +22,7 @@
 mod arithmetic;
 mod atoms;
 mod automaton;
+mod counting;
 mod digits;
 mod extremes;
 mod inequalities;
@@ -32,6 +33,7 @@ mod set;
 mod term;
 
 pub use automaton::Automaton;
+pub use counting::Spectrum;
 pub use digits::{Cap, Count};
 pub use inequalities::Form;
 pub use learn::{Observed, learn};

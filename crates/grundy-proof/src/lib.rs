@@ -11,6 +11,7 @@
 mod algebra;
 mod arena;
 mod calculator;
+mod census;
 mod claim;
 mod comparison;
 mod description;
@@ -33,11 +34,12 @@ mod signed;
 mod tests;
 mod theorem;
 
+pub use census::{Census, Histogram};
 pub use claim::{Candidate, Counterexample, Finding};
 pub use general::{
     Family, Formula, General, GeneralProver, ItemMove, Itemwise, Loop, Piece, Reach, Total, Tuples,
 };
-pub use grundy_logic::{Automaton, Numeration};
+pub use grundy_logic::{Automaton, Numeration, Spectrum};
 pub use induction::Solved;
 pub use negamax::Leads;
 pub use periodic::Periodic;

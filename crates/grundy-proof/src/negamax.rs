@@ -96,6 +96,14 @@ impl Leads {
         Err(Refusal::Weak("play leaves the domain for positions where the formula is wrong"))
     }
 
+    /// The statement that a variable is 0 where the player to move loses, and 1 elsewhere.
+    pub(crate) fn losses(&self, logic: &Logic) -> Result<(Set, Var)> {
+        let is_behind = logic.less(&signed(logic, self.value)?, &0.into())?;
+        let is_lost = logic.exists(&[self.value], &logic.and(&self.graph, &is_behind)?)?;
+        let flag = logic.choose(&is_lost, &0.into(), &1.into())?;
+        Ok((logic.equal(&self.value.into(), &flag)?, self.value))
+    }
+
     fn is(&self, logic: &Logic, number: &Term) -> Result<Set> {
         Ok(logic.equal(&self.value.into(), &code(logic, number)?)?)
     }

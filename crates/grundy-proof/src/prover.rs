@@ -42,13 +42,13 @@ pub struct Problem {
 
 /// Proves claims about one problem, and keeps what it has proved for the next.
 pub struct Prover {
-    problem: Problem,
+    pub(crate) problem: Problem,
     settings: HashMap<Numeration, Result<Arc<Setting>>>,
     lemmas: Vec<(Arc<Solved>, Origin)>,
     /// The goals for which learning has been tried to the end.
     unlearnable: Vec<Goal>,
     /// In place of the lemmas, for a game with ties or points.
-    leads: Option<Arc<Leads>>,
+    pub(crate) leads: Option<Arc<Leads>>,
 }
 
 impl Prover {
@@ -63,7 +63,7 @@ impl Prover {
         }
     }
 
-    fn setting(&mut self, logic: &Logic) -> Result<Arc<Setting>> {
+    pub(crate) fn setting(&mut self, logic: &Logic) -> Result<Arc<Setting>> {
         if let Some(known) = self.settings.get(&logic.numeration()) {
             return known.clone();
         }
@@ -79,7 +79,7 @@ impl Prover {
         in_either_numeration(|numeration| self.setting(&Logic::new(numeration, budget)).map(drop))
     }
 
-    fn lemma(
+    pub(crate) fn lemma(
         &self,
         numeration: Option<Numeration>,
         is_outcome: bool,

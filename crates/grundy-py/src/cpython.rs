@@ -27,11 +27,17 @@ struct Rules {
     budget: Budget,
 }
 
-/// `load` takes a file's path, text and parameters and an `Allowance`, and returns `Rules` or None.
+/// `load` takes a file's path, its text without and with the given lists, the given numbers and an
+/// `Allowance`. It returns `Rules` or None.
 pub fn loader(load: Py<PyAny>) -> Loader {
     Arc::new(move |file, budget| {
         Python::attach(|py| {
-            let arguments = (file.path, file.source, file.parameters, Allowance(budget.clone()));
+            let arguments = (
+                file.path,
+                (file.original, file.source),
+                file.parameters,
+                Allowance(budget.clone()),
+            );
             let loaded = load.bind(py).call1(arguments).and_then(|rules| {
                 (!rules.is_none()).then(|| Rules::new(rules, file.path, budget)).transpose()
             });

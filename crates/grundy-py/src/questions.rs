@@ -3,10 +3,12 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::ControlFlow;
 
-use grundy::{Budget, Claim, Detail, Error, Language, NoLeanForm, Part, PlotOptions, Stop, Target};
+use grundy::{
+    Budget, Claim, Counting, Detail, Error, Language, NoLeanForm, Part, PlotOptions, Stop, Target,
+};
 use num_bigint::BigUint;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -172,10 +174,19 @@ impl Session {
         })
     }
 
-    fn summary(&self, py: Python, text: &str, outcome: bool) -> PyResult<Reply> {
+    fn summary(
+        &self,
+        py: Python,
+        text: &str,
+        outcome: bool,
+        copies: Option<NonZeroU64>,
+        modulo: Option<NonZeroU64>,
+    ) -> PyResult<Reply> {
+        let mut counting = Counting::default();
+        (counting.copies, counting.modulo) = (copies, modulo);
         self.ask(py, |solver| {
             let table = solver.table(text)?;
-            let summary = solver.summary(&table, target(outcome))?;
+            let summary = solver.count(&table, target(outcome), counting)?;
             Ok(reply(&summary, &summary.stop))
         })
     }

@@ -23,6 +23,7 @@ pub mod ir;
 #[cfg(feature = "native")]
 mod jit;
 mod library;
+mod list_parameters;
 mod lower;
 mod machine;
 mod module;
@@ -42,6 +43,7 @@ pub use compiled_rules::CompiledRules;
 pub use constant::Constant;
 pub use datum::Datum;
 pub use fault::Fault;
+pub use list_parameters::with_lists;
 pub use module::Module;
 pub use position::Position;
 pub use rule_file::RuleFile;

@@ -121,6 +121,19 @@ impl Module {
         })
     }
 
+    /// Does `work` with this thread's `print` silenced, for calls that the user did not ask for.
+    pub fn quietly<T>(
+        &self,
+        budget: &Budget,
+        work: impl FnOnce() -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let machine = self.machine(budget)?;
+        let was_quiet = machine.is_quiet.replace(true);
+        let result = work();
+        machine.is_quiet.set(was_quiet);
+        result
+    }
+
     /// What a global holds now in this thread, or [`Constant::Other`] if the budget runs out.
     pub fn constant(&self, global_index: usize, budget: &Budget) -> Constant {
         let machine = self.machine(budget);

@@ -9,7 +9,7 @@ use crate::ir::{Action, Container, Expression, Kind, Program, Target, Variable};
 use crate::machine::Machine;
 use crate::value::integer;
 
-fn is_upper_case(name: &str) -> bool {
+pub fn is_upper_case(name: &str) -> bool {
     name.contains(char::is_uppercase) && !name.contains(char::is_lowercase)
 }
 
@@ -27,7 +27,7 @@ fn declared(program: &Program) -> Vec<usize> {
 
 fn find_literals(target: &Target, value: &Expression, globals: &mut Vec<usize>) {
     match (target, &*value.kind) {
-        (Target::Variable(Variable::Global(global)), _) if is_literal(value) => {
+        (Target::Variable(Variable::Global(global)), _) if is_literal(value) || is_list(value) => {
             globals.push(*global)
         }
         (
@@ -40,6 +40,11 @@ fn find_literals(target: &Target, value: &Expression, globals: &mut Vec<usize>) 
         }
         _ => {}
     }
+}
+
+fn is_list(value: &Expression) -> bool {
+    matches!(&*value.kind, Kind::Display(container, items)
+        if *container != Container::Dict && items.iter().all(is_literal))
 }
 
 fn is_literal(value: &Expression) -> bool {

@@ -55,6 +55,7 @@ pub struct Batch<R: Read> {
 /// One position of a [`Batch`], not yet read as any game's.
 pub struct Case<'a> {
     line: u64,
+    form: BatchForm,
     text: Result<&'a str, InputError>,
 }
 
@@ -86,9 +87,11 @@ impl<R: Read> Batch<R> {
         if self.form == BatchForm::CountFirst {
             return self.next_counted();
         }
-        Ok(self
-            .next_line()?
-            .map(|read| Case { line: self.line.1, text: read.map(|()| self.line.0.as_str()) }))
+        Ok(self.next_line()?.map(|read| Case {
+            line: self.line.1,
+            form: self.form,
+            text: read.map(|()| self.line.0.as_str()),
+        }))
     }
 
     /// Loads the next line that holds anything.
@@ -169,7 +172,7 @@ impl<R: Read> Batch<R> {
                 line = self.line.1;
             }
         }
-        Ok(Some(Case { line, text: Ok(&self.case) }))
+        Ok(Some(Case { line, form: self.form, text: Ok(&self.case) }))
     }
 }
 
@@ -181,7 +184,12 @@ impl Case<'_> {
 
     /// Reads the case as a position of `game`.
     pub fn position(&self, game: &Game) -> Result<Position, Error> {
-        game.position(self.text.clone()?).map_err(|error| match error {
+        let (text, notation) = (Text::new(self.text.clone()?), game.notation());
+        let states = match self.form {
+            BatchForm::Lines => notation.read(text),
+            BatchForm::CountFirst => notation.read_row(text),
+        };
+        states.map(|states| Position::of(game, states)).map_err(|error| match error {
             Error::Input(error) => error.on_line(SOURCE, self.line).into(),
             other => other,
         })

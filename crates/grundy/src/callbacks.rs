@@ -18,9 +18,11 @@ pub type Loader =
 pub struct RuleText<'a> {
     /// Its path, as it was written.
     pub path: &'a str,
-    /// What it holds.
+    /// What it holds, with any lists that were given after the colon in the place of its own.
     pub source: &'a str,
-    /// The values given after the colon.
+    /// What it holds without those.
+    pub original: &'a str,
+    /// The numbers given after the colon.
     pub parameters: &'a [(String, BigInt)],
 }
 

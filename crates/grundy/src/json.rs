@@ -27,13 +27,20 @@ pub(crate) fn optional_text<S: Serializer>(
 }
 
 /// A number while a double holds it exactly, and a decimal string past that.
+pub(crate) fn integer<S: Serializer>(value: &BigUint, serializer: S) -> Result<S::Ok, S::Error> {
+    match value.to_u64().filter(|&small| small <= 1 << 53) {
+        Some(small) => serializer.serialize_u64(small),
+        None => text(value, serializer),
+    }
+}
+
 pub(crate) fn optional_integer<S: Serializer>(
     value: &Option<BigUint>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    match value.as_ref().and_then(ToPrimitive::to_u64).filter(|&small| small <= 1 << 53) {
-        Some(small) => serializer.serialize_u64(small),
-        None => optional_text(value, serializer),
+    match value {
+        Some(value) => integer(value, serializer),
+        None => serializer.serialize_none(),
     }
 }
 

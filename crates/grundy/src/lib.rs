@@ -21,6 +21,7 @@ mod batch;
 mod callbacks;
 mod checkpoint;
 mod columns;
+mod counting;
 mod error;
 mod formulas;
 mod game;
@@ -49,6 +50,7 @@ mod target;
 pub use basis::Basis;
 pub use batch::{Batch, BatchForm, Case};
 pub use callbacks::{Callbacks, Loader, Outline, RuleText};
+pub use counting::{Count, Counting};
 pub use error::{Error, InputError};
 pub use formulas::{
     Check, Claim, Domain, Drawing, Guess, NoLeanForm, Observations, Theorem, Tuples, Verdict,

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use grundy::{Error, Row, Solver};
+use grundy::{Counting, Error, Row, Solver};
 
 use super::table_formats;
 use crate::arguments::{Table, target};
@@ -15,7 +15,7 @@ pub fn run(
     terminal: &mut Terminal,
 ) -> Result<(), Shortfall> {
     let keys: &[&str] = if arguments.summary {
-        &["count", "last", "max", "losses"]
+        &["count", "last", "max", "losses", "basis"]
     } else if arguments.genus {
         &["position", "outcome", "grundy", "genus", "tame"]
     } else {
@@ -24,7 +24,13 @@ pub fn run(
     let table = super::read(&arguments.words, keys, solver, terminal, Solver::table)?;
     let target = solver.attainable_target(table.game(), target(arguments.outcome));
     if arguments.summary {
-        let summary = solver.summary(&table, target)?;
+        let mut counting = Counting::default();
+        (counting.copies, counting.modulo) = (arguments.copies, arguments.modulo);
+        let counted = solver.count(&table, target, counting);
+        if terminal.json && counted.as_ref().is_err_and(Error::is_limit) {
+            terminal.json_line(&super::nulls(keys))?;
+        }
+        let summary = counted?;
         terminal.answer(&summary)?;
         return summary.stop.map_or(Ok(()), |stop| Err(stop.into()));
     }

@@ -11,6 +11,7 @@ mod statements;
 
 use std::collections::{HashMap, HashSet};
 
+use ruff_python_ast::Stmt;
 use ruff_text_size::Ranged;
 
 use crate::error::{Error, Result};
@@ -18,13 +19,23 @@ use crate::ir::{Expression, Function, Kind, Program, Span};
 use crate::stack;
 use scopes::Scope;
 
-const MOST_BYTES: usize = 1 << 20;
+pub const MOST_BYTES: usize = 1 << 20;
 
 /// Bounds the depth of the IR, so that its readers can recurse.
 const MOST_DEPTH: usize = 500;
 
 /// The program, and the globals that it assigns somewhere.
 pub fn lower(source: &str) -> Result<(Program, HashSet<String>)> {
+    with_syntax_tree(source, |body| {
+        let mut lowering = Lowering { source, ..Lowering::default() };
+        lowering.module(body)?;
+        let Lowering { functions, globals, assigned, .. } = lowering;
+        Ok((Program { functions, globals }, assigned))
+    })
+}
+
+/// Parses any Python, and lets `read` see its statements.
+pub fn with_syntax_tree<T>(source: &str, read: impl FnOnce(&[Stmt]) -> Result<T>) -> Result<T> {
     if source.len() > MOST_BYTES {
         return Err(Error::new("a rule file may hold at most 1 MiB"));
     }
@@ -33,10 +44,7 @@ pub fn lower(source: &str) -> Result<(Program, HashSet<String>)> {
     stacker::grow((1 << 20) + 256 * source.len(), || {
         let parsed = ruff_python_parser::parse_module(source)
             .map_err(|fault| syntax_error(&fault.error, span(&fault.location)))?;
-        let mut lowering = Lowering { source, ..Lowering::default() };
-        lowering.module(parsed.suite())?;
-        let Lowering { functions, globals, assigned, .. } = lowering;
-        Ok((Program { functions, globals }, assigned))
+        read(parsed.suite())
     })
 }
 

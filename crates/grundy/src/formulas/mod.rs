@@ -10,9 +10,10 @@
 //! | `far`, `unlisted`, `vetting` | The tests of a formula that is not proved |
 //! | `fitting`, `conditions`, `symbolic`, `items` | Candidates, without and with parameters |
 //! | `search` | The order in which all that is tried |
-//! | `guess`, `check`, `guessed_values`, `proved_values`, `drawing` | The questions and their answers |
+//! | `guess`, `check`, `guessed_values`, `proved_values`, `census`, `drawing` | The questions and their answers |
 
 mod advice;
+mod census;
 mod check;
 mod claim;
 mod conditions;

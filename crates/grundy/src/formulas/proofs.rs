@@ -173,6 +173,11 @@ impl Proofs {
         }
     }
 
+    /// For when the automata themselves are wanted, which a proof by a period would not make.
+    pub fn without_periods(self) -> Self {
+        Self { periodic: Some(None), ..self }
+    }
+
     /// The numbers at which the rules may change their ways, ascending.
     pub fn constants(&self) -> Vec<i64> {
         let written = self.file.iter().flat_map(|file| file.constants());
@@ -264,7 +269,7 @@ impl Proofs {
         Ok(regions.into_iter().map(prover).collect())
     }
 
-    fn provers(&mut self, budget: &Budget) -> Result<Result<&mut [Prover], String>, Stop> {
+    pub fn provers(&mut self, budget: &Budget) -> Result<Result<&mut [Prover], String>, Stop> {
         let provers = match self.provers.take() {
             Some(known) => known,
             None => {

@@ -12,6 +12,11 @@ pub(crate) trait Notation: Send + Sync + 'static {
     /// The components that `text` describes.
     fn read(&self, text: Text) -> Result<Vec<State>, Error>;
 
+    /// Like `read`, for numbers that came with their count.
+    fn read_row(&self, text: Text) -> Result<Vec<State>, Error> {
+        self.read(text)
+    }
+
     /// The text that `read` takes back.
     fn write(&self, state: &State) -> String;
 
@@ -38,6 +43,11 @@ pub(crate) trait Notation: Send + Sync + 'static {
 
     /// The names of a table's arguments given `count` ranges, or else what the game expects.
     fn axes(&self, count: usize) -> Result<Vec<String>, String>;
+
+    /// Whether a point of `count` coordinates is a sum of the positions that each stands for alone.
+    fn is_sum_of(&self, count: usize) -> bool {
+        count > 1 && self.listed_as().is_some()
+    }
 
     /// The components at one point of a table, or `None` if that is no position.
     fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop>;

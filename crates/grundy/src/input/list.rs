@@ -114,12 +114,15 @@ fn refuse_group(
 }
 
 /// A number, which a spreadsheet may have put in quotes.
-fn quotable_natural(text: &mut Text) -> Result<BigUint, InputError> {
+pub(super) fn quotable<T>(
+    text: &mut Text,
+    read: fn(&mut Text) -> Result<T, InputError>,
+) -> Result<T, InputError> {
     let quote = ["\"", "'"].into_iter().find(|quote| text.eat(quote));
     if quote.is_some() {
         refuse_thousands(*text)?;
     }
-    let number = natural(text)?;
+    let number = read(text)?;
     match quote {
         Some(quote) if !text.eat(quote) => Err(text.expected("a closing quote")),
         _ => Ok(number),
@@ -128,7 +131,7 @@ fn quotable_natural(text: &mut Text) -> Result<BigUint, InputError> {
 
 /// Reads a list of numbers that are not negative.
 pub(crate) fn naturals(text: Text, commas: Commas) -> Result<Vec<(BigUint, Text)>, InputError> {
-    items(text, commas, quotable_natural)
+    items(text, commas, |text| quotable(text, natural))
 }
 
 /// Reads `low..high`, both ends included, or one number.

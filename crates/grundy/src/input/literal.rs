@@ -10,7 +10,15 @@ const DEEPEST_NESTING: usize = 64;
 
 /// Reads all of `text` as values. A list is a tuple, and a word that is no literal is a string,
 /// since the shell takes its quotes away.
-pub(crate) fn literals(mut text: Text) -> Result<Vec<Datum>, InputError> {
+pub(crate) fn literals(text: Text) -> Result<Vec<Datum>, InputError> {
+    literals_with_strings(text, &|_| false)
+}
+
+/// The same, but at the places that `is_string` picks, a word that starts like a number is a string.
+pub(crate) fn literals_with_strings(
+    mut text: Text,
+    is_string: &dyn Fn(usize) -> bool,
+) -> Result<Vec<Datum>, InputError> {
     let mut values = Vec::new();
     loop {
         let gap = text.eat_while(is_separator);
@@ -22,8 +30,16 @@ pub(crate) fn literals(mut text: Text) -> Result<Vec<Datum>, InputError> {
         {
             return Err(gap.error("a value is missing at this separator"));
         }
-        refuse_thousands(text)?;
         let start = text;
+        if is_string(values.len()) {
+            let word = text.eat_while(|character| !is_separator(character));
+            if starts_like_a_number(word) && !has_marks(word) {
+                values.push(Datum::Text(word.folded()));
+                continue;
+            }
+            text = start;
+        }
+        refuse_thousands(text)?;
         let value = literal(&mut text, 0).and_then(|value| {
             if text.peek().is_none_or(is_separator) {
                 Ok(value)
@@ -34,11 +50,8 @@ pub(crate) fn literals(mut text: Text) -> Result<Vec<Datum>, InputError> {
         values.push(value.or_else(|error| {
             text = start;
             let word = text.eat_while(|character| !is_separator(character));
-            let is_mistyped = word.chars().any(|character| "()[]{}'\"".contains(character))
-                || word
-                    .folded()
-                    .trim_start_matches('-')
-                    .starts_with(|first: char| first.is_ascii_digit())
+            let is_mistyped = has_marks(word)
+                || starts_like_a_number(word)
                 || (word.raw().contains('.') && word.folded().parse::<f64>().is_ok());
             if is_mistyped || word.raw() == "+" {
                 Err(error)
@@ -47,6 +60,14 @@ pub(crate) fn literals(mut text: Text) -> Result<Vec<Datum>, InputError> {
             }
         })?);
     }
+}
+
+fn has_marks(word: Text) -> bool {
+    word.chars().any(|character| "()[]{}'\"".contains(character))
+}
+
+fn starts_like_a_number(word: Text) -> bool {
+    word.chars().find(|&character| character != '-').is_some_and(|first| first.is_ascii_digit())
 }
 
 fn literal(text: &mut Text, depth: usize) -> Result<Datum, InputError> {

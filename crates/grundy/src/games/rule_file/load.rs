@@ -9,17 +9,18 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use grundy_core::heap::HeapRule;
 use grundy_core::{Budget, Stop};
 use grundy_rules::integer::HeapGame;
-use grundy_rules::{CompiledRules, RuleFile};
+use grundy_rules::{CompiledRules, RuleFile, with_lists};
 use num_bigint::BigInt;
 
 use super::UsersRules;
+use super::parameters::Parameters;
 use super::placement::Readings;
 use super::source::Source;
 use crate::callbacks::{Callbacks, RuleText};
 use crate::error::{Error, InputError};
 use crate::game::Game;
 use crate::games::{heap_rules, nim, subtract, sums};
-use crate::input::{Commas, Text, integer, items, quoted};
+use crate::input::Text;
 use crate::settings::{Engine, Settings};
 
 /// More than the parser takes, so that it is the one to state the limit.
@@ -32,30 +33,32 @@ pub(in crate::games) fn read(
     settings: &Settings,
     known: impl Fn(&str) -> Option<Game>,
 ) -> Result<Game, Error> {
-    let mut parameters: Vec<(String, BigInt)> = Vec::new();
-    if text.eat(":") {
-        for ((name, value), place) in
-            items(sums::parameters(text), Commas::AlwaysSeparate, parameter)?
-        {
-            if parameters.iter().any(|(earlier, _)| *earlier == name) {
-                return Err(place.error(format!("{name} is given twice")).into());
-            }
-            parameters.push((name, value));
-        }
-    }
-    if let Some(game) = known(&name(path, &parameters)) {
+    let given = if text.eat(":") {
+        Parameters::read(sums::parameters(text))?
+    } else {
+        Parameters::default()
+    };
+    if let Some(game) = known(&given.name(path)) {
         return Ok(game);
     }
-    let source = python_source(path, settings)?;
-    Ok(load(&RuleText { path, source: &source, parameters: &parameters }, settings)?)
+    let original = python_source(path, settings)?;
+    let source = match given.lists[..] {
+        [] => original.clone(),
+        _ => with_lists(path, &original, &given.items(settings)?)?,
+    };
+    Ok(load(&Arc::new(Texts { path: path.to_owned(), original, source }), given, settings)?)
 }
 
-fn name(path: &str, parameters: &[(String, BigInt)]) -> String {
-    let given: Vec<_> = parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    format!("{}{}{}", quoted(path), if given.is_empty() { "" } else { ":" }, given.join(","))
+/// A file as it was read, and with its list parameters written in.
+struct Texts {
+    path: String,
+    original: String,
+    source: String,
 }
 
-fn load(text: &RuleText, settings: &Settings) -> Result<Game, Stop> {
+fn load(texts: &Arc<Texts>, given: Parameters, settings: &Settings) -> Result<Game, Stop> {
+    let Texts { path, original, source } = &**texts;
+    let text = &RuleText { path, source, original, parameters: &given.numbers };
     let budget = &settings.budget;
     let hosted = settings.loader.as_ref().map(|loader| loader(text, budget)).transpose()?;
     let rules = if let Some(callbacks) = hosted.flatten() {
@@ -77,15 +80,13 @@ fn load(text: &RuleText, settings: &Settings) -> Result<Game, Stop> {
     };
     let small = |(name, value): &(String, BigInt)| Some((name.clone(), value.try_into().ok()?));
     let parameters: Vec<(_, i64)> = rules.source.parameters().iter().filter_map(small).collect();
-    let description = rules.describe(name(text.path, text.parameters), budget);
-    let (path, source) = (text.path.to_owned(), text.source.to_owned());
-    let (varied, given, settings) =
-        (parameters.clone(), text.parameters.to_vec(), settings.clone());
+    let description = rules.describe(given.name(path), budget);
+    let (texts, varied, settings) = (texts.clone(), parameters.clone(), settings.clone());
     let variant = move |values: &[i64]| {
         let new = varied.iter().zip(values).map(|((name, _), &value)| (name.clone(), value.into()));
-        let kept = given.iter().filter(|(name, _)| varied.iter().all(|(other, _)| other != name));
-        let parameters: Vec<_> = new.chain(kept.cloned()).collect();
-        load(&RuleText { path: &path, source: &source, parameters: &parameters }, &settings).ok()
+        let is_kept = |(name, _): &&(String, _)| varied.iter().all(|(other, _)| other != name);
+        let numbers = new.chain(given.numbers.iter().filter(is_kept).cloned()).collect();
+        load(&texts, Parameters { numbers, lists: given.lists.clone() }, &settings).ok()
     };
     Ok(description.with_parameters(parameters, variant).game())
 }
@@ -120,15 +121,6 @@ fn hosted_rules(callbacks: Box<dyn Callbacks>) -> Result<UsersRules, InputError>
     }
     let source = Source::Host(callbacks, outline).into();
     Ok(UsersRules { source, fingerprint: unique_fingerprint(), heap_game: None, readings: None })
-}
-
-fn parameter(text: &mut Text) -> Result<(String, BigInt), InputError> {
-    let start = *text;
-    let name = text.eat_while(|character| character.is_alphanumeric() || character == '_');
-    if name.is_empty() || !text.eat("=") {
-        return Err(start.expected("a parameter with its value, such as M=5"));
-    }
-    Ok((name.folded(), integer(text)?))
 }
 
 pub(crate) fn python_source(path: &str, settings: &Settings) -> Result<String, InputError> {

@@ -1,8 +1,10 @@
 //! `rules.py[:M=5]`: a game that the user wrote.
 
+mod bare;
 mod canonical;
 mod load;
 mod notation;
+mod parameters;
 mod placement;
 mod reduced;
 mod source;
@@ -50,7 +52,11 @@ impl UsersRules {
             needs_one_thread: source.readable().is_none(),
             ..Facts::default()
         };
-        let notation = || Literals { file: source.clone(), budget: budget.clone() };
+        let notation = || Literals {
+            file: source.clone(),
+            findings: known.is_none().then(Default::default),
+            budget: budget.clone(),
+        };
         let reduction = source.has_canonical().then(|| {
             let reduced = Reduced::new(self.clone());
             let game = Description::new(&name, reduced.clone(), notation(), basic_facts()).game();

@@ -6,6 +6,7 @@ use grundy_core::{Budget, Flow, Stop};
 use grundy_rules::{Datum, Position};
 use num_bigint::BigInt;
 
+use super::bare::{Findings, Reader};
 use super::source::Source;
 use crate::error::{Error, InputError};
 use crate::game::{Notation, State, Visit};
@@ -13,6 +14,8 @@ use crate::input::{Text, literals};
 
 pub(super) struct Literals {
     pub file: Arc<Source>,
+    /// Absent for a known heap game, whose numbers are numbers.
+    pub findings: Option<Findings>,
     pub budget: Budget,
 }
 
@@ -60,21 +63,19 @@ impl Literals {
 
     /// The position for typed values, and whether it is legal.
     fn started(&self, values: &[Datum]) -> Result<(Position, bool), Stop> {
-        let is_whole = values.len() == self.file.arguments().len();
-        let position = if is_whole {
-            self.file.typed(values, &self.budget)?
-        } else {
-            self.file.start(values, &self.budget)?
-        };
+        let position = self.file.started(values, &self.budget)?;
         let is_legal = self.file.is_legal(&position, &self.budget)?;
         Ok((position, is_legal))
     }
-}
 
-impl Notation for Literals {
-    fn read(&self, text: Text) -> Result<Vec<State>, Error> {
+    fn components(&self, text: Text, is_row: bool) -> Result<Vec<State>, Error> {
+        let Self { file, findings, budget } = self;
+        let values = match findings {
+            Some(findings) => Reader { file, findings, budget }.values(text, is_row)?,
+            None => literals(text)?,
+        };
         let groups = self
-            .grouped(literals(text)?)
+            .grouped(values)
             .ok_or_else(|| text.error(format!("expected {}", self.expected("a value each"))))?;
         let state = |values: Vec<Datum>| match self.started(&values)? {
             (position, true) => Ok(State::new(position)),
@@ -83,6 +84,16 @@ impl Notation for Literals {
             )),
         };
         groups.into_iter().map(state).collect()
+    }
+}
+
+impl Notation for Literals {
+    fn read(&self, text: Text) -> Result<Vec<State>, Error> {
+        self.components(text, false)
+    }
+
+    fn read_row(&self, text: Text) -> Result<Vec<State>, Error> {
+        self.components(text, true)
     }
 
     fn write(&self, state: &State) -> String {
@@ -108,6 +119,10 @@ impl Notation for Literals {
             }
             _ => Err(format!("{}, or a `positions` function", self.expected("a range each"))),
         }
+    }
+
+    fn is_sum_of(&self, count: usize) -> bool {
+        count > 1 && self.names(count).is_none() && self.listed_as().is_some()
     }
 
     fn at(&self, point: &[BigInt]) -> Result<Option<Vec<State>>, Stop> {

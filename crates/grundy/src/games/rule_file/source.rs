@@ -112,15 +112,33 @@ impl Source {
         }
     }
 
+    /// Does `work` without what a rule file would print.
+    pub fn quietly<T>(
+        &self,
+        budget: &Budget,
+        work: impl FnOnce() -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        match self {
+            Self::File(rules) => rules.file().module().quietly(budget, work),
+            Self::Host(..) => work(),
+        }
+    }
+
+    /// The position for typed values, which are the arguments of `moves` or else of `start`.
+    pub fn started(&self, values: &[Datum], budget: &Budget) -> Result<Position, Stop> {
+        let is_whole = values.len() == self.arguments().len();
+        if is_whole { self.typed(values, budget) } else { self.start(values, budget) }
+    }
+
     /// The position whose arguments were all typed.
-    pub fn typed(&self, arguments: &[Datum], budget: &Budget) -> Result<Position, Stop> {
+    fn typed(&self, arguments: &[Datum], budget: &Budget) -> Result<Position, Stop> {
         match self {
             Self::File(rules) => rules.file().typed(arguments, budget),
             Self::Host(..) => Ok(Position::from_arguments(arguments)),
         }
     }
 
-    pub fn start(&self, typed: &[Datum], budget: &Budget) -> Result<Position, Stop> {
+    fn start(&self, typed: &[Datum], budget: &Budget) -> Result<Position, Stop> {
         match self {
             Self::File(rules) => rules.file().start(typed, budget),
             Self::Host(host, _) => Ok(Position::from_arguments(&host.start(typed)?)),
