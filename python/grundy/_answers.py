@@ -281,7 +281,10 @@ class Guess(_Provable):
         if not self.found:
             raise InputError("no formula was found")
         if (code := self._code[language][bool(main)]) is None:
-            raise InputError("a formula on nested tuples has a form only in Python, with no `main`")
+            raise InputError(
+                "a formula on nested tuples has a form only in Python, with no `main`; nor is there "
+                "a `main` if an argument never changed in the part of `positions` that was solved"
+            )
         return code
 
     @cached_property

@@ -8,6 +8,9 @@ const PILES: &str =
 const ONES: &str = "def moves(s): return [s[:i] + s[i + 1:] for i in range(len(s)) if s[i] != '0']";
 const PAIRS: &str =
     "def moves(s): return [s[:i] + s[i + 2:] for i in range(len(s) - 1) if s[i] != s[i + 1]]";
+const SIDES: &str =
+    "def moves(row): return [row[1:] if side == 'L' else row[:-1] for side in 'LR' if row]";
+const FRONT: &str = "def moves(s, k): return [(s[1:], k)] if s and s[0] == '0' else []";
 const MIXED: &str = "
 def moves(p): return range(p) if isinstance(p, int) else [p[1:]] * (len(p) > 0)
 def positions(): return [(1, 2)]
@@ -46,6 +49,8 @@ fn bare_numbers_are_what_the_rules_take() {
         (PAIRS, "10 11", "(10, 11)"),
         (&listed("['', '01']"), "1111", "'1111'"),
         (&listed("[(), (0, 1)]"), "1111", "(1111,)"),
+        (SIDES, "4 5", "(4, 5)"),
+        (FRONT, "0 2", "'0' 2"),
         (TURNS, "1001", "'1001' 0"),
         (TURNS, "1001 1", "'1001' 1"),
         (TURNS, "0011 1", "'0011' 1"),

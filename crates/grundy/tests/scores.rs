@@ -180,8 +180,8 @@ proptest! {
         };
         let rules = format!("from grundy import Score\ndef moves(n): return {rules}");
         let (mut solver, expected) = (solver_for(&rules, Engine::Auto, 12), Moves(moves).leads());
+        prop_assert_eq!(&leads(&mut solver, "r.py 0..511"), &expected);
         prop_assert_eq!(solve_with(&mut solver, "r.py 511").lead, expected.last().cloned());
-        prop_assert_eq!(leads(&mut solver, "r.py 0..511"), expected);
         prop_assert!(solver.report().iter().all(|line| !line.contains("interpreted")));
     }
 }

@@ -70,6 +70,9 @@ pub fn run(
         None if guess.found && language.is_some() => {
             terminal.answer(&guess)?;
             return Err(Shortfall::NotFound(match arguments.main {
+                true if guess.code(Language::Cpp).is_some() => {
+                    "an argument was the same in all the positions that were solved, but `positions` lists more; make it shorter"
+                }
                 true => "no `main` can read nested tuples; --emit python alone gives the formula",
                 false => {
                     "a formula on nested tuples has no form in this language; --emit python gives it"

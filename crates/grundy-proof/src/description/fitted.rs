@@ -85,16 +85,16 @@ impl Conversion<'_> {
     }
 
     fn fold(&mut self, formula: &Expr) -> Result<Expr> {
-        let (Expr::Fold(fold, List { argument: 0, steps }, body), Some(list)) =
+        let (Expr::Fold(fold, List { argument: 0, steps }, term), Some(list)) =
             (formula, self.layout.list)
         else {
             return inexact(NO_SUMMARY);
         };
         // The number after the item is its place, of which a summary knows only the parity.
-        if body.uses(self.numbers.len()) {
+        if term.uses(self.numbers.len()) {
             return inexact("a term that reads an item's place");
         }
-        let body = terms::substituted(body, &|index| self.numbers.get(index).cloned());
+        let body = terms::substituted(term, &|index| self.numbers.get(index).cloned());
         let (item, odd) = (Expr::Number(ITEM), Expr::Number(PARITY));
         let raised = plus(&body, 1);
         // The proof checks that no term is negative, and this keeps it from being 0.
@@ -131,6 +131,19 @@ impl Conversion<'_> {
                     (_, false) => FoldKind::Last,
                 };
                 self.lowered(kind, raised)
+            }
+            ([rest @ (Step::AllButFirst | Step::AllButLast)], Fitted::Sum | Fitted::Xor)
+                if body == item =>
+            {
+                let whole = keeping(&1.into())?;
+                let end = if *rest == Step::AllButFirst { Step::First } else { Step::Last };
+                let end =
+                    self.fold(&Expr::Fold(Fitted::Sum, List::new(0, &[end]), term.clone()))?;
+                binary(
+                    if *fold == Fitted::Sum { Binary::Subtract } else { Binary::Xor },
+                    &whole,
+                    &end,
+                )
             }
             ([step @ (Step::EvenFromEnd | Step::OddFromEnd)], _) if *fold != Fitted::Leading => {
                 let (even, odd) = (keeping(&not(&odd))?, keeping(&odd)?);

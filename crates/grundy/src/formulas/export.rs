@@ -1,5 +1,6 @@
 //! A theorem, kept so that it can be written as a Lean proof.
 
+use std::fmt;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Convention, Stop};
@@ -26,14 +27,14 @@ pub enum NoLeanForm {
     Stopped(Stop),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) enum Proved {
     Fitted(Expr),
     Python(Module),
 }
 
 /// A theorem with all that it is about.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Export {
     pub title: String,
     /// A game that was proved by its period may have none.
@@ -45,6 +46,13 @@ pub(super) struct Export {
     pub signature: Signature,
     pub shape: Shape,
     pub periodic: Option<Arc<Periodic>>,
+}
+
+/// The theorem's automata are large, and name their variables anew in each run.
+impl fmt::Debug for Export {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Export").field("title", &self.title).finish_non_exhaustive()
+    }
 }
 
 impl Export {

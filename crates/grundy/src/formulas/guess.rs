@@ -88,7 +88,7 @@ pub struct Guess {
     #[serde(skip)]
     source: Option<(Expr, Signature)>,
     #[serde(skip)]
-    inputs: Vec<Input>,
+    inputs: Option<Vec<Input>>,
     #[serde(skip)]
     export: Option<Export>,
 }
@@ -217,9 +217,10 @@ impl Guess {
 
     /// The same with a `main`, which reads the number of cases and then each case, and prints each
     /// answer on a line. A comment on it says what a case holds. Nested tuples have no such form.
+    /// Nor has a file whose `positions` were solved only so far that an argument never changed.
     pub fn program(&self, language: Language) -> Option<String> {
         let (formula, signature) = self.source.as_ref()?;
-        program(formula, signature, &self.inputs, language)
+        program(formula, signature, self.inputs.as_ref()?, language)
     }
 
     /// The states and transitions, if the formula is an automaton.

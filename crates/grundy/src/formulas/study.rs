@@ -100,13 +100,14 @@ impl Study {
     }
 
     /// Where a program should get each argument, for its cases to be like the domain's positions.
-    pub fn inputs(&self) -> Vec<Input> {
+    /// `None` if one was the same in all the samples, and may change later in the file's list.
+    pub fn inputs(&self) -> Option<Vec<Input>> {
         if !self.domain.ranges.is_empty() {
             let input = |(low, high)| match high == Some(low) {
                 true => Input::Fixed(Datum::Int(i64::into(low))),
                 false => Input::Read,
             };
-            return self.domain.outer_ranges().into_iter().map(input).collect();
+            return Some(self.domain.outer_ranges().into_iter().map(input).collect());
         }
         let listed: Vec<_> = self.rows.iter().map(|row| self.arguments(&row.point)).collect();
         let input = |index: usize| {
@@ -121,7 +122,10 @@ impl Study {
                 _ => Input::Read,
             }
         };
-        (0..self.signature.arguments.len()).map(input).collect()
+        let is_sure = |it: &Input| self.explorer.is_exhausted || !matches!(it, Input::Fixed(_));
+        (0..self.signature.arguments.len())
+            .map(|index| Some(input(index)).filter(is_sure))
+            .collect()
     }
 
     /// Gathers until there are `wanted` samples. False if `steps` were too few.

@@ -57,6 +57,10 @@ fn is_number(value: &Datum) -> bool {
     matches!(value, Datum::Int(_))
 }
 
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 fn form_of(value: &Datum) -> Form {
     match value {
         Datum::Text(_) => Form::String,
@@ -129,8 +133,10 @@ impl Reader<'_> {
         if let Some(known) = self.findings.form.get() {
             return Ok(*known);
         }
-        // Rules on sequences often take 0 for an empty one.
-        let number = typed.iter().find(|it| is_number(it) && **it != Datum::Int(0.into()));
+        // Rules on sequences often take 0 for an empty one. But a host's functions may panic, so
+        // they get other numbers only if they fail on a typed one.
+        let is_telling = |it: &Datum| *it != Datum::Int(0.into()) || self.file.readable().is_none();
+        let number = typed.iter().find(|it| is_number(it) && is_telling(it));
         for number in number.cloned().into_iter().chain([1, 6].map(|it| Datum::Int(it.into()))) {
             if self.trial(&[number])? != Trial::Fails {
                 return Ok(*self.findings.form.get_or_init(|| Form::Other));
@@ -166,7 +172,7 @@ impl Reader<'_> {
             (Trial::Fails, Trial::Fails) => Form::Other,
             (_, Trial::Fails) => Form::Tuple,
             (Trial::Fails, _) => Form::String,
-            _ if self.mentions_characters() => Form::String,
+            _ if self.mentions_text(is_digits) => Form::String,
             (Trial::Moves, Trial::Passes) => Form::Tuple,
             (Trial::Passes, Trial::Moves) => Form::String,
             // A host's rules cannot be read for characters, to which no number would be equal.
@@ -175,11 +181,11 @@ impl Reader<'_> {
         })
     }
 
-    /// Whether the rules hold a string that could be a piece of a position.
-    fn mentions_characters(&self) -> bool {
+    /// Whether the rules hold a string that could be a piece of a position, and passes `test`.
+    fn mentions_text(&self, test: fn(&str) -> bool) -> bool {
         let is_piece = |node| {
             matches!(node, Node::Expression(it) if matches!(&*it.kind, Kind::Text(text)
-                if text.len() <= 4 && !["win", "loss", "draw", " "].contains(&text.as_str())))
+                if test(text) && text.len() <= 4 && !["win", "loss", "draw", " "].contains(&text.as_str())))
         };
         let functions = self.file.readable().map_or(&[][..], |file| &file.program().functions);
         Node::all_in(functions.iter().flat_map(|function| &function.body)).any(is_piece)
@@ -196,24 +202,15 @@ impl Reader<'_> {
         if let Some(known) = self.findings.string_place.get().filter(|_| is_whole) {
             return Ok(*known);
         }
-        let is_as_typed = match typed {
-            // Rules on strings often take 0 for an empty one.
-            Ok(values)
-                if values[0] == Datum::Int(0.into()) && self.trial(values)? != Trial::Fails =>
-            {
-                return Ok(None);
-            }
-            Ok(values) => self.trial(values)? != Trial::Fails,
-            Err(_) => false,
-        };
+        let is_as_typed = typed.as_ref().map_or(Ok(false), |values| self.suit(values))?;
         let mut places = Vec::new();
         for place in (0..count).filter(|_| !is_as_typed) {
             let Ok(values) = literals_with_strings(text, &|at| at == place) else { continue };
             let is_likely = match is_whole && self.file.has_positions() {
                 true => self.listed_form(place)? == Form::String,
-                false => self.mentions_characters() || typed.is_err(),
+                false => self.mentions_text(|_| true) || typed.is_err(),
             };
-            if is_likely && self.trial(&values)? != Trial::Fails {
+            if is_likely && self.suit(&values)? {
                 places.push(place);
             }
         }
@@ -222,6 +219,20 @@ impl Reader<'_> {
             self.findings.string_place.get_or_init(|| place);
         }
         Ok(place)
+    }
+
+    /// Whether the rules take values of these kinds. Those on strings often take 0 for an empty
+    /// one, so a file's must also work with 1 in its place.
+    fn suit(&self, values: &[Datum]) -> Result<bool, Stop> {
+        let raised = |value: &Datum| match value {
+            Datum::Int(number) if number.bits() == 0 && self.file.readable().is_some() => {
+                Datum::Int(1.into())
+            }
+            other => other.clone(),
+        };
+        let raised: Vec<_> = values.iter().map(raised).collect();
+        Ok(self.trial(values)? != Trial::Fails
+            && (raised == values || self.trial(&raised)? != Trial::Fails))
     }
 
     /// Asks for the first move. Rules that make a tuple of a string, or the reverse, fail too.
