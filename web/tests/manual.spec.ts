@@ -32,6 +32,8 @@ function examples(command: string): Example[] {
       words: unquoted(words),
       flags: [...(rest.match(/--[\w-]+/g) ?? [])],
     }))
+    // The page has only the examples at the top of their folder.
+    .filter(({ words }) => !words.startsWith("examples/contest/"))
     .filter(({ flags }) => flags.every((flag) => FLAGS.includes(flag)))
     .map(({ words, flags }) => ({ words, flags: flags.filter((flag) => FLAGS.indexOf(flag) < 2) }));
   expect(found.length).toBeGreaterThan(1);

@@ -146,8 +146,8 @@ def _pickled(definition: Definition, own_modules: set[str]) -> tuple[bytes, byte
 def _read_files(definition: Definition) -> None:
     """Lets the native module find and read the rule file, and stops it before any of that runs."""
 
-    def keep(path: str, source: str, *_: object) -> None:
-        definition.files[path] = source
+    def keep(path: str, texts: tuple[str, str], *_: object) -> None:
+        definition.files[path] = texts[0]
         raise RuleError("only reading")
 
     try:

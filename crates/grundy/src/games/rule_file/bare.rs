@@ -78,9 +78,9 @@ impl Reader<'_> {
             [] => !is_row,
             _ => !values.iter().any(is_numeric),
         };
-        // A trial would decide which game a file with settings is.
+        // A trial would decide which game a file with settings is, and could not stop a host's rules.
         if typed.as_ref().is_ok_and(is_plain)
-            || self.file.readable().is_some_and(|it| it.has_settings())
+            || self.file.readable().is_none_or(|it| it.has_settings())
         {
             return Ok(typed?);
         }
@@ -133,10 +133,8 @@ impl Reader<'_> {
         if let Some(known) = self.findings.form.get() {
             return Ok(*known);
         }
-        // Rules on sequences often take 0 for an empty one. But a host's functions may panic, so
-        // they get other numbers only if they fail on a typed one.
-        let is_telling = |it: &Datum| *it != Datum::Int(0.into()) || self.file.readable().is_none();
-        let number = typed.iter().find(|it| is_number(it) && is_telling(it));
+        // Rules on sequences often take 0 for an empty one.
+        let number = typed.iter().find(|it| is_number(it) && **it != Datum::Int(0.into()));
         for number in number.cloned().into_iter().chain([1, 6].map(|it| Datum::Int(it.into()))) {
             if self.trial(&[number])? != Trial::Fails {
                 return Ok(*self.findings.form.get_or_init(|| Form::Other));
@@ -175,8 +173,6 @@ impl Reader<'_> {
             _ if self.mentions_text(is_digits) => Form::String,
             (Trial::Moves, Trial::Passes) => Form::Tuple,
             (Trial::Passes, Trial::Moves) => Form::String,
-            // A host's rules cannot be read for characters, to which no number would be equal.
-            _ if self.file.readable().is_none() => Form::Other,
             _ => Form::Either,
         })
     }
@@ -222,12 +218,10 @@ impl Reader<'_> {
     }
 
     /// Whether the rules take values of these kinds. Those on strings often take 0 for an empty
-    /// one, so a file's must also work with 1 in its place.
+    /// one, so they must also work with 1 in its place.
     fn suit(&self, values: &[Datum]) -> Result<bool, Stop> {
         let raised = |value: &Datum| match value {
-            Datum::Int(number) if number.bits() == 0 && self.file.readable().is_some() => {
-                Datum::Int(1.into())
-            }
+            Datum::Int(number) if number.bits() == 0 => Datum::Int(1.into()),
             other => other.clone(),
         };
         let raised: Vec<_> = values.iter().map(raised).collect();
