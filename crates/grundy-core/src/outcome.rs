@@ -19,6 +19,24 @@ impl Outcome {
         if wins { Self::Win } else { Self::Loss }
     }
 
+    /// The outcome as the sign of a lead: 1, 0 or -1.
+    pub fn margin(self) -> i64 {
+        match self {
+            Self::Win => 1,
+            Self::Draw => 0,
+            Self::Loss => -1,
+        }
+    }
+
+    /// How the game ends for a player who is this far ahead.
+    pub fn by_margin(margin: i64) -> Self {
+        match margin {
+            1.. => Self::Win,
+            0 => Self::Draw,
+            _ => Self::Loss,
+        }
+    }
+
     /// `win`, `loss` or `draw`.
     pub fn as_str(self) -> &'static str {
         match self {

@@ -33,11 +33,7 @@ impl Points {
 
     /// How the game ends for a player who has this lead.
     pub fn outcome(&self) -> Outcome {
-        match self.cmp(&Self::ZERO) {
-            Ordering::Greater => Outcome::Win,
-            Ordering::Equal => Outcome::Draw,
-            Ordering::Less => Outcome::Loss,
-        }
+        Outcome::by_margin(self.cmp(&Self::ZERO) as i64)
     }
 
     /// The bytes that it holds outside itself.

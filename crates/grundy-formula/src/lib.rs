@@ -27,7 +27,7 @@ mod synthesis;
 mod ties;
 
 pub use emit::{Input, Language, emit, expression_helpers, program, python_expression};
-pub use fit::{fit, fit_on_items};
+pub use fit::fit;
 pub use language::{
     Argument, Binary, Connective, Expr, Fold, Function, List, Point, Sample, Samples, Signature,
     Step,

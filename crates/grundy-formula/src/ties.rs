@@ -1,18 +1,9 @@
 //! Formulas for an outcome that may be a draw: two conditions, each of which picks out one outcome.
 
-use grundy_core::{Budget, Outcome, Stop};
+use grundy_core::{Budget, Stop};
 
 use crate::language::{Expr, Sample, Samples, Signature};
 use crate::shortlist::Depth;
-
-/// The outcome that such a formula means by a number.
-pub(crate) fn outcome(value: i64) -> Outcome {
-    match value {
-        1.. => Outcome::Win,
-        0 => Outcome::Draw,
-        _ => Outcome::Loss,
-    }
-}
 
 pub(crate) fn fit(samples: Samples, depth: Depth, budget: &Budget) -> Result<Option<Expr>, Stop> {
     let signature = &Signature { is_outcome: true, has_ties: false, ..samples.signature.clone() };

@@ -306,3 +306,29 @@ fn what_is_merely_not_translated_is_not_called_impossible() {
     assert!(reason.starts_with("line 1 of the rules has a product"), "{reason}");
     assert!(!reason.contains("no automaton"), "{reason}");
 }
+
+/// Each value of `k` has more positions than are solved in order.
+const LONG_LIST: &str = "from itertools import product
+def moves(s, k):
+    if s.startswith('1' * k): yield s[k:], k
+def positions():
+    for k in KS:
+        for n in range(1, 18):
+            for letters in product('01', repeat=n): yield ''.join(letters), k";
+
+#[test]
+fn a_formula_is_not_fitted_to_the_start_of_a_long_list_alone() {
+    let guess = with_rules(&format!("KS = 1, 2\n{LONG_LIST}"), |file| guess(file, Target::Outcome));
+    let formula = guess.formula.expect("the first run of ones decides");
+    let verdict = with_rules(&format!("KS = 2,\n{}", LONG_LIST.replace("18", "9")), |file| {
+        check(file, &formula, Target::Outcome).unwrap().verdict
+    });
+    assert_eq!(verdict, Some(Verdict::Holds), "{formula}");
+}
+
+#[test]
+fn a_program_does_not_assume_that_the_rest_of_a_list_is_like_its_start() {
+    let guess = with_rules(&format!("KS = 1,\n{LONG_LIST}"), |file| guess(file, Target::Outcome));
+    assert!(guess.code(grundy::Language::Python).is_some());
+    assert_eq!(guess.program(grundy::Language::Python), None);
+}

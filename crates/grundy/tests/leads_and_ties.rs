@@ -138,3 +138,17 @@ def moves(n):
 def moves(n): return [n - 1]";
     assert_eq!(answer(spreading, "game.py 10^18").0, Outcome::Draw);
 }
+
+#[test]
+fn players_who_take_turns_at_the_longest_runs_get_alternate_ones() {
+    let rules = "from itertools import product
+from grundy import Score
+def moves(s):
+    runs = s.split('.')
+    for i, run in enumerate(runs):
+        if run: yield Score(len(run), '.'.join(runs[:i] + runs[i + 1:]))
+def positions():
+    return [''.join(s) for n in range(1, 12) for s in product('.x', repeat=n)]";
+    let formula = guess(rules, Target::Grundy).formula.unwrap();
+    assert!(formula.contains("sorted"), "{formula}");
+}

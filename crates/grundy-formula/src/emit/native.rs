@@ -1,5 +1,6 @@
 //! C++ and Rust. Every value has one type, wide enough for all, and helpers give division Python's meaning.
 
+use grundy_core::Outcome;
 use grundy_logic::Numeration;
 
 use super::library::{Names, helpers_for};
@@ -7,7 +8,6 @@ use super::width::Width;
 use super::{Language, listed, tables};
 use crate::language::Binary::{self, *};
 use crate::language::{Argument, Connective, Expr, Fold, Function, List, Signature, Step};
-use crate::ties;
 
 /// Source text, and whether it needs brackets as an operand.
 type Text = (String, bool);
@@ -99,7 +99,7 @@ impl Writer {
     /// The name of the outcome that a formula with ties gives.
     fn outcome(&self, formula: &Expr) -> Text {
         match formula {
-            Expr::Constant(margin) => (format!("\"{}\"", ties::outcome(*margin)), false),
+            Expr::Constant(margin) => (format!("\"{}\"", Outcome::by_margin(*margin)), false),
             Expr::If(parts) => {
                 let condition = (self.condition(&parts[0]), true);
                 self.choice(condition, self.outcome(&parts[1]), self.outcome(&parts[2]))

@@ -15,16 +15,7 @@ use crate::language::{Expr, Fold, List, Sample, Samples, Step};
 /// How many of the plainest measures are joined in pairs, to make columns of their own.
 const MOST_MEASURES: usize = 8;
 
-/// Which folds are tried.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scope {
-    Everything,
-    /// Those that see each item alone, and of its place only the parity.
-    Items,
-}
-
 pub(super) struct Vocabulary {
-    scope: Scope,
     pub lists: Vec<(List, Detail)>,
     pub moduli: Vec<Expr>,
     numbers: Vec<Expr>,
@@ -33,22 +24,12 @@ pub(super) struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub fn new(samples: Samples, number_count: usize, scope: Scope) -> Self {
+    pub fn new(samples: Samples, number_count: usize) -> Self {
         let numbers: Vec<_> = samples.varying().into_iter().map(Expr::Number).collect();
         let named = numbers.iter().flat_map(|number| [number.clone(), number.clone().with(Add, 1)]);
         let moduli = (2..=6).map(Expr::from).chain(named).collect();
         let [item, place] = [number_count, number_count + 1].map(Expr::Number);
-        let mut lists = views::of(samples);
-        if scope == Scope::Items {
-            use Step::{Even, EvenFromEnd, First, Last, Odd, OddFromEnd};
-            lists.retain(|(list, _)| {
-                matches!(
-                    list.steps[..],
-                    [] | [Even | Odd | EvenFromEnd | OddFromEnd | First | Last]
-                )
-            });
-        }
-        Self { scope, lists, moduli, numbers, item, place }
+        Self { lists: views::of(samples), moduli, numbers, item, place }
     }
 
     /// Functions of one item, each with the folds that suit it.
@@ -83,9 +64,7 @@ impl Vocabulary {
             [x().with(Equal, 0), x().with(NotEqual, 0), x().with(Equal, 1), x().with(Equal, 2)];
         let more = [Expr::from(1).with(Less, x()), odd()];
         terms.extend(tests.into_iter().chain(more).map(|test| (test, counted)));
-        if self.scope == Scope::Items {
-            return terms;
-        } else if is_argument {
+        if is_argument {
             terms.push((x(), &[Fold::PlaceOfMax, Fold::PlaceOfMin]));
         }
         if is_argument || matches!(list.steps[..], [Step::Places(_)]) {

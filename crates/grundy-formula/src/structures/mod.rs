@@ -15,19 +15,17 @@ mod views;
 
 use grundy_core::{Budget, Stop};
 
-pub(crate) use self::features::Scope;
 use crate::language::Samples;
 use crate::shortlist::{Depth, Shortlist};
 
 pub(crate) fn search(
     samples: Samples,
-    scope: Scope,
     depth: Depth,
     budget: &Budget,
     shortlist: &mut Shortlist,
 ) -> Result<(), Stop> {
     let Some(first) = samples.rows.first() else { return Ok(()) };
-    let vocabulary = features::Vocabulary::new(samples, first.point.numbers.len(), scope);
+    let vocabulary = features::Vocabulary::new(samples, first.point.numbers.len());
     // The children's values come from the formula itself, so these cannot be columns.
     for formula in vocabulary.recursions(samples) {
         shortlist.propose(formula)?;

@@ -117,6 +117,7 @@ impl Survey {
             views.add_with_parts(&[Places(mark)]);
             views.add_with_parts(&[Pieces(mark)]);
             if marks.len() <= 2 {
+                views.add_alternate(&[Pieces(mark), Sorted]);
                 views.add_with_parts(&[Places(mark), Gaps]);
             }
         }
@@ -147,7 +148,14 @@ impl Views {
 
     fn add_with_parts(&mut self, start: &[Step]) {
         self.add(start, &[], Detail::Full);
-        for part in ALTERNATE.into_iter().chain([First, Last]) {
+        self.add_alternate(start);
+        for part in [First, Last] {
+            self.add(start, &[part], Detail::Plain);
+        }
+    }
+
+    fn add_alternate(&mut self, start: &[Step]) {
+        for part in ALTERNATE {
             self.add(start, &[part], Detail::Plain);
         }
     }

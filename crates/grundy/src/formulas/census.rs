@@ -95,8 +95,7 @@ impl Solver {
         if !proofs.are_possible(false, self.budget()) {
             return self.budget().check();
         }
-        // Who wins on points follows from the lead.
-        let target = if domain.game.is_scored() { Target::Grundy } else { target };
+        let target = domain.provable_target(target);
         let (study, found) = (&mut Study::new(domain, target), &mut Found::default());
         match self.search_for_formula(study, proofs, Depth::Quick, found) {
             Err(stop @ (Stop::Time | Stop::Interrupted)) => Err(stop),

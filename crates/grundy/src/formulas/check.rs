@@ -151,8 +151,7 @@ impl Trial<'_> {
         if self.tied_domain().is_some() {
             return Ok(());
         }
-        // Who wins on points follows from the lead.
-        let fuller = if self.domain.game.is_scored() { Target::Grundy } else { self.target };
+        let fuller = self.domain.provable_target(self.target);
         let (mut round, mut lemma) = (Round::default(), Lemma::new(self.domain, fuller));
         while self.miss.is_none() {
             // A formula with far exceptions makes large automata by induction, and small ones when

@@ -8,14 +8,14 @@ use grundy_rules::integer::{Payoff, Shape, Symmetry, specialise};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::games;
-use super::guessed_values::fixed_arguments;
+use super::games::{self, fixed_arguments, integers};
 use crate::error::Error;
 use crate::game::{Game, Position};
 use crate::input::{Text, open_ranges};
 use crate::settings::Engine;
 use crate::solver::Solver;
 use crate::table::{Row, Table};
+use crate::target::Target;
 
 /// No range may start further out.
 const FURTHEST_START: i64 = 1 << 60;
@@ -84,8 +84,7 @@ impl Domain {
             .then(|| Self { payoff: Payoff::Ties, ..self.clone() })
     }
 
-    /// If no ranges were given: those in which each argument that play never changes starts from 1.
-    /// It may be an amount, and to take 0 stones is to pass.
+    /// If no ranges were given: the domain of [`amounts_from_1`], if that is narrower.
     pub(super) fn with_amounts_from_1(&self, budget: &Budget) -> Result<Option<Self>, Stop> {
         let count = if self.is_default { self.ranges.len() } else { 0 };
         // Each way round, so that there is a move whichever argument is the heap.
@@ -99,9 +98,14 @@ impl Domain {
                 is_fixed.iter_mut().zip(found).for_each(|(is_fixed, found)| *is_fixed &= found);
             }
         }
-        let ranges = is_fixed.iter().map(|&is_fixed| (is_fixed.into(), None)).collect();
+        let ranges = amounts_from_1(&is_fixed);
         let is_narrower = is_fixed.contains(&true) && is_fixed.contains(&false);
         Ok(is_narrower.then(|| Self { ranges, is_default: false, ..self.clone() }))
+    }
+
+    /// What to prove, for the sake of `target`. Who wins on points follows from the lead.
+    pub(super) fn provable_target(&self, target: Target) -> Target {
+        if self.payoff == Payoff::Points { Target::Grundy } else { target }
     }
 
     /// The game.
@@ -210,10 +214,10 @@ fn weight(datum: &Datum) -> u64 {
     }
 }
 
-/// The arguments, if they are all integers.
-pub(super) fn integers(arguments: &[Datum]) -> Option<Vec<BigInt>> {
-    let number = |datum: &Datum| if let Datum::Int(n) = datum { Some(n.clone()) } else { None };
-    arguments.iter().map(number).collect()
+/// Open ranges that start from 1 for each argument that play never changes, and from 0 for the rest.
+/// Such an argument may be an amount, and to take 0 stones is to pass.
+pub(super) fn amounts_from_1(is_fixed: &[bool]) -> Vec<Range> {
+    is_fixed.iter().map(|&is_fixed| (is_fixed.into(), None)).collect()
 }
 
 impl fmt::Display for Domain {

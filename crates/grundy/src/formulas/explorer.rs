@@ -1,9 +1,11 @@
 //! Visits a domain outwards from its smallest positions.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use grundy_core::Stop;
+use grundy_core::{Budget, Halt, Stop, finished};
+use grundy_rules::Position;
 use grundy_rules::integer::Symmetry;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -29,6 +31,9 @@ const LARGE_GROUP: u32 = 720;
 const VISITED_IN_FULL_WITH_LARGE_GROUP: usize = 2000;
 /// What it costs to ask for one position, where a table gives many at once.
 const STEPS_PER_QUESTION: u64 = 40;
+/// Of a list that is too long to solve: how far it is read, and how much of the rest is solved.
+const MOST_READ_AHEAD: usize = 1_000_000;
+const MOST_TAKEN_AHEAD: usize = 4000;
 
 /// Visits a domain in layers, each about as large as all before it.
 pub(super) struct Explorer {
@@ -139,6 +144,32 @@ impl Explorer {
         // The layer is done, so a ration that this uses up ends only the next.
         drop(budget.spend(STEPS_PER_ROW * seen as u64));
         Ok(())
+    }
+
+    /// The smallest positions that a file lists after those that are done, if they are below `limit`.
+    pub fn smallest_ahead(
+        &self,
+        domain: &Domain,
+        limit: (u64, u64),
+        budget: &Budget,
+    ) -> Result<Vec<Position>, Stop> {
+        let (mut smallest, mut seen) = (BTreeMap::new(), 0);
+        finished(domain.game.notation().listing(&mut |states| {
+            budget.check()?;
+            seen += 1;
+            if seen > self.count {
+                let whole: Position = states[0].get();
+                let size = domain.size(&whole.arguments());
+                if size < limit {
+                    smallest.insert((size, seen), whole);
+                }
+                if smallest.len() > MOST_TAKEN_AHEAD {
+                    smallest.pop_last();
+                }
+            }
+            if seen < MOST_READ_AHEAD { Ok(()) } else { Err(Halt::Enough) }
+        }))?;
+        Ok(smallest.into_values().collect())
     }
 
     /// Which one is visited is left to chance, so that a formula cannot rely on an order.

@@ -12,7 +12,6 @@ use num_bigint::BigInt;
 
 use super::games;
 use super::study::{Study, point};
-use super::truth::margin;
 use crate::game::Position;
 use crate::solver::Solver;
 use crate::target::Target;
@@ -213,7 +212,7 @@ impl Test<'_> {
             best = best.take().max(Some(BigInt::from(&step.points) - left));
             Ok(())
         }))?;
-        let ending = || Ok(margin(self.solver.final_outcome(position)?).into());
+        let ending = || Ok(self.solver.final_outcome(position)?.margin().into());
         match best {
             _ if !is_known => Ok(None),
             None if self.study.domain.payoff == Payoff::Points => Ok(Some(BigInt::ZERO)),

@@ -1,7 +1,7 @@
 //! Fit on the small positions, test on the rest, try for a proof, and learn from each miss.
 
 use grundy_core::{Budget, Stop};
-use grundy_formula::{Binary, Depth, Expr, Sample, Samples, fit, fit_on_items};
+use grundy_formula::{Binary, Depth, Expr, Sample, Samples, fit};
 use num_traits::ToPrimitive;
 
 use super::domain::MOST_TABULATED;
@@ -22,7 +22,6 @@ const STEPS_FOR_SAMPLES: u64 = 1_500_000;
 pub(super) const STEPS_FOR_A_PROOF: u64 = 3_000_000;
 /// A fit ends by itself, nearly always within this.
 const STEPS_FOR_A_FIT: u64 = 40_000_000;
-const STEPS_FOR_A_SECOND_FORMULA: u64 = 12_000_000;
 const MOST_EXCEPTIONS: usize = 3;
 /// A far exception makes larger automata.
 const STEPS_FOR_AN_EXCEPTION: u64 = 20_000_000;
@@ -121,7 +120,8 @@ pub(super) fn proved_at_once(
 pub(super) fn begin(study: &mut Study, solver: &mut Solver) -> Result<(), Stop> {
     study.gather(FIRST_SAMPLES, STEPS_FOR_SAMPLES, solver)?;
     let fewest = if study.domain.ranges.is_empty() { FIRST_SAMPLES } else { FEWEST_SAMPLES };
-    study.gather(fewest, STEPS_FOR_FEWEST_SAMPLES, solver).map(drop)
+    study.gather(fewest, STEPS_FOR_FEWEST_SAMPLES, solver)?;
+    study.look_ahead(solver)
 }
 
 /// Fits on ever more of the table, until a formula passes.
@@ -161,43 +161,11 @@ pub(super) fn conjecture(
             continue;
         };
         wanted = match tested(formula, size, study, proofs, solver)? {
-            Ok(conjecture) if conjecture.is_proved() => return Ok(Some(conjecture)),
-            Ok(conjecture) => {
-                return match theorem_on_items(size, study, proofs, depth, solver) {
-                    // The formula has passed, so the clock costs it only its proof.
-                    Err(Stop::Time) => {
-                        Ok(Some(Conjecture { proof: Proof::Unfinished, ..conjecture }))
-                    }
-                    theorem => Ok(theorem?.or(Some(conjecture))),
-                };
-            }
+            Ok(conjecture) => return Ok(Some(conjecture)),
             Err(Miss(miss)) => (2 * size).max(miss + miss / 2).min(most_fitted),
         };
     }
     Ok(None)
-}
-
-/// The shortest formula on a tuple may be beyond the prover, where a longer one is not.
-fn theorem_on_items(
-    size: usize,
-    study: &Study,
-    proofs: &mut Proofs,
-    depth: Depth,
-    solver: &mut Solver,
-) -> Result<Option<Conjecture>, Stop> {
-    if !study.signature.has_structure() {
-        return Ok(None);
-    }
-    let samples = Samples { signature: &study.signature, rows: &study.rows[..size] };
-    let found =
-        solver.budget().ration(STEPS_FOR_A_FIT, |budget| fit_on_items(samples, depth, budget))?;
-    solver.budget().check()?;
-    let Some(formula) = found.flatten().filter(|it| it.first_miss(&study.rows).is_none()) else {
-        return Ok(None);
-    };
-    let proof =
-        proofs.of_formula(&formula, &study.signature, STEPS_FOR_A_SECOND_FORMULA, solver)?;
-    Ok(Some(Conjecture::new(formula, size, study.rows.len(), proof)).filter(Conjecture::is_proved))
 }
 
 /// The proof gets only its first ration here, so that the clock cannot cost a good conjecture.

@@ -18,6 +18,9 @@ use crate::target::Target;
 const MOST_LISTED: usize = 20_000;
 const FIRST_HEAPS: u64 = 4096;
 const RARE_HEAPS_PER_STEP: u64 = 128;
+/// How many positions are looked at to see which arguments play changes, and the steps for that.
+const MOST_PLAYED: usize = 200;
+const STEPS_FOR_PLAYING: u64 = 500_000;
 
 /// The names of `count` arguments, or else what the game expects. With 0, those of its own list.
 pub(super) fn argument_names(game: &Game, count: usize) -> Result<Vec<String>, String> {
@@ -122,6 +125,40 @@ pub(super) fn visit_options(
     mut visit: impl FnMut(&Position, &dyn Fn() -> Move) -> Flow,
 ) -> Flow {
     position.steps(budget, &mut |step| visit(&position.after(&step), &|| position.describe(&step)))
+}
+
+/// The arguments, if they are all integers.
+pub(super) fn integers(arguments: &[Datum]) -> Option<Vec<BigInt>> {
+    let number = |datum: &Datum| if let Datum::Int(n) = datum { Some(n.clone()) } else { None };
+    arguments.iter().map(number).collect()
+}
+
+/// Which arguments stay as they are in the first positions that play reaches.
+pub(super) fn fixed_arguments(
+    part: &Position,
+    point: &[BigInt],
+    budget: &Budget,
+) -> Result<Vec<bool>, Stop> {
+    let (mut is_fixed, mut reached, mut next) = (vec![true; point.len()], vec![part.clone()], 0);
+    let played = budget.ration(STEPS_FOR_PLAYING, |budget| {
+        while let Some(from) = reached.get(next).cloned().filter(|_| reached.len() < MOST_PLAYED) {
+            next += 1;
+            finished(visit_options(&from, budget, |option, _| {
+                reached.extend(parts(option));
+                if reached.len() < MOST_PLAYED { Ok(()) } else { Err(Halt::Enough) }
+            }))?;
+        }
+        Ok(())
+    });
+    if let Err(stop @ (Stop::Time | Stop::Interrupted)) = played {
+        return Err(stop);
+    }
+    for other in reached.iter().filter_map(|position| integers(&arguments(position))) {
+        for (axis, is_fixed) in is_fixed.iter_mut().enumerate() {
+            *is_fixed &= other.get(axis) == Some(&point[axis]);
+        }
+    }
+    Ok(is_fixed)
 }
 
 impl Solver {

@@ -41,7 +41,9 @@ pub struct Guess {
     #[serde(rename = "target")]
     target_name: &'static str,
     #[serde(skip)]
-    is_scored: bool,
+    lead_in: &'static str,
+    #[serde(skip)]
+    payoff: Payoff,
     /// The formula as a Python expression, in which `f` is the formula itself.
     pub formula: Option<String>,
     /// A self-contained Python module that defines `f`.
@@ -165,7 +167,8 @@ impl Solver {
             found: conjecture.is_some(),
             target_name: study.target().name(&domain.game),
             target: study.target(),
-            is_scored: domain.game.is_scored(),
+            lead_in: study.lead_in(),
+            payoff: study.domain.payoff,
             formula: formula.map(|formula| python_expression(formula, &study.signature)),
             python: formula.and_then(|formula| emit(formula, &study.signature, Language::Python)),
             basis: formula
@@ -189,7 +192,7 @@ impl Solver {
             confirmed_on: conjecture.as_ref().map(|found| found.confirmed_on),
             seen: conjecture.is_none().then(|| Observations::of(&study)),
             stop: stop.filter(|_| conjecture.is_none()),
-            inputs: study.inputs(),
+            inputs: conjecture.as_ref().and_then(|_| study.inputs()),
             source: conjecture.map(|found| (found.formula, study.signature)),
             export,
         })
@@ -215,7 +218,7 @@ impl Guess {
         Export::lean(self.export.as_ref(), budget)
     }
 
-    /// The same with a `main`, which reads the number of cases and then each case, and prints each
+    /// The [code](Self::code) with a `main`, which reads the number of cases and then each case, and prints each
     /// answer on a line. A comment on it says what a case holds. Nested tuples have no such form.
     /// Nor has a file whose `positions` were solved only so far that an argument never changed.
     pub fn program(&self, language: Language) -> Option<String> {
@@ -290,27 +293,17 @@ impl fmt::Display for Observations {
     }
 }
 
-/// The words that a formula completes.
-pub(super) fn lead_in(target: Target, signature: &Signature, is_scored: bool) -> &'static str {
-    match target {
-        Target::Grundy if is_scored => "The lead of the player to move is",
-        Target::Grundy => "The Grundy value is",
-        Target::Outcome if signature.has_ties => "For the player to move, the outcome is",
-        Target::Outcome => "The player to move wins when",
-    }
-}
-
 impl fmt::Display for Guess {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         writeln!(formatter, "{}", self.domain)?;
-        let (Some(formula), Some((_, signature)), Some(basis), Some(fitted), Some(confirmed)) =
-            (&self.formula, &self.source, self.basis, self.fitted_on, self.confirmed_on)
+        let (Some(formula), Some(basis), Some(fitted), Some(confirmed)) =
+            (&self.formula, self.basis, self.fitted_on, self.confirmed_on)
         else {
             let when = if self.timed_out { " before the time limit" } else { "" };
             writeln!(formatter, "No formula was found{when}.")?;
             return self.seen.as_ref().map_or(Ok(()), |seen| seen.fmt(formatter));
         };
-        let lead = lead_in(self.target, signature, self.is_scored);
+        let lead = self.lead_in;
         if formula.len() > LONGEST_PRINTED {
             let (start, length) = (clipped(formula, START_PRINTED), formula.len());
             writeln!(formatter, "{lead}\n\n    {start}\n")?;
@@ -351,8 +344,7 @@ impl fmt::Display for Guess {
 
 impl Guess {
     fn write_doubts(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let has_ties = self.source.as_ref().is_some_and(|(_, signature)| signature.has_ties);
-        let rule = if has_ties || self.is_scored { "minimax" } else { "mex" };
+        let rule = if self.payoff == Payoff::Winner { "mex" } else { "minimax" };
         match (self.far_checked, self.far_reach) {
             (Some(count), Some(reach)) => writeln!(
                 formatter,

@@ -6,8 +6,8 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
 use super::claim::{Formula, as_integer, claimed_outcome};
-use super::domain::{Domain, Range, integers};
-use super::games;
+use super::domain::{Domain, Range, amounts_from_1};
+use super::games::{self, integers};
 use super::proofs::Proofs;
 use super::search::Found;
 use super::study::Study;
@@ -20,9 +20,6 @@ use crate::target::Target;
 /// How many moves are tried against the formula, and the steps for that.
 const MOST_TRIED: usize = 200_000;
 const STEPS_FOR_MOVES: u64 = 50_000_000;
-/// How many positions are looked at to see which arguments play changes, and the steps for that.
-const MOST_PLAYED: usize = 200;
-const STEPS_FOR_PLAYING: u64 = 500_000;
 
 struct Guessed {
     domain: Domain,
@@ -137,13 +134,13 @@ impl Solver {
         let arguments = games::arguments(part);
         let mut all = vec![Vec::new()];
         if let Some(point) = integers(&arguments) {
-            let is_fixed = fixed_arguments(part, &point, self.budget())?;
+            let is_fixed = games::fixed_arguments(part, &point, self.budget())?;
             let each = |range: &dyn Fn(&BigInt, bool) -> Range| -> Vec<_> {
                 point.iter().zip(&is_fixed).map(|(at, &is_fixed)| range(at, is_fixed)).collect()
             };
             all = vec![
                 each(&|_, _| (0, None)),
-                each(&|at, is_fixed| ((is_fixed && at.is_positive()).into(), None)),
+                amounts_from_1(&is_fixed),
                 each(&|at, is_fixed| match at.to_i32().filter(|_| is_fixed) {
                     Some(only) => (only.into(), Some(at.clone())),
                     None => (0, None),
@@ -184,32 +181,4 @@ impl Solver {
         let known = || self.known_value(part, budget).filter(|_| self.has_values(part.game()));
         formulas.iter().find_map(|formula| formula.value(part, budget)).or_else(known)
     }
-}
-
-/// Which arguments stay as they are in the first positions that play reaches.
-pub(super) fn fixed_arguments(
-    part: &Position,
-    point: &[BigInt],
-    budget: &Budget,
-) -> Result<Vec<bool>, Stop> {
-    let (mut is_fixed, mut reached, mut next) = (vec![true; point.len()], vec![part.clone()], 0);
-    let played = budget.ration(STEPS_FOR_PLAYING, |budget| {
-        while let Some(from) = reached.get(next).cloned().filter(|_| reached.len() < MOST_PLAYED) {
-            next += 1;
-            finished(games::visit_options(&from, budget, |option, _| {
-                reached.extend(games::parts(option));
-                if reached.len() < MOST_PLAYED { Ok(()) } else { Err(Halt::Enough) }
-            }))?;
-        }
-        Ok(())
-    });
-    if let Err(stop @ (Stop::Time | Stop::Interrupted)) = played {
-        return Err(stop);
-    }
-    for other in reached.iter().filter_map(|position| integers(&games::arguments(position))) {
-        for (axis, is_fixed) in is_fixed.iter_mut().enumerate() {
-            *is_fixed &= other.get(axis) == Some(&point[axis]);
-        }
-    }
-    Ok(is_fixed)
 }

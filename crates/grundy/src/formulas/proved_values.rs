@@ -4,9 +4,8 @@ use grundy_core::Stop;
 use grundy_formula::{Depth, Expr, python_expression};
 use grundy_rules::integer::Shape;
 
-use super::Domain;
-use super::guess::lead_in;
-use super::guessed_values::fixed_arguments;
+use super::domain::{Domain, amounts_from_1};
+use super::games::fixed_arguments;
 use super::proofs::{Proof, Proofs};
 use super::search::Found;
 use super::study::Study;
@@ -23,21 +22,17 @@ impl Solver {
         target: Target,
     ) -> Result<Option<ProvedFormula>, Stop> {
         let Some((shape, point)) = Shape::of_any_size(&state.get()) else { return Ok(None) };
-        // Who wins on points follows from the lead.
-        let target = if game.is_scored() { Target::Grundy } else { target };
         let flat = (shape == Shape::flat(point.len())).then(|| vec![(0, None); point.len()]);
         let domain = |ranges| Domain::new(game.clone(), ranges).ok();
         let mut domains: Vec<_> = [Vec::new()].into_iter().chain(flat).filter_map(domain).collect();
         domains.dedup_by(|one, other| one.ranges == other.ranges);
         let (convention, count) = (self.convention_of(game), domains.len() as u64);
         let mut has_fixed = false;
-        // An argument that no move changes may be an amount, for which 0 makes no sense.
         if shape == Shape::flat(point.len()) {
             let is_fixed =
                 fixed_arguments(&Position::of(game, vec![state.clone()]), &point, self.budget())?;
-            let from_1 = is_fixed.iter().map(|&is_fixed| (is_fixed.into(), None)).collect();
             has_fixed = is_fixed.contains(&true);
-            domains.extend(domain(from_1).filter(|_| has_fixed));
+            domains.extend(domain(amounts_from_1(&is_fixed)).filter(|_| has_fixed));
         }
         for (domain, tried) in domains.into_iter().zip(0..) {
             let share = count.saturating_sub(tried).max(1);
@@ -64,6 +59,7 @@ impl Solver {
             let Some(tied) = domain.with_ties() else { return Ok(None) };
             return self.theorem_on(tied, Target::Outcome, (shape, has_fixed_argument));
         }
+        let target = domain.provable_target(target);
         let mut study = Study::new(domain, target);
         // Whatever ended the search, what it has proved stands.
         let ended = self.search_for_formula(&mut study, &mut proofs, Depth::Quick, &mut found);
@@ -87,7 +83,7 @@ impl Solver {
                 _ => Ok(None),
             };
         };
-        let subject = lead_in(study.target(), &study.signature, study.domain.game.is_scored());
+        let subject = study.lead_in();
         let formula = match &formula {
             Expr::Automaton(..) => "what an automaton gives, which `guess` prints".to_owned(),
             formula => python_expression(formula, &study.signature),

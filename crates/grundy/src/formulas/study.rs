@@ -5,20 +5,23 @@ use std::sync::Arc;
 
 use grundy_core::{Outcome, Stop};
 use grundy_formula::{Argument, Depth, Expr, Input, Point, Sample, Signature};
-use grundy_rules::Datum;
 use grundy_rules::integer::Payoff;
+use grundy_rules::{Datum, Position};
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::domain::Domain;
 use super::explorer::Explorer;
+use super::games;
 use super::rations::Round;
-use super::truth::margin;
 use crate::solver::Solver;
 use crate::table::Row;
 use crate::target::Target;
 
 /// Less than a sample takes, with its share of the game's own tables.
 const BYTES_PER_SAMPLE: usize = 512;
+const STEPS_FOR_ALL_AHEAD: u64 = 5_000_000;
+const STEPS_FOR_ONE_AHEAD: u64 = 100_000;
 
 /// Why a game's values cannot be fitted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +47,8 @@ pub(super) struct Study {
     pub is_stuck: bool,
     /// The last round whose ration for samples was used up.
     starved_in: Option<u32>,
+    /// How many rows are from further on in the list than the explorer has come.
+    rows_ahead: usize,
 }
 
 impl Study {
@@ -63,6 +68,7 @@ impl Study {
             fits: Vec::new(),
             is_stuck: false,
             starved_in: None,
+            rows_ahead: 0,
         }
     }
 
@@ -71,6 +77,16 @@ impl Study {
             Target::Outcome
         } else {
             Target::Grundy
+        }
+    }
+
+    /// The words that a formula completes.
+    pub fn lead_in(&self) -> &'static str {
+        match self.target() {
+            Target::Grundy if self.domain.game.is_scored() => "The lead of the player to move is",
+            Target::Grundy => "The Grundy value is",
+            Target::Outcome if self.signature.has_ties => "For the player to move, the outcome is",
+            Target::Outcome => "The player to move wins when",
         }
     }
 
@@ -176,6 +192,48 @@ impl Study {
         }
     }
 
+    /// A position of a rule file with its value, if that is of the kind that is fitted.
+    pub fn solved(&self, whole: Position, solver: &mut Solver) -> Result<Option<Sample>, Stop> {
+        let point = point(whole.arguments(), &self.signature);
+        let position = games::rule_file_position(&self.domain.game, whole);
+        let value = solver.value(&position, self.target())?.0;
+        let value = match value.outcome() {
+            Some(outcome) if self.signature.has_ties => Some(outcome.margin()),
+            _ if let Some(lead) = value.lead() => BigInt::from(lead).to_i64(),
+            None | Some(Outcome::Draw) => None,
+            Some(outcome) if self.signature.is_outcome => Some((outcome == Outcome::Win).into()),
+            Some(_) => value.nimber().and_then(|value| value.heap().to_i64()),
+        };
+        Ok(point.zip(value).map(|(point, value)| Sample { point, value }))
+    }
+
+    /// Adds the smallest positions in the rest of a long list. Its start may be of one kind alone,
+    /// as when an outer loop of `positions` is still in its first round.
+    pub fn look_ahead(&mut self, solver: &mut Solver) -> Result<(), Stop> {
+        if !self.domain.ranges.is_empty() || self.explorer.is_exhausted || self.obstacle.is_some() {
+            return Ok(());
+        }
+        let size = |row: &Sample| self.domain.size(&self.arguments(&row.point));
+        let Some(largest) = self.rows.iter().map(size).max() else { return Ok(()) };
+        let ahead = self.explorer.smallest_ahead(&self.domain, largest, solver.budget())?;
+        let mut found = Vec::new();
+        let solve = |solver: &mut Solver| {
+            for whole in ahead {
+                let sample = solver.rationed(STEPS_FOR_ONE_AHEAD, |it| self.solved(whole, it))?;
+                found.extend(sample.flatten());
+            }
+            Ok(())
+        };
+        solver.rationed(STEPS_FOR_ALL_AHEAD, solve)?;
+        if !found.is_empty() {
+            self.rows_ahead += found.len();
+            found.append(&mut self.rows);
+            found.sort_by_cached_key(|row| self.domain.size(&self.arguments(&row.point)));
+            self.rows = found;
+        }
+        Ok(())
+    }
+
     fn layer(&mut self, solver: &mut Solver) -> Result<(), Stop> {
         let (mut fresh, target) = (Vec::new(), self.target());
         let ended = self.explorer.layer(&self.domain, solver, target, &mut |row| match sample(
@@ -196,7 +254,7 @@ impl Study {
         if ended.is_ok() || self.domain.ranges.is_empty() {
             fresh.sort_by_key(|(size, _)| *size);
             self.rows.extend(fresh.into_iter().map(|(_, sample)| sample));
-            self.explorer.count = self.explorer.count.max(self.rows.len());
+            self.explorer.count = self.explorer.count.max(self.rows.len() - self.rows_ahead);
         }
         ended
     }
@@ -208,7 +266,7 @@ fn sample(
     signature: &mut Signature,
 ) -> Result<((u64, u64), Sample), Obstacle> {
     let value = match (row.outcome(), row.grundy()) {
-        (outcome, _) if signature.has_ties => margin(outcome),
+        (outcome, _) if signature.has_ties => outcome.margin(),
         _ if let Some(lead) = row.lead() => lead.to_i64().ok_or(Obstacle::NoValues)?,
         (Outcome::Draw, _) => return Err(Obstacle::Draws),
         (outcome, _) if signature.is_outcome => i64::from(outcome == Outcome::Win),

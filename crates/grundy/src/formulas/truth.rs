@@ -17,15 +17,6 @@ pub(super) struct Truth {
     pub lead: Option<BigInt>,
 }
 
-/// An outcome as the sign of a lead.
-pub(super) fn margin(outcome: Outcome) -> i64 {
-    match outcome {
-        Outcome::Win => 1,
-        Outcome::Draw => 0,
-        Outcome::Loss => -1,
-    }
-}
-
 impl Truth {
     pub fn of_row(row: &Row) -> Self {
         Self { outcome: row.outcome(), grundy: row.grundy().cloned(), lead: row.lead() }

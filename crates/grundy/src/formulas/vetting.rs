@@ -1,16 +1,12 @@
 //! The tests of a formula that fits. Their rations are fixed, and if the clock ends one, the formula
 //! has not passed.
 
-use grundy_core::{Outcome, Stop};
+use grundy_core::Stop;
 use grundy_formula::{Expr, Sample};
 use grundy_rules::Position;
-use num_bigint::BigInt;
-use num_traits::ToPrimitive;
 
 use super::far::{self, FarTest};
-use super::games;
-use super::study::{Study, point};
-use super::truth::margin;
+use super::study::Study;
 use super::unlisted::Unlisted;
 use crate::solver::Solver;
 
@@ -108,21 +104,6 @@ pub(super) fn far_out(
     Ok(Err(Miss(study.rows.len())))
 }
 
-/// A position of a rule file with its value, if that is of the kind that is fitted.
-fn solved(whole: Position, study: &Study, solver: &mut Solver) -> Result<Option<Sample>, Stop> {
-    let point = point(whole.arguments(), &study.signature);
-    let position = games::rule_file_position(&study.domain.game, whole);
-    let value = solver.value(&position, study.target())?.0;
-    let value = match value.outcome() {
-        Some(outcome) if study.signature.has_ties => Some(margin(outcome)),
-        _ if let Some(lead) = value.lead() => BigInt::from(lead).to_i64(),
-        None | Some(Outcome::Draw) => None,
-        Some(outcome) if study.signature.is_outcome => Some((outcome == Outcome::Win).into()),
-        Some(_) => value.nimber().and_then(|value| value.heap().to_i64()),
-    };
-    Ok(point.zip(value).map(|(point, value)| Sample { point, value }))
-}
-
 /// Solves longer and larger tuples than are `listed`. A list has few lengths, and a formula may fit
 /// them all by chance.
 pub(super) fn beyond_list(
@@ -137,7 +118,7 @@ pub(super) fn beyond_list(
         let budget = &solver.budget().clone();
         let Some(unlisted) = Unlisted::beyond(listed, file, budget)? else { return Ok(()) };
         unlisted.search(constants, budget, &mut |whole| {
-            let sample = solver.rationed(for_each, |solver| solved(whole, study, solver))?;
+            let sample = solver.rationed(for_each, |solver| study.solved(whole, solver))?;
             let is_wrong = |it: &Sample| formula.value(&it.point) != Some(it.value.into());
             Ok(sample.flatten().filter(is_wrong).map(|sample| wrong = Some(sample)).is_some())
         })

@@ -2,13 +2,13 @@
 
 mod folds;
 
+use grundy_core::Outcome;
 use grundy_logic::Numeration;
 
 use super::library::{Names, helpers_for};
 use super::{Language, listed, tables};
 use crate::language::Binary::{self, *};
 use crate::language::{Connective, Expr, Fold, Function, Signature};
-use crate::ties;
 
 /// Source text, and how tightly it binds.
 type Text = (String, u8);
@@ -103,7 +103,7 @@ impl Writer<'_> {
     /// The name of the outcome that a formula with ties gives.
     fn outcome(&self, formula: &Expr) -> Text {
         match formula {
-            Expr::Constant(margin) => (format!("'{}'", ties::outcome(*margin)), ATOM),
+            Expr::Constant(margin) => (format!("'{}'", Outcome::by_margin(*margin)), ATOM),
             Expr::If(parts) => self.choice(parts, |branch| self.outcome(branch)),
             _ => unreachable!("a formula with ties is a choice among constants"),
         }
