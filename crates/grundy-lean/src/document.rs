@@ -66,11 +66,16 @@ fn heading(subject: &Subject, is_native: bool) -> String {
     let given = subject.file.parameters().iter().map(|(name, value)| format!("{name} = {value}"));
     let given = match joined(given, ", ") {
         none if none.is_empty() => none,
-        given => format!(", run with {given}"),
+        given => format!(", run with {given},"),
     };
+    if !subject.file.parameters().is_empty() {
+        lines.push(
+            "It covers other values of a parameter only if the `Claim` names that.".to_owned(),
+        );
+    }
     let source = subject.file.module().source().1.trim();
     lines.push(format!(
-        "\nThe rules{given}, have the SHA-256 digest\n{}\n",
+        "\nThe rules{given} have the SHA-256 digest\n{}\n",
         crate::digest(subject.file)
     ));
     lines.extend(source.lines().map(|line| format!("    {line}")));

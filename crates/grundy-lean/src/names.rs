@@ -18,7 +18,7 @@ const KEYWORD_STEMS: &str = "add_decl assert_not binder_ builtin_ by_ cbv_ coind
 
 /// What a variable would hide, or be taken for in a pattern.
 const IN_USE: &str = "And Claim Classical Domain Exists False Formula Game HasValue Iff Induction Int Legal Linear List Listing Loses Lost \
-    Moves Nat Or Py Sums Choices True Wins Won covers differs false formula game id lastLosses listed losses max min \
+    Moves Nat Or Py Sums Choices True Wins Won covers differs false formula game id isFalse isTrue lastLosses listed losses max min \
     natural none parts proof reaches rfl some stays true winning";
 
 /// The nearest name that is safe as a variable.

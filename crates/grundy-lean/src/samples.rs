@@ -1,11 +1,13 @@
 //! Has Lean check the translated rules against the interpreter, at a few dozen small positions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use grundy_core::{Budget, Game, Halt, Outcome, Stop};
 use grundy_rules::integer::Shape;
 use grundy_rules::{Position, RuleFile};
 use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
 use crate::print::{integers, joined, tuple};
 use crate::statement::{Statement, in_list};
@@ -13,6 +15,9 @@ use crate::syntax::{Term, variables};
 use crate::{Result, Subject, no_form};
 
 pub(crate) const POSITIONS: usize = 36;
+const POSITIONS_AT_CONSTANTS: usize = 12;
+/// The small positions get past any below these, and Lean would loop for long at any above.
+const CONSTANTS_VISITED: Range<i64> = 8..300;
 pub(crate) const MOST_DRAWN: usize = 4000;
 /// A position with more moves is passed over, since Lean compares each with each.
 pub(crate) const MOST_OPTIONS: usize = 60;
@@ -60,33 +65,44 @@ fn whole_row(file: &RuleFile, shape: &Shape, point: &[BigInt], budget: &Budget) 
     Some(whole)
 }
 
-/// Positions from the domain's lower ends up, drawn from a box that grows slowly.
+/// Positions from the domain's lower ends up, drawn from a box that grows slowly, and then a few at
+/// the rules' constants, where the moves may change.
 fn rows(statement: &Statement, subject: &Subject, budget: &Budget) -> Vec<(Point, Row)> {
     let (region, mut random) = (subject.theorem.region(), fastrand::Rng::with_seed(1901));
     let is_typed = statement.start == variables(&statement.arguments)
         && statement.start.len() == statement.position.len();
     let ranges =
         if is_typed { region.ranges.clone() } else { vec![(0, None); statement.position.len()] };
-    let (mut seen, mut rows) = (BTreeSet::new(), Vec::new());
-    for drawn in 0..MOST_DRAWN {
-        let reach = 2 + drawn as i64 / (3 * ranges.len() as i64).pow(2).min(20);
-        let coordinate = |&(low, high): &(i64, Option<i64>)| {
-            random
-                .i64(low..=low.saturating_add(reach).min(high.unwrap_or(i64::MAX)).max(low))
-                .into()
-        };
-        let point: Point = ranges.iter().map(coordinate).collect();
-        if rows.len() < POSITIONS
-            && (!is_typed || region.contains(&point))
-            && seen.insert(point.clone())
+    let mut rows = BTreeMap::new();
+    let mut try_at = |point: Vec<i64>, most: usize| {
+        let point: Point = point.into_iter().map(BigInt::from).collect();
+        if rows.len() < most && (!is_typed || region.contains(&point)) && !rows.contains_key(&point)
         {
-            rows.extend(
-                whole_row(subject.file, &statement.shape, &point, budget).map(|it| (point, it)),
-            );
+            let row = whole_row(subject.file, &statement.shape, &point, budget);
+            rows.extend(row.map(|row| (point, row)));
+        }
+    };
+    let mut small = |reach: i64| -> Vec<i64> {
+        let coordinate = |&(low, high): &(i64, Option<i64>)| {
+            random.i64(low..=low.saturating_add(reach).min(high.unwrap_or(i64::MAX)).max(low))
+        };
+        ranges.iter().map(coordinate).collect()
+    };
+    for drawn in 0..MOST_DRAWN {
+        try_at(small(2 + drawn as i64 / (3 * ranges.len() as i64).pow(2).min(20)), POSITIONS);
+    }
+    let constants = subject.file.constants();
+    let constants = constants.iter().filter_map(|it| it.magnitude().to_i64());
+    for constant in constants.filter(|it| CONSTANTS_VISITED.contains(it)).collect::<BTreeSet<_>>() {
+        for axis in 0..ranges.len() {
+            for at in [constant, constant + 1] {
+                let mut point = small(5);
+                point[axis] = at;
+                try_at(point, POSITIONS + POSITIONS_AT_CONSTANTS);
+            }
         }
     }
-    rows.sort_by(|a, b| a.0.cmp(&b.0));
-    rows
+    rows.into_iter().collect()
 }
 
 fn written(point: &[BigInt]) -> String {

@@ -172,6 +172,31 @@ fn what_has_no_lean_form_says_so() {
 }
 
 #[test]
+fn no_move_is_lost_from_a_list_that_changes_out_of_sight() {
+    let sources = [
+        "def more(out, n):\n    if n > 0: out.append(n - 1)\n    return out
+def moves(n): return more([n - 3] if n >= 900 else [], n)",
+        "def moves(n):\n    out, k = [n - 3] if n >= 900 else [], 1
+    if n > 0: out.append(n - k)\n    return out",
+        "def more(out, n):\n    if n >= 900: out.append(n - 3)\n    return out
+def moves(n):\n    out = [n - 1] if n > 0 else []\n    same = more(out, n)\n    return out",
+        "def moves(n):\n    out = [n - 1] if n > 0 else []
+    _ = [out.append(n - k) for k in (3,) if n >= 900]\n    return out",
+    ];
+    for rules in sources {
+        let Run { status, stdout, .. } = emitted_for(rules, "check RULES --formula 'n % 2'");
+        assert!(status == 3 && stdout.contains("Proved"), "{rules}\n{stdout}");
+    }
+}
+
+#[test]
+fn the_moves_are_compared_at_the_constants_of_the_rules() {
+    let rules = "def moves(n): return [n - k for k in (1, 3) if k <= n and (k == 1 or n >= 100)]";
+    let source = emitted_for(rules, "check RULES --formula 'n % 2'").stdout;
+    assert!(source.contains("(100, [99, 97])"), "{source}");
+}
+
+#[test]
 fn a_theorem_names_its_version_and_its_rules() {
     let statement = &run("check nim 0.. --formula n --json").json()[0]["statement"];
     assert_eq!(statement["version"], env!("CARGO_PKG_VERSION"));

@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
             }
             Kind::Comprehension(kind @ (Container::List | Container::Set), body) => {
                 let frame = Frame { building: None, ..frame.clone() };
-                let list = Value::Deferred(Deferred { body, frame, is_generator: false }.into());
+                let list = self.deferred(Deferred { body, frame, is_generator: false })?;
                 if *kind == Container::Set { Value::Union(vec![list]) } else { list }
             }
             Kind::Function(function, defaults) => self.closure(*function, defaults, frame)?,

@@ -15,7 +15,7 @@ mod values;
 use grundy_core::Budget;
 use grundy_rules::integer::Shape;
 use grundy_rules::ir::{Action, Expression, Program, Span, Target, Variable};
-use grundy_rules::{Constant, Module};
+use grundy_rules::{Constant, Module, Node};
 
 use self::values::{Frame, Value};
 use crate::options::{Options, Yields};
@@ -145,18 +145,20 @@ impl<'a> Reader<'a> {
         // It may depend on a parameter, so the value that it has now is of no use.
         match self.definition(index) {
             Some(definition) => self.nested(|this| this.value(definition, &mut Frame::default())),
-            None => self.refuse("a global that is not simply assigned once"),
+            None => self.refuse("a global that is not set by one line of the form `NAME = ...`"),
         }
     }
 
     fn definition(&self, index: usize) -> Option<&'a Expression> {
         let is_own = |target: &Target| matches!(target, Target::Variable(it) if *it == Variable::Global(index));
-        let body = &self.program.functions[0].body;
-        let mut all = body.iter().filter_map(|statement| match &statement.kind {
-            Action::Assign(targets, value) if targets.iter().any(is_own) => Some(value),
+        let nodes = self.program.functions.iter().flat_map(|it| Node::all_in(&it.body));
+        let changes = nodes.filter(|node| matches!(node, Node::Target(it) if is_own(it))).count();
+        self.program.functions[0].body.iter().find_map(|statement| match &statement.kind {
+            Action::Assign(targets, value) if changes == 1 && targets.iter().any(is_own) => {
+                Some(value)
+            }
             _ => None,
-        });
-        all.next().filter(|_| all.next().is_none())
+        })
     }
 
     /// Goes one call deeper.

@@ -133,11 +133,19 @@ impl<'a> Reader<'a> {
         }
         if function.is_generator || frame.building.is_some() {
             let (body, is_generator) = (&function.body[..], function.is_generator);
-            return Ok(Value::Deferred(Deferred { body, frame, is_generator }.into()));
+            return self.deferred(Deferred { body, frame, is_generator });
         }
         let run = self.nested(|this| this.block(&function.body, &mut frame))?;
         let choose = |rest, (test, value)| Value::choose(&test, value, rest);
         Ok(run.returns.into_iter().rfold(Value::None, choose))
+    }
+
+    /// Python builds a list at once, so one that is never read must still do nothing unseen.
+    pub(super) fn deferred(&mut self, code: Deferred<'a>) -> Result<Value<'a>> {
+        if !code.is_generator {
+            self.nested(|this| this.block(code.body, &mut code.frame.clone()))?;
+        }
+        Ok(Value::Deferred(code.into()))
     }
 
     pub(super) fn block(
@@ -294,6 +302,8 @@ impl<'a> Reader<'a> {
     pub(super) fn set(&self, local: usize, value: Value<'a>, frame: &mut Frame<'a>) -> Result<()> {
         if value.is_drained_by_use() {
             return self.refuse("a generator that is kept");
+        } else if frame.building.is_some_and(|(list, _)| list == local) {
+            return self.refuse("a change to a list that may have another name");
         } else if frame.copied.contains(&local) {
             return self.refuse("a change to a variable that an inner function reads");
         }
