@@ -12,6 +12,7 @@ from . import (
     chomp,
     graph,
     heap,
+    lean,
     misere,
     nimber,
     package,
@@ -44,4 +45,6 @@ SUITES: dict[str, Callable[[Path], Iterator[Row]]] = {
     "package": package.measure,
     "survey": package.measure_surveys,
     "sample": sample.measure,
+    "lean": lean.measure,
+    "lean-sample": lean.measure_sample,
 }
