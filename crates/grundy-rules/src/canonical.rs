@@ -48,7 +48,11 @@ fn is_used_by_file(module: &Module, global: usize, own_function: usize) -> bool 
     });
     // The IR leaves out the block under `if __name__ == "__main__"`.
     let script = module.source().1.split_once("__main__").map_or("", |(_, rest)| rest);
-    is_read || script.matches("canonical(").count() > script.matches("def canonical(").count()
+    let is_called_by_script =
+        module.left_out.iter().any(|it| module.source().1[it.clone()].contains("canonical("));
+    is_read
+        || is_called_by_script
+        || script.matches("canonical(").count() > script.matches("def canonical(").count()
 }
 
 impl RuleFile {

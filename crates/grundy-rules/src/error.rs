@@ -14,6 +14,8 @@ pub struct Details {
     pub cause: Cause,
     pub span: Option<Span>,
     pub help: Option<String>,
+    /// Whether CPython would go on.
+    pub is_refusal: bool,
 }
 
 #[derive(Debug)]
@@ -53,7 +55,16 @@ impl Error {
     /// For what Python allows and we do not.
     #[cold]
     pub fn unsupported(construct: &str) -> Self {
-        Self::new(format!("{construct} is not supported in rule files"))
+        Self::new(format!("{construct} is not supported in rule files")).into_refusal()
+    }
+
+    pub fn into_refusal(mut self) -> Self {
+        self.0.is_refusal = true;
+        self
+    }
+
+    pub fn is_refusal(&self) -> bool {
+        self.0.is_refusal
     }
 
     /// Marks `span`, unless a place further in is marked already.
@@ -70,7 +81,7 @@ impl Error {
 
 impl From<Cause> for Error {
     fn from(cause: Cause) -> Self {
-        Self(Box::new(Details { cause, span: None, help: None }))
+        Self(Box::new(Details { cause, span: None, help: None, is_refusal: false }))
     }
 }
 

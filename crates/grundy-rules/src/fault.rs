@@ -18,6 +18,7 @@ pub struct Fault {
     excerpt: Option<Excerpt>,
     activity: Option<String>,
     help: Option<String>,
+    suggests_cpython: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -31,18 +32,21 @@ struct Excerpt {
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// Whether CPython could run it instead, as it can rules but not formulas.
+    pub is_rules: bool,
 }
 
 impl Source {
     /// Drops a BOM and unifies line ends, as Python does, also inside strings.
     pub fn new(name: &str, text: &str) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        Self { name: name.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n") }
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        Self { name: name.to_owned(), text, is_rules: false }
     }
 
     /// `activity` says what was being asked of the file.
     pub fn stop(&self, error: Error, activity: Option<String>) -> Stop {
-        let Details { cause, span, help } = *error.0;
+        let Details { cause, span, help, is_refusal } = *error.0;
         let excerpt = span.map(|span| self.excerpt(span));
         let fault = |message, help| Fault {
             file_name: self.name.clone(),
@@ -50,6 +54,7 @@ impl Source {
             excerpt,
             activity,
             help,
+            suggests_cpython: is_refusal && self.is_rules,
         };
         match cause {
             Cause::Stop(stop) => stop,
@@ -94,7 +99,7 @@ impl Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self { file_name, message, excerpt, activity, help } = self;
+        let Self { file_name, message, excerpt, activity, help, suggests_cpython } = self;
         let title = match self.line() {
             Some(line) => format!("{file_name}, line {line}: {message}"),
             None => format!("{file_name}: {message}"),
@@ -109,6 +114,9 @@ impl fmt::Display for Fault {
         }
         if let Some(help) = help {
             group = group.element(Level::HELP.message(help));
+        }
+        if *suggests_cpython {
+            group = group.element(Level::HELP.message("`--python` runs the file with CPython"));
         }
         formatter.write_str(&Renderer::plain().render(&[group]))
     }

@@ -1,7 +1,8 @@
 //! A rule file with its names resolved and its sugar removed.
 //!
 //! Decorators are calls, `def` and `import` are assignments, `assert` is an `if` around a `raise`,
-//! `elif` nests, and annotations, docstrings, `pass` and the `__main__` block are gone.
+//! `elif` and `match` are nested `if`s, and namedtuples are tuples. Annotations, docstrings, `pass`,
+//! the `__main__` block and what nothing reaches outside the subset are gone.
 
 use std::ops::Range;
 
@@ -22,6 +23,11 @@ pub struct Program {
     pub functions: Vec<Function>,
     /// What [`Variable::Global`] refers to. A global never assigned is the builtin of that name.
     pub globals: Vec<String>,
+    /// A tuple of such a length may stand for a namedtuple, and so has no known text.
+    pub(crate) namedtuple_lengths: Vec<usize>,
+    /// Whether the file was made from the functions of a Python after 3.11, so that what has
+    /// changed since then must be refused.
+    pub(crate) is_for_newer_python: bool,
 }
 
 /// A `def`, a `lambda`, a generator expression or the module's body.

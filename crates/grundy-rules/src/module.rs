@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::fault::Source;
 use crate::history::History;
 use crate::ir::{Program, Span};
+use crate::lower::Lowered;
 use crate::machine::{Machine, Vm};
 use crate::value::{Items, Value, integer, repr};
 use crate::{Constant, Datum, Position, lower, parameters, thresholds};
@@ -47,22 +48,35 @@ pub struct Module {
     parameters: Vec<(String, BigInt)>,
     /// What the top level left in each global, if that is an integer.
     integers: Vec<Option<BigInt>>,
+    /// The statements that the program lacks, since they are outside the subset.
+    pub(crate) left_out: Arc<[Span]>,
     is_stateless: bool,
     unsteady: Arc<HashMap<usize, Unsteady>>,
 }
 
 impl Module {
     /// Checks the file and runs its top level. `parameters` replace its assignments to those
-    /// names before later lines run.
+    /// names before later lines run. A function outside the subset is left out, unless it is the
+    /// formula `f`, or that or the top level can reach it.
     pub fn load(
         file_name: &str,
         source: &str,
         parameters: &[(String, BigInt)],
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let source = Source::new(file_name, source);
+        Self::with_entries(Source::new(file_name, source), &["f"], parameters, budget)
+    }
+
+    /// What the `entries` can reach must be inside the subset.
+    pub(crate) fn with_entries(
+        source: Source,
+        entries: &[&str],
+        parameters: &[(String, BigInt)],
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         let stop = |error| source.stop(error, None);
-        let (program, assigned) = lower::lower(&source.text).map_err(stop)?;
+        let Lowered { program, assigned, left_out } =
+            lower::lower(&source.text, entries).map_err(stop)?;
         let overrides = parameters::overrides(&program, &assigned, parameters).map_err(stop)?;
         let machine = Machine::start(&program, &overrides, false, budget).map_err(stop)?;
         let integer = |index| Some(integer::big(&machine.global(index))?.into_owned());
@@ -77,6 +91,7 @@ impl Module {
             difference: Arc::default(),
             history: Arc::default(),
             overrides,
+            left_out: left_out.into(),
         };
         module.keep(machine);
         Ok(module)

@@ -125,6 +125,11 @@ impl Position {
                 return self.push_values(vm, &keys, depth + 1);
             }
             Value::List(_) | Value::Deque(_) | Value::Iterator(_) => "wrap it in `tuple(...)`",
+            Value::Bytes(_) => {
+                let error =
+                    Error::unsupported(&format!("a position of type {}", value.type_name()));
+                return Err(error.help("wrap it in `tuple(...)`, or `decode` it"));
+            }
             Value::Set(_) => "wrap it in `frozenset(...)`",
             Value::Score(_) => "a move is one `Score(points, position)`, around the whole position",
             Value::Sum(_) => "a move is a position, or one `Sum` of positions",

@@ -7,6 +7,7 @@ use grundy_core::{Budget, Flow, Halt, Stop};
 use num_bigint::BigInt;
 
 use crate::error::{Error, Result};
+use crate::fault::Source;
 use crate::history::Call;
 use crate::ir::{Action, Block, Function, Kind, Program, Span};
 use crate::machine::{Machine, Vm};
@@ -15,6 +16,10 @@ use crate::setting::{Attempt, Globals, Settings};
 use crate::value::iterate::Iter;
 use crate::value::{Closure, Value};
 use crate::{Constant, Datum, Module, Position, score};
+
+/// The names that mean something to Grundy.
+const ENTRIES: [&str; 7] =
+    ["moves", "legal", "terminal", "canonical", "start", "positions", "MISERE"];
 
 /// A game whose rules are a Python file. It implements [`Game`](grundy_core::Game).
 ///
@@ -76,7 +81,8 @@ impl RuleFile {
         parameters: &[(String, BigInt)],
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let module = Module::load(file_name, source, parameters, budget)?;
+        let source = Source { is_rules: true, ..Source::new(file_name, source) };
+        let module = Module::with_entries(source, &ENTRIES, parameters, budget)?;
         let rules = Rules::of(&module, &*module.machine(budget)?);
         let rules = rules.map_err(|error| module.stop(error, None))?.into();
         let file = Self { module, rules, settings: None };

@@ -137,7 +137,7 @@ fn faults_and_runaways_say_where() {
     let cases = [
         ("def moves(n):\n    yield n - 3\n", "5..5", "-> -1"),
         ("def moves(n):\n    if n:\n        yield n - 1 + 0 // (n - 4)\n", "0..9", "0 // (n - 4)"),
-        ("import os\ndef moves(n):\n    return []\n", "0..1", "os"),
+        ("import os\ndef moves(n):\n    return [os]\n", "0..1", "os"),
     ];
     for (source, range, cause) in cases {
         let (_file, path) = saved(source);

@@ -91,9 +91,10 @@ impl<'a> Search<'a> {
         }
         self.reach.objects.insert(address, safety);
         let may_change = match (value, value.as_object()) {
-            (Value::List(_) | Value::Deque(_) | Value::Set(_) | Value::Dict(_), _) => {
-                safety == NONE
-            }
+            (
+                Value::Bytes(_) | Value::List(_) | Value::Deque(_) | Value::Set(_) | Value::Dict(_),
+                _,
+            ) => safety == NONE,
             (Value::Cell(_), _) => true,
             // What it returns is kept, and may be a list.
             (_, Some(Object::Cached(_))) => safety != ALL,

@@ -56,7 +56,7 @@ impl Snapshot {
             "set" => old.iter().all(|item| now.binary_search(item).is_ok()),
             _ => now.iter().zip(old).all(|(new, old)| new.extends(old)),
         };
-        let may_grow = !matches!(*kind, "tuple" | "frozenset" | "Sum" | "Score");
+        let may_grow = !matches!(*kind, "bytes" | "tuple" | "frozenset" | "Sum" | "Score");
         (kind, detail) == (old_kind, old_detail)
             && (now.len() == old.len() || now.len() > old.len() && may_grow)
             && keeps_all()
@@ -105,6 +105,9 @@ fn contents(value: &Value) -> (u64, Vec<Value>) {
     };
     match (value, value.as_object()) {
         (Value::Tuple(items) | Value::Sum(items) | Value::Score(items), _) => (0, items.to_vec()),
+        (Value::Bytes(it), _) => {
+            (0, it.borrow().all.iter().map(|&it| Value::Int(it.into())).collect())
+        }
         (Value::List(items), _) => (0, items.borrow().to_vec()),
         (Value::Deque(deque), _) => {
             let deque = deque.borrow();

@@ -30,6 +30,10 @@ pub struct Program {
     /// Of parameters and keywords.
     pub names: Vec<String>,
     pub rules: Closures,
+    /// If so, only the interpreter may make text of a tuple.
+    pub has_namedtuples: bool,
+    /// If so, only the interpreter may sum floats.
+    pub is_for_newer_python: bool,
 }
 
 /// The functions that define the game. `None` where the file has none.
@@ -89,7 +93,12 @@ impl Program {
         let (prepared, constants) =
             Constants::gather(file.module(), machine, |it| Self::prepare(file, machine, it));
         let (program, bodies) = prepared?;
-        let program = Self { constants, ..program };
+        let program = Self {
+            constants,
+            has_namedtuples: !machine.namedtuple_lengths.is_empty(),
+            is_for_newer_python: machine.is_for_newer_python,
+            ..program
+        };
         let code = catch_unwind(AssertUnwindSafe(|| program.emit(&bodies))).ok().flatten();
         Ok(Self { code: code.ok_or("this processor is not supported")?, ..program })
     }

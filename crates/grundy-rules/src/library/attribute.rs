@@ -1,7 +1,23 @@
 //! Finds `value.name`.
 
-use crate::error::{Result, raise};
+use crate::error::{Error, Result, raise};
 use crate::value::Value;
+
+/// Python gives these types no method that the library has only for other types.
+const COMPLETE: [&str; 12] = [
+    "NoneType",
+    "bool",
+    "int",
+    "float",
+    "str",
+    "tuple",
+    "list",
+    "set",
+    "frozenset",
+    "dict",
+    "range",
+    "generator",
+];
 
 /// Everything in the library that has one name, by its owner.
 pub struct Attribute {
@@ -36,10 +52,21 @@ impl Attribute {
         };
         let member = |owner| self.candidates.iter().find(|candidate| candidate.0 == owner);
         // The methods that leave a set as it is are listed once, under `frozenset`.
-        let inherited = || member(if owner == "set" { "frozenset" } else { base(owner) });
+        let inherited = || {
+            member(match owner {
+                "set" => "frozenset",
+                "bytearray" => "bytes",
+                _ => base(owner),
+            })
+        };
         match member(owner).or_else(inherited) {
-            Some((_, member)) => Ok((member, is_method && self.name != "fromkeys")),
-            None => raise!(AttributeError, "'{owner}' object has no attribute '{}'", self.name),
+            Some((_, member)) => {
+                Ok((member, is_method && !matches!(&*self.name, "fromkeys" | "maketrans")))
+            }
+            None if is_method && COMPLETE.contains(&owner) && super::is_method(&self.name) => {
+                raise!(AttributeError, "'{owner}' object has no attribute '{}'", self.name)
+            }
+            None => Err(Error::unsupported(&format!("`{owner}.{}`", self.name))),
         }
     }
 }

@@ -29,7 +29,12 @@ pub static TABLE: &[Builtin] = &[
         Some(Value::Text(_)) => {
             raise!(TypeError, "sum() can't sum strings [use ''.join(seq) instead]")
         }
-        start => fold(vm, Operator::Add, start.unwrap_or(&Value::Int(0)), &given[0]),
+        start => match fold(vm, Operator::Add, start.unwrap_or(&Value::Int(0)), &given[0])? {
+            Value::Float(_) if vm.machine.is_for_newer_python => {
+                Err(Error::unsupported("the `sum` of floats as Python 3.12 rounds it"))
+            }
+            total => Ok(total),
+        },
     })
     .with(&["start"]),
     builtin("any", 1, 1, |vm, given| Ok(finds(vm, &given[0], true)?.into())),
@@ -46,7 +51,10 @@ pub static TABLE: &[Builtin] = &[
     }),
     builtin("list", 0, 1, |vm, given| Ok(Value::list(elements(vm, given)?))),
     builtin("bool", 0, 1, |_, given| Ok(given.first().is_some_and(Value::is_true).into())),
-    builtin("str", 0, 1, |vm, given| match given.first() {
+    builtin("str", 0, 3, |vm, given| match given.first() {
+        _ if given.len() > 1 => {
+            Err(Error::unsupported("`str` with an encoding").help("use `decode`"))
+        }
         Some(value) => Ok(repr::text(vm, value)?.into()),
         None => Ok("".into()),
     }),
@@ -57,7 +65,10 @@ pub static TABLE: &[Builtin] = &[
     }),
     builtin("hash", 1, 1, |vm, given| Ok(Value::Int(hash::hash(vm, &given[0])? as i64))),
     builtin("isinstance", 2, 2, |vm, given| Ok(is_instance(vm, &given[0], &given[1])?.into())),
-    builtin("type", 1, 1, |_, given| {
+    builtin("type", 1, 3, |_, given| {
+        if given.len() > 1 {
+            return Err(Error::unsupported("making a class"));
+        }
         let name = given[0].type_name();
         let class = super::functions().find(|class| class_name(class) == Some(name));
         class.map(Value::Builtin).ok_or_else(|| Error::unsupported(&format!("the type {name}")))
@@ -68,6 +79,8 @@ pub static TABLE: &[Builtin] = &[
         Ok((is_wrapper || matches!(given[0], Value::Function(_) | Value::Builtin(_))).into())
     }),
     builtin("print", 0, ANY, print).with(&["sep", "end", "file", "flush"]),
+    builtin("typing.cast", 2, 2, |_, given| Ok(given[1].clone())),
+    builtin("typing.TypeVar", 1, ANY, |_, _| Ok(super::type_hint())).with(&["*"]),
     builtin("sys.setrecursionlimit", 1, 1, |_, _| Ok(Value::None)),
 ];
 
@@ -125,7 +138,7 @@ fn extreme(vm: &Vm, given: Arguments, better: Ordering) -> Result<Value> {
 }
 
 fn class_name(class: &Builtin) -> Option<&'static str> {
-    let name = class.name.strip_prefix("collections.");
+    let name = class.name.strip_prefix("collections.").filter(|name| *name != "namedtuple");
     name.or(class.name.strip_prefix("grundy.").filter(|name| matches!(*name, "Sum" | "Score")))
         .or(super::is_type(class).then_some(class.name))
 }
@@ -138,6 +151,9 @@ fn is_instance(vm: &Vm, value: &Value, class: &Value) -> Result<bool> {
         Value::Tuple(classes) => classes.iter().try_fold(false, |found, class| {
             Ok(found || vm.nested(|| is_instance(vm, value, class))?)
         }),
+        Value::Function(_) | Value::Builtin(_) | Value::Module(_) => {
+            Err(Error::unsupported("`isinstance` with anything but plain types"))
+        }
         _ => raise!(TypeError, "isinstance() arg 2 must be a type, a tuple of types, or a union"),
     }
 }
@@ -149,7 +165,7 @@ fn print(vm: &Vm, given: Arguments) -> Result<Value> {
     let (separator, mut line) = (setting("sep", " ")?, String::new());
     for (index, value) in given.iter().enumerate() {
         vm.append(&mut line, if index == 0 { "" } else { &separator })?;
-        vm.append(&mut line, &repr::text(vm, value)?)?;
+        vm.append(&mut line, &repr::printed(vm, value)?)?;
     }
     vm.append(&mut line, &setting("end", "\n")?)?;
     // A write takes about as long as this many steps.

@@ -3,8 +3,8 @@
 use super::builtins::fold;
 use super::iterators::lazy;
 use super::lists::none;
-use super::{Arguments, Builtin, builtin, dicts};
-use crate::error::{Result, exception, raise};
+use super::{ANY, Arguments, Builtin, builtin, dicts};
+use crate::error::{Error, Result, exception, raise};
 use crate::ir::Operator;
 use crate::machine::Vm;
 use crate::value::compare::{less, position};
@@ -14,6 +14,12 @@ use crate::value::iterate::{Iter, collect};
 use crate::value::{Deque, Items, Object, Value, integer, operators, repr, sort, subscript};
 
 pub static TABLE: &[Builtin] = &[
+    // Lowering deals with the uses that are supported.
+    builtin("collections.namedtuple", 0, ANY, |_, _| {
+        let help = "define it at the top level under one name, with its fields written out";
+        Err(Error::unsupported("this use of `namedtuple`").help(help))
+    })
+    .with(&["*"]),
     builtin("collections.defaultdict", 0, 2, |vm, given| {
         let flavour = Flavour::Default(given.first().map_or(Value::None, Value::clone));
         dicts::new(vm, flavour, Arguments { values: given.get(1..).unwrap_or_default(), ..given })

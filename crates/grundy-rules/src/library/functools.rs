@@ -123,7 +123,9 @@ pub fn call_cached(
 fn handed_out_again(result: Value) -> Result<Value> {
     if let Value::Iterator(_) = result {
         let message = "a cache gives the same iterator a second time, and it may have run dry";
-        return Err(Error::new(message).help("return a list or a tuple, or drop the cache"));
+        return Err(Error::new(message)
+            .into_refusal()
+            .help("return a list or a tuple, or drop the cache"));
     }
     Ok(result)
 }

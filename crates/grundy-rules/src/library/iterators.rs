@@ -1,14 +1,14 @@
 //! The builtins that make and advance iterators.
 
 use super::{ANY, Arguments, Builtin, builtin};
-use crate::error::{Result, exception, raise};
+use crate::error::{Error, Result, exception, raise};
 use crate::ir::Operator;
 use crate::machine::Vm;
 use crate::value::dict::Part;
 use crate::value::heap::{Charge, Heap, Weigh};
 use crate::value::iterate::{Iter, advance, collect};
 use crate::value::range::Range;
-use crate::value::{Items, Object, Value, integer, operators};
+use crate::value::{Items, Object, Value, integer, operators, subscript};
 
 pub static TABLE: &[Builtin] = &[
     builtin("range", 1, 3, |_, given| {
@@ -21,7 +21,10 @@ pub static TABLE: &[Builtin] = &[
         }
         Ok(Value::Range(Heap::new(range)))
     }),
-    builtin("iter", 1, 1, |_, given| Ok(Iter::new(&given[0])?.into())),
+    builtin("iter", 1, 2, |_, given| match given.values {
+        [iterable] => Ok(Iter::new(iterable)?.into()),
+        _ => Err(Error::unsupported("`iter` with a sentinel")),
+    }),
     builtin("next", 1, 2, |vm, given| {
         let Value::Iterator(iterator) = &given[0] else {
             raise!(TypeError, "'{}' object is not an iterator", given[0].type_name());
@@ -128,6 +131,12 @@ fn reversed(vm: &Vm, sequence: &Value) -> Result<Iter> {
         Value::Dict(dict) => return Ok(Iter::of_dict(dict, Part::Keys, true)),
         _ if let Some(Object::View(part, dict)) = sequence.as_object() => {
             return Ok(Iter::of_dict(dict, *part, true));
+        }
+        Value::Bytes(_) => {
+            let (bytes, mut indices) = (sequence.clone(), 0..sequence.length().unwrap_or(0));
+            return Ok(Iter::custom(move |vm| {
+                Ok(indices.next_back().and_then(|at| subscript::item(vm, &bytes, &at.into()).ok()))
+            }));
         }
         Value::List(list) => list.clone(),
         Value::Tuple(_) | Value::Text(_) | Value::Deque(_) => Heap::mutable(collect(vm, sequence)?),

@@ -4,8 +4,10 @@
 mod attribute;
 mod builtin;
 mod builtins;
+mod bytes;
 pub mod collections;
 mod combinatorics;
+mod copy;
 pub mod dicts;
 pub mod functools;
 mod grundy;
@@ -21,36 +23,60 @@ mod texts;
 
 use std::f64::consts;
 
+use crate::error::{Error, exception};
 use crate::value::Value;
 pub use attribute::Attribute;
 pub use builtin::Builtin;
 use builtin::{ANY, Arguments, builtin};
 
-pub static MODULES: [&str; 10] = [
+pub static MODULES: [&str; 12] = [
     "bisect",
     "collections",
+    "copy",
     "functools",
     "grundy",
     "heapq",
     "itertools",
     "math",
     "operator",
+    "string",
     "sys",
     "typing",
 ];
 
-pub const TYPES: [&str; 10] =
-    ["bool", "int", "float", "str", "tuple", "list", "set", "frozenset", "dict", "range"];
+pub const TYPES: [&str; 12] = [
+    "bool",
+    "int",
+    "float",
+    "str",
+    "tuple",
+    "list",
+    "set",
+    "frozenset",
+    "dict",
+    "range",
+    "bytes",
+    "bytearray",
+];
 
 /// What `from typing import *` binds. By name, anything can be imported from there.
 const HINTS: &str = "Any Callable Dict FrozenSet Generator Iterable Iterator List Optional \
-    Sequence Set Tuple Union";
+    Sequence Set Tuple Union NamedTuple TYPE_CHECKING TypeVar cast";
+
+/// Python's other builtins, without the exceptions that end in `Error` or `Warning`.
+const MISSING_BUILTINS: &str = "aiter anext ascii breakpoint classmethod compile complex \
+    copyright credits delattr dir eval exec exit getattr globals hasattr help id input issubclass \
+    license locals memoryview object open property quit setattr slice staticmethod super vars \
+    BaseException BaseExceptionGroup Ellipsis Exception ExceptionGroup GeneratorExit \
+    KeyboardInterrupt NotImplemented StopAsyncIteration StopIteration SystemExit";
 
 pub fn functions() -> impl Iterator<Item = &'static Builtin> {
     let tables = [
         builtins::TABLE,
+        bytes::TABLE,
         collections::TABLE,
         combinatorics::TABLE,
+        copy::TABLE,
         dicts::TABLE,
         functools::TABLE,
         grundy::TABLE,
@@ -79,12 +105,24 @@ fn entries() -> impl Iterator<Item = (&'static str, Value)> {
         ("sys.stderr", type_hint()),
         ("typing.TYPE_CHECKING", Value::False),
     ];
-    functions().map(|builtin| (builtin.name, Value::Builtin(builtin))).chain(constants)
+    functions()
+        .map(|builtin| (builtin.name, Value::Builtin(builtin)))
+        .chain(constants)
+        .chain(texts::constants())
 }
 
 /// What a name means when the file does not assign it.
 pub fn builtin_named(name: &str) -> Option<Value> {
     functions().find(|builtin| builtin.name == name).map(Value::Builtin)
+}
+
+/// The error for a global that has no value.
+pub fn undefined(name: &str) -> Error {
+    let is_special = ["Error", "Warning", "__"].iter().any(|end| name.ends_with(end));
+    if is_special || MISSING_BUILTINS.split(' ').any(|missing| missing == name) {
+        return Error::unsupported(&format!("`{name}`"));
+    }
+    exception!(NameError, "name '{name}' is not defined")
 }
 
 /// A module, or anything in the tables.
@@ -128,7 +166,8 @@ pub fn is_generic_type(value: &Value) -> bool {
     match value {
         Value::Module(name) => **name == "typing",
         Value::Builtin(builtin) => {
-            matches!(builtin.name, "tuple" | "list" | "set" | "frozenset" | "dict")
+            matches!(builtin.name, "tuple" | "list" | "set" | "frozenset" | "dict" | "type")
+                || builtin.name.starts_with("collections.")
         }
         _ => false,
     }

@@ -3,6 +3,8 @@
 use super::{ANY, Arguments, Builtin, builtin};
 use crate::error::{Error, Result, exception, raise};
 use crate::machine::Vm;
+use crate::value::dict::{self, Dict};
+use crate::value::heap::Heap;
 use crate::value::iterate::collect;
 use crate::value::subscript::Picks;
 use crate::value::text::is_space;
@@ -15,9 +17,12 @@ pub static TABLE: &[Builtin] = &[
             || exception!(ValueError, "chr() arg not in range(0x110000), or a surrogate");
         character.map(Value::from).ok_or_else(complaint)
     }),
-    builtin("ord", 1, 1, |_, given| match given.text(0)?.parse::<char>() {
-        Ok(character) => Ok(Value::Int(u32::from(character).into())),
-        Err(_) => raise!(TypeError, "ord() expected a character"),
+    builtin("ord", 1, 1, |_, given| match &given[0] {
+        Value::Bytes(bytes) if let [only] = bytes.borrow().all[..] => Ok(Value::Int(only.into())),
+        _ => match given.text(0)?.parse() {
+            Ok(character) => Ok(code(character)),
+            Err(_) => raise!(TypeError, "ord() expected a character"),
+        },
     }),
     builtin("str.join", 2, 2, join),
     builtin("str.format", 1, ANY, |vm, given| {
@@ -54,6 +59,8 @@ pub static TABLE: &[Builtin] = &[
         vm.afford(count.saturating_mul(new.len()), 1)?;
         Ok(text.replacen(old, new, count).into())
     }),
+    builtin("str.maketrans", 1, 3, translation_table),
+    builtin("str.translate", 2, 2, translate),
     builtin("str.find", 2, 4, |vm, given| Ok(find(vm, given, false)?.unwrap_or(Value::Int(-1)))),
     builtin("str.rfind", 2, 4, |vm, given| Ok(find(vm, given, true)?.unwrap_or(Value::Int(-1)))),
     builtin("str.index", 2, 4, |vm, given| find(vm, given, false)?.ok_or_else(not_found)),
@@ -86,6 +93,86 @@ pub static TABLE: &[Builtin] = &[
         Ok(format::pad(vm, sign, digits, '0', '=', integer::count(&given[1])?)?.into())
     }),
 ];
+
+/// Those of the module `string`.
+pub fn constants() -> impl Iterator<Item = (&'static str, Value)> {
+    const PRINTABLE: &str = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ\
+        !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~ \t\n\r\x0b\x0c";
+    let constants = [
+        ("string.ascii_letters", &PRINTABLE[10..62]),
+        ("string.ascii_lowercase", &PRINTABLE[10..36]),
+        ("string.ascii_uppercase", &PRINTABLE[36..62]),
+        ("string.digits", &PRINTABLE[..10]),
+        ("string.hexdigits", "0123456789abcdefABCDEF"),
+        ("string.octdigits", &PRINTABLE[..8]),
+        ("string.printable", PRINTABLE),
+        ("string.punctuation", &PRINTABLE[62..94]),
+        ("string.whitespace", &PRINTABLE[94..]),
+    ];
+    constants.into_iter().map(|(name, text)| (name, text.into()))
+}
+
+fn code(character: char) -> Value {
+    Value::Int(u32::from(character).into())
+}
+
+fn translation_table(vm: &Vm, given: Arguments) -> Result<Value> {
+    let table = Heap::mutable(Dict::default());
+    if let [only] = given.values {
+        let Value::Dict(pairs) = only else {
+            raise!(TypeError, "if you give only one argument to maketrans it must be a dict");
+        };
+        for entry in pairs.borrow().entries() {
+            let key = match &entry.key {
+                Value::Text(text) if let Ok(character) = text.as_str().parse() => code(character),
+                Value::Text(_) => {
+                    raise!(ValueError, "string keys in translate table must be of length 1")
+                }
+                key if key.is_integer() => key.clone(),
+                _ => raise!(TypeError, "keys in translate table must be strings or integers"),
+            };
+            dict::store(vm, &table, &key, entry.value.clone())?;
+        }
+        return Ok(Value::Dict(table));
+    }
+    let (old, new) = (owner(vm, given)?, given.text(1)?);
+    if given[0].length() != given[1].length() {
+        raise!(ValueError, "the first two maketrans arguments must have equal length");
+    }
+    let dropped = if given.len() == 3 { given.text(2)? } else { "" };
+    vm.spend(old.len() + dropped.len())?;
+    let pairs = old.chars().zip(new.chars().map(code));
+    for (old, new) in pairs.chain(dropped.chars().map(|it| (it, Value::None))) {
+        dict::store(vm, &table, &code(old), new)?;
+    }
+    Ok(Value::Dict(table))
+}
+
+fn translate(vm: &Vm, given: Arguments) -> Result<Value> {
+    let table = match &given[1] {
+        Value::Dict(table) if given[1].type_name() == "dict" => table,
+        other => {
+            return Err(Error::unsupported(&format!("`translate` by a {}", other.type_name())));
+        }
+    };
+    let mut text = String::new();
+    for old in owner(vm, given)?.chars() {
+        vm.spend(1)?;
+        match dict::lookup(vm, table, &code(old))? {
+            None => text.push(old),
+            Some(Value::None) => {}
+            Some(Value::Text(new)) => vm.append(&mut text, new.as_str())?,
+            Some(new) if new.is_integer() => {
+                let new = integer::clamped(&new)?.try_into().ok().and_then(char::from_u32);
+                let complaint =
+                    || exception!(ValueError, "character mapping must be in range(0x110000)");
+                text.push(new.ok_or_else(complaint)?);
+            }
+            Some(_) => raise!(TypeError, "character mapping must return integer, None or str"),
+        }
+    }
+    Ok(text.into())
+}
 
 /// Pays for one pass over the string, and for a copy.
 fn owner<'a>(vm: &Vm, given: Arguments<'a>) -> Result<&'a str> {

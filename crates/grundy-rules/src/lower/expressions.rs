@@ -2,6 +2,7 @@
 
 use ruff_python_ast::{self as ast, BoolOp, CmpOp, Expr, UnaryOp};
 
+use super::build::At;
 use super::{Lowering, expression, refusal, span, syntax_error};
 use crate::error::Result;
 use crate::ir::{Comparison, Container, Expression, Kind, Operator, Prefix, Span};
@@ -34,6 +35,25 @@ impl Lowering<'_> {
         nodes.iter().map(element).collect()
     }
 
+    fn callee(&mut self, node: &Expr) -> Result<Expression> {
+        let Expr::Attribute(method) = node else { return self.expression(node) };
+        let place = span(node);
+        Ok(expression(self.deeper(1, &place, |this| this.attribute(method, true))?, &place))
+    }
+
+    /// The calls that need not happen when the rules run.
+    fn special_call(&mut self, call: &ast::ExprCall) -> Result<Option<Kind>> {
+        match (self.origin(&call.func).as_deref(), &call.arguments.args[..]) {
+            // Its type is skipped, as an annotation is.
+            (Some("typing.cast"), [hint, value])
+                if !hint.is_starred_expr() && !value.is_starred_expr() =>
+            {
+                Ok(Some(*self.expression(value)?.kind))
+            }
+            _ => self.record_method(call),
+        }
+    }
+
     fn kind(&mut self, node: &Expr, place: &Span) -> Result<Kind> {
         let refuse = |construct| Err(refusal(construct, place.clone()));
         Ok(match node {
@@ -45,6 +65,13 @@ impl Lowering<'_> {
             // It serves only in aliases such as `Heaps = tuple[int, ...]`.
             Expr::EllipsisLiteral(_) => Kind::Import("typing.Any".into()),
             Expr::Name(name) if name.id == "__name__" => Kind::Text("rules".into()),
+            Expr::Name(_)
+                if !self.records.is_empty() && self.origin(node).is_some_and(|it| it == "type") =>
+            {
+                return Err(
+                    refusal("`type` beside a namedtuple", place.clone()).help("use `isinstance`")
+                );
+            }
             Expr::Name(name) => Kind::Variable(self.read(&name.id, place)),
             Expr::Named(named) => {
                 let Expr::Name(name) = &*named.target else { return refuse("this target") };
@@ -112,8 +139,9 @@ impl Lowering<'_> {
                 self.expression(&choice.body)?,
                 self.expression(&choice.orelse)?,
             ),
+            Expr::Call(call) if let Some(kind) = self.special_call(call)? => kind,
             Expr::Call(call) => {
-                let callee = self.expression(&call.func)?;
+                let callee = self.callee(&call.func)?;
                 let arguments = self.elements(&call.arguments.args)?;
                 let mut keywords: Vec<(String, _)> = Vec::new();
                 for keyword in &call.arguments.keywords {
@@ -126,7 +154,7 @@ impl Lowering<'_> {
                 }
                 Kind::Call(callee, arguments, keywords)
             }
-            Expr::Attribute(attribute) => self.attribute(attribute)?,
+            Expr::Attribute(attribute) => self.attribute(attribute, false)?,
             Expr::Subscript(item) => {
                 Kind::Item(self.expression(&item.value)?, self.index(&item.slice)?)
             }
@@ -136,7 +164,11 @@ impl Lowering<'_> {
             Expr::Yield(_) | Expr::YieldFrom(_) => return refuse("`yield` inside an expression"),
             Expr::Slice(_) => return refuse("a slice inside a tuple"),
             Expr::Await(_) => return refuse("`await`"),
-            Expr::BytesLiteral(_) => return refuse("a bytes literal"),
+            Expr::BytesLiteral(literal) => {
+                let at = At(place);
+                let bytes = literal.value.bytes().map(|byte| at.int(byte.into()));
+                *at.call("bytes", vec![at.tuple(bytes.collect())]).kind
+            }
             Expr::TString(_) => return refuse("a template string"),
             Expr::IpyEscapeCommand(_) => return refuse("a notebook command"),
         })

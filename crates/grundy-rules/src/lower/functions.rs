@@ -5,19 +5,57 @@ use std::collections::HashMap;
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
 use super::bindings::Bindings;
-use super::{Lowering, expression, refusal, span, syntax_error};
+use super::script::Unit;
+use super::{Lowering, Origins, Record, expression, refusal, span, syntax_error};
 use crate::error::Result;
 use crate::ir::{Action, Block, Container, Expression, Kind, Span, Statement, Target, Variable};
 
 /// What a comprehension makes each time round: an element, or a key and a value.
 pub type Product<'a> = (Option<&'a Expr>, &'a Expr);
 
-impl Lowering<'_> {
-    pub(super) fn module(&mut self, body: &[Stmt]) -> Result<()> {
-        self.open_function("<module>", &(0..0));
-        self.declare_all(Bindings::of_block(body, true))?;
-        self.function().body = self.block(body)?;
-        self.check_reads()
+impl<'a> Lowering<'a> {
+    pub(super) fn of_module(
+        source: &'a str,
+        body: &[Stmt],
+        origins: &'a Origins<'a>,
+        records: &'a [Record<'a>],
+    ) -> Result<Self> {
+        let mut lowering = Self {
+            source,
+            origins,
+            records,
+            functions: Vec::new(),
+            scopes: Vec::new(),
+            globals: Vec::new(),
+            global_indices: HashMap::new(),
+            // A parameter may stand in for what a `main` that is left out would assign.
+            assigned: origins.declared.iter().map(|&name| name.to_owned()).collect(),
+            reads: Vec::new(),
+            modules: HashMap::new(),
+            depth: 0,
+        };
+        lowering.open_function("<module>", &(0..0));
+        lowering.declare_all(Bindings::of_block(body, true))?;
+        Ok(lowering)
+    }
+
+    /// Adds to the module's body. After an error, the next unit can still be tried.
+    pub(super) fn unit(&mut self, Unit { statement, alias }: Unit) -> Result<()> {
+        self.scopes.truncate(1);
+        self.depth = 0;
+        let mut block = Block::new();
+        match (statement, alias) {
+            (Stmt::ImportFrom(import), Some(alias)) => {
+                self.import_from(import, alias, &mut block)?
+            }
+            (_, Some(alias)) => block.push(self.import(alias)?),
+            _ => match self.record_class(statement)? {
+                Some(class) => block.push(class),
+                None => block = self.block(std::slice::from_ref(statement))?,
+            },
+        }
+        self.function().body.extend(block);
+        Ok(())
     }
 
     pub(super) fn definition(&mut self, definition: &ast::StmtFunctionDef) -> Result<Action> {

@@ -1,6 +1,6 @@
 //! Lowers `import` to assignments, and checks attributes against the library.
 
-use ruff_python_ast::{self as ast, Expr};
+use ruff_python_ast as ast;
 
 use super::{Lowering, expression, refusal, span, syntax_error};
 use crate::error::Result;
@@ -8,18 +8,16 @@ use crate::ir::{Action, Block, Kind, Span, Statement, Target};
 use crate::library::{self, MODULES};
 
 impl Lowering<'_> {
-    pub(super) fn import(&mut self, import: &ast::StmtImport, block: &mut Block) -> Result<()> {
-        for alias in &import.names {
-            check_module(&alias.name, span(alias))?;
-            let name = alias.asname.as_ref().unwrap_or(&alias.name);
-            block.push(self.bind(name, alias.name.to_string(), span(alias)));
-        }
-        Ok(())
+    pub(super) fn import(&mut self, alias: &ast::Alias) -> Result<Statement> {
+        check_module(&alias.name, span(alias))?;
+        let name = alias.asname.as_ref().unwrap_or(&alias.name);
+        Ok(self.bind(name, alias.name.to_string(), span(alias)))
     }
 
     pub(super) fn import_from(
         &mut self,
         import: &ast::StmtImportFrom,
+        alias: &ast::Alias,
         block: &mut Block,
     ) -> Result<()> {
         let module = match &import.module {
@@ -33,31 +31,37 @@ impl Lowering<'_> {
             other => other,
         };
         check_module(module, place)?;
-        for alias in &import.names {
-            if alias.name.as_str() != "*" {
-                let member = check_member(module, &alias.name)?;
-                let name = alias.asname.as_ref().unwrap_or(&alias.name);
-                block.push(self.bind(name, member, span(alias)));
-            } else if self.in_module() {
-                for name in library::members(module) {
-                    block.push(self.bind(name, format!("{module}.{name}"), span(alias)));
-                }
-            } else {
-                return Err(syntax_error("import * only allowed at module level", span(alias)));
+        if alias.name.as_str() != "*" {
+            let member = check_member(module, &alias.name)?;
+            let name = alias.asname.as_ref().unwrap_or(&alias.name);
+            block.push(self.bind(name, member, span(alias)));
+        } else if self.in_module() {
+            for name in library::members(module) {
+                block.push(self.bind(name, format!("{module}.{name}"), span(alias)));
             }
+        } else {
+            return Err(syntax_error("import * only allowed at module level", span(alias)));
         }
         Ok(())
     }
 
-    pub(super) fn attribute(&mut self, attribute: &ast::ExprAttribute) -> Result<Kind> {
-        let (owner, name) = (self.expression(&attribute.value)?, &attribute.attr);
-        let module = match &*attribute.value {
-            Expr::Name(owner) => self.modules.get(owner.id.as_str()),
-            _ => None,
-        };
-        if !library::is_method(name) {
+    pub(super) fn attribute(&mut self, node: &ast::ExprAttribute, is_called: bool) -> Result<Kind> {
+        let (name, is_method) = (&node.attr, library::is_method(&node.attr));
+        let owner = node.value.as_name_expr();
+        let module = owner.and_then(|owner| self.modules.get(owner.id.as_str())).cloned();
+        // A variable may have the name of a module that is imported in another scope.
+        let may_be_field = module.is_none() || owner.is_some_and(|it| !self.may_be_module(&it.id));
+        if may_be_field
+            && !(is_called && is_method)
+            && let Some(kind) = self.record_attribute(node)?
+        {
+            return Ok(kind);
+        }
+        let owner = self.expression(&node.value)?;
+        if !is_method {
             let module = module.ok_or_else(|| refusal(&format!("`.{name}`"), span(name)))?;
-            check_member(module, name)?;
+            check_module(&module, owner.span.clone())?;
+            check_member(&module, name)?;
         }
         Ok(Kind::Attribute(owner, name.to_string()))
     }

@@ -4,6 +4,7 @@ use ruff_python_ast::{
     self as ast, ConversionFlag, FStringPart, InterpolatedStringElement, Number,
 };
 
+use super::build::At;
 use super::{Lowering, expression, refusal, span};
 use crate::error::Result;
 use crate::ir::{Container, Expression, Kind, Span};
@@ -68,23 +69,20 @@ impl Lowering<'_> {
 
     fn field(&mut self, field: &ast::InterpolatedElement) -> Result<Expression> {
         let place = span(field);
-        let call = |name: &str, arguments| {
-            let callee = expression(Kind::Import(name.to_owned()), &place);
-            expression(Kind::Call(callee, arguments, Vec::new()), &place)
-        };
+        let at = At(&place);
         let value = self.expression(&field.expression)?;
         let shows_repr = field.debug_text.is_some() && field.format_spec.is_none();
         let mut arguments = vec![match field.conversion {
             ConversionFlag::None if !shows_repr => value,
-            ConversionFlag::None | ConversionFlag::Repr => call("repr", vec![value]),
-            ConversionFlag::Str => call("str", vec![value]),
-            ConversionFlag::Ascii => return Err(refusal("`!a`", place)),
+            ConversionFlag::None | ConversionFlag::Repr => at.call("repr", vec![value]),
+            ConversionFlag::Str => at.call("str", vec![value]),
+            ConversionFlag::Ascii => return Err(refusal("`!a`", place.clone())),
         }];
         if let Some(specification) = &field.format_spec {
             let pieces = self.pieces(&specification.elements, &place)?;
             arguments.push(expression(joined(pieces, &place), &place));
         }
-        Ok(call("format", arguments))
+        Ok(at.call("format", arguments))
     }
 }
 

@@ -1,12 +1,18 @@
 //! Python source to [`Program`]. Whatever the IR cannot say exactly is refused here.
 
 mod bindings;
+mod build;
 mod expressions;
 mod functions;
 mod imports;
+mod inert;
 mod literals;
 mod nesting;
+mod origins;
+mod patterns;
+mod records;
 mod scopes;
+mod script;
 mod statements;
 
 use std::collections::{HashMap, HashSet};
@@ -17,27 +23,33 @@ use ruff_text_size::Ranged;
 use crate::error::{Error, Result};
 use crate::ir::{Expression, Function, Kind, Program, Span};
 use crate::stack;
-use scopes::Scope;
+use bindings::Bindings;
+use origins::Origins;
+use records::Record;
+use scopes::{Read, Scope};
 
 pub const MOST_BYTES: usize = 1 << 20;
 
 /// Bounds the depth of the IR, so that its readers can recurse.
 const MOST_DEPTH: usize = 500;
 
-/// The program, and the globals that it assigns somewhere.
-pub fn lower(source: &str) -> Result<(Program, HashSet<String>)> {
-    with_syntax_tree(source, |body| {
-        let mut lowering = Lowering { source, ..Lowering::default() };
-        lowering.module(body)?;
-        let Lowering { functions, globals, assigned, .. } = lowering;
-        Ok((Program { functions, globals }, assigned))
-    })
+pub struct Lowered {
+    pub program: Program,
+    /// The globals that it assigns somewhere.
+    pub assigned: HashSet<String>,
+    /// The statements outside the subset, which nothing reaches.
+    pub left_out: Vec<Span>,
+}
+
+/// `entries` are the globals that will be used from outside.
+pub fn lower(source: &str, entries: &[&str]) -> Result<Lowered> {
+    with_syntax_tree(source, |body| script::lower(source, body, entries))
 }
 
 /// Parses any Python, and lets `read` see its statements.
 pub fn with_syntax_tree<T>(source: &str, read: impl FnOnce(&[Stmt]) -> Result<T>) -> Result<T> {
     if source.len() > MOST_BYTES {
-        return Err(Error::new("a rule file may hold at most 1 MiB"));
+        return Err(Error::new("a rule file may hold at most 1 MiB").into_refusal());
     }
     nesting::check(source)?;
     // Dropping the syntax tree recurses, up to once for each byte.
@@ -48,16 +60,17 @@ pub fn with_syntax_tree<T>(source: &str, read: impl FnOnce(&[Stmt]) -> Result<T>
     })
 }
 
-#[derive(Default)]
 struct Lowering<'a> {
     source: &'a str,
+    origins: &'a Origins<'a>,
+    records: &'a [Record<'a>],
     functions: Vec<Function>,
     scopes: Vec<Scope>,
     globals: Vec<String>,
     global_indices: HashMap<String, usize>,
     assigned: HashSet<String>,
     /// Reads of globals, to check once every assignment is known.
-    reads: Vec<(usize, Span)>,
+    reads: Vec<Read>,
     /// The names that `import` binds, with their modules.
     modules: HashMap<String, String>,
     depth: usize,

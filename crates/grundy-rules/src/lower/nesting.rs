@@ -48,13 +48,16 @@ pub fn check(source: &str) -> Result<()> {
             _ => {}
         }
         if pending > MOST_PENDING {
-            return Err(Error::new(message()));
+            return Err(Error::new(message()).into_refusal());
         }
     }
 }
 
 pub fn too_deep(place: Span) -> Error {
-    Error::new(message()).at(place).help("each operator or `elif` in a chain counts as a level")
+    Error::new(message())
+        .into_refusal()
+        .at(place)
+        .help("each operator or `elif` in a chain counts as a level")
 }
 
 fn message() -> String {

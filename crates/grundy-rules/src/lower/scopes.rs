@@ -2,16 +2,20 @@
 
 use std::collections::HashMap;
 
+use ruff_python_ast::Expr;
+
 use super::bindings::Bindings;
-use super::{Lowering, refusal, span, syntax_error};
+use super::{Lowering, span, syntax_error};
 use crate::error::{Error, Result};
 use crate::ir::{Function, Span, Variable};
 use crate::library;
 
-/// Builtins of Python that people may reach for, and that rule files lack.
-const MISSING_BUILTINS: &str = "open eval exec input compile __import__ globals locals vars dir \
-    getattr setattr hasattr delattr id exit quit help breakpoint object super bytes bytearray \
-    complex memoryview slice ascii issubclass property classmethod staticmethod";
+/// A mention of a global.
+pub struct Read {
+    pub global: usize,
+    place: Span,
+    pub is_at_top_level: bool,
+}
 
 /// A function that is being lowered.
 pub struct Scope {
@@ -20,6 +24,8 @@ pub struct Scope {
     names: HashMap<String, Variable>,
     /// The variables of the comprehensions that are open, innermost last.
     pub comprehensions: Vec<HashMap<String, usize>>,
+    /// The names that `import` binds in it.
+    modules: Vec<String>,
     /// How many loops are open.
     pub loops: usize,
 }
@@ -51,8 +57,8 @@ impl Lowering<'_> {
             body: Vec::new(),
             span: place.clone(),
         });
-        let (names, comprehensions) = Default::default();
-        self.scopes.push(Scope { index, names, comprehensions, loops: 0 });
+        let (names, comprehensions, modules) = Default::default();
+        self.scopes.push(Scope { index, names, comprehensions, modules, loops: 0 });
         index
     }
 
@@ -84,6 +90,7 @@ impl Lowering<'_> {
             return Err(syntax_error(format!("name '{name}' {fault}"), span(name)));
         }
         for (name, module) in bindings.modules {
+            self.scope().modules.push(name.to_owned());
             self.modules.insert(name.to_owned(), module.to_owned());
         }
         if !self.in_module() {
@@ -96,8 +103,12 @@ impl Lowering<'_> {
 
     pub(super) fn read(&mut self, name: &str, place: &Span) -> Variable {
         let variable = self.resolve(name);
-        if let Variable::Global(index) = variable {
-            self.reads.push((index, place.clone()));
+        if let Variable::Global(global) = variable {
+            self.reads.push(Read {
+                global,
+                place: place.clone(),
+                is_at_top_level: self.in_module(),
+            });
         }
         variable
     }
@@ -108,6 +119,22 @@ impl Lowering<'_> {
             self.assigned.insert(name.to_owned());
         }
         variable
+    }
+
+    pub(super) fn is_global(&mut self, name: &str) -> bool {
+        matches!(self.resolve(name), Variable::Global(_))
+    }
+
+    /// Whether `import` binds this name in the scope that it belongs to.
+    pub(super) fn may_be_module(&mut self, name: &str) -> bool {
+        let scopes = if self.is_global(name) { &self.scopes[..1] } else { &self.scopes[1..] };
+        scopes.iter().any(|scope| scope.modules.iter().any(|module| module == name))
+    }
+
+    /// See [`Origins::of`](super::Origins::of).
+    pub(super) fn origin(&mut self, expression: &Expr) -> Option<String> {
+        let root = expression.as_attribute_expr().map_or(expression, |member| &member.value);
+        self.is_global(&root.as_name_expr()?.id).then(|| self.origins.of(expression))?
     }
 
     fn resolve(&mut self, name: &str) -> Variable {
@@ -138,23 +165,28 @@ impl Lowering<'_> {
         }))
     }
 
-    pub(super) fn check_reads(&self) -> Result<()> {
-        for (index, place) in &self.reads {
-            let name = &self.globals[*index];
-            if self.assigned.contains(name) || library::builtin_named(name).is_some() {
-                continue;
-            }
-            return Err(if MISSING_BUILTINS.split(' ').any(|missing| missing == name) {
-                refusal(&format!("`{name}`"), place.clone())
-            } else {
-                let error = Error::new(format!("NameError: name '{name}' is not defined"));
-                match library::module_with(name) {
-                    Some(module) => error.help(format!("add `from {module} import {name}`")),
-                    None => error,
-                }
-                .at(place.clone())
-            });
+    /// `has_star` if an `import *` may bind more in Python than it does here.
+    pub(super) fn check_read(&self, read: &Read, has_star: bool) -> Result<()> {
+        let name = &self.globals[read.global];
+        if self.assigned.contains(name) || library::builtin_named(name).is_some() {
+            return Ok(());
         }
-        Ok(())
+        let mut error = library::undefined(name);
+        if error.is_refusal() {
+            return Err(error.at(read.place.clone()));
+        }
+        if has_star {
+            error = Error::unsupported(&format!(
+                "`{name}` is not defined, or comes from `import *` and"
+            ));
+        }
+        Err(match library::module_with(name) {
+            Some(module) => error.help(format!("add `from {module} import {name}`")),
+            None if self.origins.in_main_block.contains(name.as_str()) => error.help(
+                "it is assigned only under `if __name__ == \"__main__\":`, which does not run",
+            ),
+            None => error,
+        }
+        .at(read.place.clone()))
     }
 }

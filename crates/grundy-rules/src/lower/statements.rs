@@ -34,8 +34,18 @@ impl Lowering<'_> {
         let misplaced = |message| Err(syntax_error(message, span(statement)));
         let kind = match statement {
             Stmt::Pass(_) | Stmt::Global(_) | Stmt::Nonlocal(_) => return Ok(()),
-            Stmt::Import(import) => return self.import(import, block),
-            Stmt::ImportFrom(import) => return self.import_from(import, block),
+            Stmt::Import(import) => {
+                return import
+                    .names
+                    .iter()
+                    .try_for_each(|it| self.import(it).map(|it| block.push(it)));
+            }
+            Stmt::ImportFrom(import) => {
+                return import.names.iter().try_for_each(|it| self.import_from(import, it, block));
+            }
+            Stmt::Match(node) => {
+                return self.deeper(node.cases.len(), &place, |this| this.match_cases(node, block));
+            }
             Stmt::FunctionDef(definition) => self.definition(definition)?,
             Stmt::Expr(ast::StmtExpr { value, .. }) => match &**value {
                 Expr::StringLiteral(_) | Expr::EllipsisLiteral(_) => return Ok(()),
@@ -69,13 +79,16 @@ impl Lowering<'_> {
                 None => return Ok(()),
             },
             Stmt::AugAssign(node) => Action::Update(
-                self.target(&node.target)?,
+                self.used_target(&node.target)?,
                 operator(node.op, &place)?,
                 self.expression(&node.value)?,
             ),
             Stmt::Delete(node) => Action::Delete(match &*node.targets {
-                [target] => self.target(target)?,
-                targets => Target::Unpack(self.targets(targets)?, None),
+                [target] => self.used_target(target)?,
+                all => Target::Unpack(
+                    all.iter().map(|it| self.used_target(it)).collect::<Result<_>>()?,
+                    None,
+                ),
             }),
             Stmt::If(node) => {
                 self.deeper(node.elif_else_clauses.len(), &place, |this| this.branches(node))?
@@ -113,7 +126,6 @@ impl Lowering<'_> {
             Stmt::ClassDef(_) => return refuse("`class`"),
             Stmt::Try(_) => return refuse("`try`"),
             Stmt::With(_) => return refuse("`with`"),
-            Stmt::Match(_) => return refuse("`match`"),
             Stmt::TypeAlias(_) => return refuse("`type`"),
             Stmt::IpyEscapeCommand(_) => return refuse("a notebook command"),
         };
@@ -122,7 +134,9 @@ impl Lowering<'_> {
     }
 
     fn branches(&mut self, node: &ast::StmtIf) -> Result<Action> {
-        let (condition, body) = if self.in_module() && is_main_guard(&node.test) {
+        let is_skipped = self.in_module() && is_main_guard(&node.test)
+            || self.origin(&node.test).is_some_and(|it| it == "typing.TYPE_CHECKING");
+        let (condition, body) = if is_skipped {
             (expression(Kind::Bool(false), &span(&*node.test)), Vec::new())
         } else {
             (self.expression(&node.test)?, self.block(&node.body)?)
@@ -148,6 +162,14 @@ impl Lowering<'_> {
 
     fn targets(&mut self, targets: &[Expr]) -> Result<Vec<Target>> {
         targets.iter().map(|target| self.target(target)).collect()
+    }
+
+    /// A target whose names must have values already.
+    fn used_target(&mut self, target: &Expr) -> Result<Target> {
+        for name in super::Bindings::of_expression(target).bound {
+            self.read(name, &span(target));
+        }
+        self.target(target)
     }
 
     pub(super) fn target(&mut self, target: &Expr) -> Result<Target> {

@@ -3,7 +3,7 @@
 use super::{Frame, Vm};
 use crate::compile::Code;
 use crate::error::{Error, Result, exception, raise};
-use crate::library::functools;
+use crate::library::{self, functools};
 use crate::value::iterate::Iter;
 use crate::value::{Closure, Keyword, Object, Value, copied};
 
@@ -44,6 +44,7 @@ impl Vm<'_> {
                     given.iter().filter(|(name, _)| keywords.iter().all(|new| new.0 != *name));
                 self.call_with(function, &all, &kept.chain(keywords).cloned().collect::<Vec<_>>())
             }
+            _ if library::is_generic_type(callee) => Err(Error::unsupported("calling a type hint")),
             _ => raise!(TypeError, "'{}' object is not callable", callee.type_name()),
         }
     }

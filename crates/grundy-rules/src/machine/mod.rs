@@ -36,6 +36,9 @@ pub struct Machine {
     /// Silences `print`.
     pub is_quiet: Cell<bool>,
     pub progress: Progress,
+    /// As in the [`Program`].
+    pub namedtuple_lengths: Vec<usize>,
+    pub is_for_newer_python: bool,
 }
 
 impl Machine {
@@ -47,6 +50,8 @@ impl Machine {
         budget: &Budget,
     ) -> Result<Self> {
         let mut machine = Self::default();
+        machine.namedtuple_lengths.clone_from(&program.namedtuple_lengths);
+        machine.is_for_newer_python = program.is_for_newer_python;
         let codes = compile(&Vm::new(&machine, budget), program, overrides)?;
         machine.codes = codes;
         machine.global_names.clone_from(&program.globals);
@@ -96,6 +101,7 @@ fn is_immutable_within(value: &Value, effort: &mut usize) -> bool {
         Value::Function(closure) => {
             closure.cells.is_empty() && all(&mut closure.defaults.iter().map(|(_, value)| value))
         }
+        Value::Bytes(bytes) => !bytes.borrow().is_mutable,
         Value::List(_) | Value::Deque(_) | Value::Set(_) | Value::Dict(_) => false,
         Value::Iterator(_) | Value::Object(_) | Value::Cell(_) => false,
         _ => true,

@@ -4,7 +4,7 @@ use super::Vm;
 use crate::compile::{CallSite, Code, Op, Operand};
 use crate::error::{Error, Result, exception, raise};
 use crate::ir::{Container, Operator, Span};
-use crate::library::lists;
+use crate::library::{self, lists};
 use crate::value::heap::{Charge, Heap};
 use crate::value::iterate::{self, Iter, collect};
 use crate::value::set::{self, Set};
@@ -292,7 +292,7 @@ fn unbound(code: &Code, variable: u32) -> Error {
 
 #[cold]
 fn undefined(vm: &Vm, global: u32) -> Error {
-    exception!(NameError, "name '{}' is not defined", vm.machine.global_names[global as usize])
+    library::undefined(&vm.machine.global_names[global as usize])
 }
 
 /// A dict starts empty.

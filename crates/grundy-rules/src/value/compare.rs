@@ -72,6 +72,7 @@ fn equal_other(vm: &Vm, left: &Value, right: &Value) -> Result<bool> {
         }
         _ if left.is_number() => Ok(order_numbers(vm, left, right)? == Some(Ordering::Equal)),
         _ if left.address() != 0 && left.address() == right.address() => Ok(true),
+        (Bytes(_), Bytes(_)) => Ok(order(vm, left, right, "==")? == Some(Ordering::Equal)),
         (Tuple(left), Tuple(right)) => all_equal(left, right),
         (List(left), List(right)) => all_equal(&left.borrow(), &right.borrow()),
         (Deque(_), Deque(_)) => all_equal(&collect(vm, left)?, &collect(vm, right)?),
@@ -90,6 +91,11 @@ fn equal_other(vm: &Vm, left: &Value, right: &Value) -> Result<bool> {
 
 fn has_own_equality(value: &Value) -> bool {
     matches!(value.as_object(), Some(Object::View(..) | Object::Key { .. } | Object::Partial(..)))
+}
+
+fn has_own_order(value: &Value) -> bool {
+    matches!(value, Value::Dict(dict) if dict.borrow().is_counter())
+        || matches!(value.as_object(), Some(Object::View(..)))
 }
 
 fn equal_dicts(vm: &Vm, left: &Dict, right: &Dict) -> Result<bool> {
@@ -161,6 +167,10 @@ fn order_other(vm: &Vm, left: &Value, right: &Value, symbol: &str) -> Result<Opt
         (Value::Tuple(left), Value::Tuple(right)) => sequences(left, right),
         (Value::List(left), Value::List(right)) => sequences(&left.borrow(), &right.borrow()),
         (Value::Deque(_), Value::Deque(_)) => sequences(&collect(vm, left)?, &collect(vm, right)?),
+        (Value::Bytes(left), Value::Bytes(right)) => {
+            vm.spend(left.borrow().all.len() / 64)?;
+            Ok(Some(left.borrow().all.cmp(&right.borrow().all)))
+        }
         (Value::Text(left), Value::Text(right)) => {
             vm.spend(left.length().min(right.length()) / 64)?;
             Ok(Some(left.as_str().cmp(right.as_str())))
@@ -171,6 +181,9 @@ fn order_other(vm: &Vm, left: &Value, right: &Value, symbol: &str) -> Result<Opt
             Ok(nested.then(|| left.len().cmp(&right.len())))
         }
         _ if left.is_number() && right.is_number() => order_numbers(vm, left, right),
+        _ if [left, right].into_iter().any(has_own_order) => {
+            Err(Error::unsupported(&format!("`{symbol}` on a {}", left.type_name())))
+        }
         _ => match (left.as_object(), right.as_object()) {
             (Some(Object::Key { compare, value }), Some(Object::Key { value: other, .. })) => {
                 let verdict = vm.call(compare, &[value.clone(), other.clone()])?;
@@ -198,8 +211,11 @@ fn identical(vm: &Vm, left: &Value, right: &Value) -> Result<bool> {
         None | False | True => Ok(true),
         Int(-5..=256) => equal(vm, left, right),
         _ if left.address() != 0 && left.address() == right.address() => Ok(true),
+        Bytes(bytes) if bytes.borrow().is_mutable => Ok(false),
         // Whether CPython shares equal values of these types is an accident.
-        Int(_) | Big(_) | Float(_) | Text(_) | Tuple(_) | Frozen(_) if equal(vm, left, right)? => {
+        Int(_) | Big(_) | Float(_) | Text(_) | Bytes(_) | Tuple(_) | Frozen(_)
+            if equal(vm, left, right)? =>
+        {
             let construct = format!("`is` between equal values of type {}", left.type_name());
             Err(Error::unsupported(&construct).help("use `==`"))
         }
@@ -226,6 +242,7 @@ fn contains(vm: &Vm, container: &Value, item: &Value) -> Result<bool> {
             let (hash, key) = set::sought(vm, item)?;
             return set.borrow().has(vm, hash, &key);
         }
+        (Value::Bytes(bytes), _) => return bytes.borrow().contains(vm, item),
         (Value::Text(text), Value::Text(part)) => {
             vm.spend(text.length() / 16)?;
             return Ok(text.as_str().contains(part.as_str()));

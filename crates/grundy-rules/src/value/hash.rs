@@ -8,6 +8,8 @@ use crate::error::{Result, raise};
 use crate::machine::Vm;
 
 const MODULUS: u64 = (1 << 61) - 1;
+/// From Python 3.12 on. Before that it changed from run to run.
+pub const OF_NONE: u64 = 0xfca8_6420;
 
 #[inline]
 pub fn hash(vm: &Vm, value: &Value) -> Result<u64> {
@@ -19,6 +21,7 @@ pub fn hash(vm: &Vm, value: &Value) -> Result<u64> {
 
 fn hash_other(vm: &Vm, value: &Value) -> Result<u64> {
     Ok(match value {
+        Value::None => OF_NONE,
         Value::False => 0,
         Value::True => 1,
         Value::Big(number) => {
@@ -30,6 +33,10 @@ fn hash_other(vm: &Vm, value: &Value) -> Result<u64> {
             vm.spend(text.length() / 16)?;
             of_text(text.as_str().bytes())
         }
+        Value::Bytes(bytes) if !bytes.borrow().is_mutable => {
+            vm.spend(bytes.borrow().all.len() / 16)?;
+            of_text(bytes.borrow().all.iter().copied())
+        }
         Value::Tuple(items) => vm.nested(|| of_tuple(vm, items))?,
         Value::Frozen(set) => {
             let set = set.borrow();
@@ -37,7 +44,7 @@ fn hash_other(vm: &Vm, value: &Value) -> Result<u64> {
             of_set(set.entries().map(|(hash, _)| hash))
         }
         Value::Range(range) => of_tuple(vm, &range.essence(vm)?)?,
-        Value::List(_) | Value::Deque(_) | Value::Set(_) | Value::Dict(_) => {
+        Value::Bytes(_) | Value::List(_) | Value::Deque(_) | Value::Set(_) | Value::Dict(_) => {
             raise!(TypeError, "unhashable type: '{}'", value.type_name())
         }
         _ if matches!(value.as_object(), Some(Object::View(..) | Object::Key { .. })) => {

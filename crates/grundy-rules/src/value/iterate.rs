@@ -82,6 +82,10 @@ impl Iter {
                 cursor += character.map_or(0, char::len_utf8);
                 Ok(character.map(Value::from))
             }),
+            Value::Bytes(bytes) => Self::custom(move |_| {
+                cursor += 1;
+                Ok(bytes.borrow().all.get(cursor - 1).map(|&byte| Value::Int(byte.into())))
+            }),
             Value::Set(set) | Value::Frozen(set) => {
                 let length = set.borrow().len();
                 Self::custom(move |vm| {

@@ -1,5 +1,6 @@
 //! Python's values, and what its operators do with them.
 
+pub mod bytes;
 pub mod compare;
 pub mod dict;
 pub mod elementary;
@@ -26,6 +27,7 @@ use num_traits::ToPrimitive;
 use smallvec::SmallVec;
 
 use crate::library::Builtin;
+use bytes::Bytes;
 use dict::{Dict, Flavour, Part};
 use heap::{Heap, Mutable, Shared, Weigh};
 use iterate::Iter;
@@ -52,6 +54,7 @@ pub enum Value {
     /// Never fits an `i64`.
     Big(Shared<BigInt>),
     Text(Rc<Text>),
+    Bytes(Mutable<Bytes>),
     Tuple(Shared<Items>),
     List(Mutable<Items>),
     Deque(Mutable<Deque>),
@@ -222,6 +225,7 @@ impl Value {
             Self::Tuple(items) => Some(items.len()),
             Self::List(items) => Some(items.borrow().len()),
             Self::Text(text) => Some(text.length()),
+            Self::Bytes(bytes) => Some(bytes.borrow().all.len()),
             Self::Deque(deque) => Some(deque.borrow().items.len()),
             Self::Set(set) | Self::Frozen(set) => Some(set.borrow().len()),
             Self::Dict(dict) => Some(dict.borrow().len()),
@@ -242,6 +246,7 @@ impl Value {
             Self::Text(it) => Rc::as_ptr(it).addr(),
             Self::Tuple(it) | Self::Sum(it) | Self::Score(it) => Rc::as_ptr(it).addr(),
             Self::List(it) => Rc::as_ptr(it).addr(),
+            Self::Bytes(it) => Rc::as_ptr(it).addr(),
             Self::Deque(it) => Rc::as_ptr(it).addr(),
             Self::Set(it) | Self::Frozen(it) => Rc::as_ptr(it).addr(),
             Self::Dict(it) => Rc::as_ptr(it).addr(),
@@ -264,6 +269,8 @@ impl Value {
             Self::Builtin(_) => "builtin_function_or_method",
             Self::Module(_) => "module",
             Self::Text(_) => "str",
+            Self::Bytes(bytes) if bytes.borrow().is_mutable => "bytearray",
+            Self::Bytes(_) => "bytes",
             Self::Tuple(_) => "tuple",
             Self::List(_) => "list",
             Self::Deque(_) => "deque",

@@ -3,10 +3,10 @@
 use compact_str::CompactString;
 
 use super::heap::Heap;
-use super::{Items, Value, float, format, integer};
-use crate::error::{Result, raise};
+use super::{Items, Object, Value, bytes, float, format, integer};
+use crate::error::{Error, Result, raise};
 use crate::ir::{Operator, Prefix};
-use crate::library::{collections, dicts, lists, sets};
+use crate::library::{self, collections, dicts, lists, sets};
 use crate::machine::Vm;
 
 #[inline(always)]
@@ -21,7 +21,7 @@ pub fn binary(vm: &Vm, operator: Operator, left: &Value, right: &Value) -> Resul
 
 pub fn binary_other(vm: &Vm, operator: Operator, left: &Value, right: &Value) -> Result<Value> {
     use Operator::*;
-    use Value::{Dict, False, Frozen, List, Set, Text, True, Tuple};
+    use Value::{Bytes, Dict, False, Frozen, List, Set, Text, True, Tuple};
     match (operator, left, right) {
         (Add, Tuple(left), Tuple(right)) => Ok(Value::tuple(joined(vm, left, right)?)),
         (Add, List(left), List(right)) => {
@@ -39,8 +39,11 @@ pub fn binary_other(vm: &Vm, operator: Operator, left: &Value, right: &Value) ->
         (Or, False | True, False | True) => Ok((left.is_true() | right.is_true()).into()),
         (Xor, False | True, False | True) => Ok((left.is_true() ^ right.is_true()).into()),
         _ if left.is_number() && right.is_number() => arithmetic(vm, operator, left, right),
-        (Multiply, sequence @ (Tuple(_) | List(_) | Text(_)), times)
-        | (Multiply, times, sequence @ (Tuple(_) | List(_) | Text(_))) => {
+        (Add, Bytes(first), Bytes(_)) => Ok(first
+            .borrow()
+            .with([bytes::exactly(vm, left)?, bytes::exactly(vm, right)?].concat())),
+        (Multiply, sequence @ (Tuple(_) | List(_) | Text(_) | Bytes(_)), times)
+        | (Multiply, times, sequence @ (Tuple(_) | List(_) | Text(_) | Bytes(_))) => {
             repeated(vm, sequence, times)
         }
         (Modulo, Text(template), _) => format::percent(vm, template.as_str(), right),
@@ -57,12 +60,20 @@ pub fn binary_other(vm: &Vm, operator: Operator, left: &Value, right: &Value) ->
             dicts::update(vm, &union, right)?;
             Ok(Dict(union))
         }
+        (Or, ..) if is_hint(left) && is_hint(right) && !(left.is_none() && right.is_none()) => {
+            Ok(library::type_hint())
+        }
         (Add, Tuple(_) | List(_) | Text(_), _) => {
             let (left, right) = (left.type_name(), right.type_name());
             raise!(TypeError, "can only concatenate {left} (not \"{right}\") to {left}")
         }
         _ => mismatch(operator, left, right),
     }
+}
+
+/// Whether it may be a part of a union of types. A namedtuple's class is a function.
+fn is_hint(value: &Value) -> bool {
+    matches!(value, Value::None | Value::Builtin(_) | Value::Module(_) | Value::Function(_))
 }
 
 fn arithmetic(vm: &Vm, operator: Operator, left: &Value, right: &Value) -> Result<Value> {
@@ -92,10 +103,18 @@ fn arithmetic(vm: &Vm, operator: Operator, left: &Value, right: &Value) -> Resul
 /// `left += right` and its kin, which change a mutable value.
 pub fn in_place(vm: &Vm, operator: Operator, left: &Value, right: &Value) -> Result<Value> {
     use Operator::*;
-    use Value::{Deque, Dict, Frozen, List, Set};
+    use Value::{Bytes, Deque, Dict, Frozen, List, Set};
     match (operator, left, right) {
         (Add, List(list), _) => lists::extend(vm, list, right)?,
         (Add, Deque(deque), _) => collections::extend(vm, deque, right, false)?,
+        (Add, Bytes(array), _) if array.borrow().is_mutable => {
+            let more = bytes::exactly(vm, right)?;
+            array.edit(|array| array.all.extend(more));
+        }
+        (Multiply, Bytes(array), _) if array.borrow().is_mutable => {
+            let all = array.borrow().repeated(vm, repeats(right)?)?;
+            array.edit(|array| array.all = all);
+        }
         (Multiply, List(list), _) => {
             let items = repeated_items(vm, &list.borrow(), repeats(right)?)?;
             list.edit(|list| *list = items);
@@ -137,6 +156,7 @@ fn repeated(vm: &Vm, sequence: &Value, times: &Value) -> Result<Value> {
             vm.afford(text.as_str().len().saturating_mul(count), 1)?;
             Ok(text.as_str().repeat(count).into())
         }
+        Value::Bytes(bytes) => Ok(bytes.borrow().with(bytes.borrow().repeated(vm, count)?)),
         _ => mismatch(Operator::Multiply, sequence, times),
     }
 }
@@ -164,6 +184,13 @@ fn mismatch(operator: Operator, left: &Value, right: &Value) -> Result<Value> {
         Operator::Or => "|",
         Operator::Xor => "^",
     };
+    let has_operators = |value: &&Value| {
+        matches!(value, Value::Deque(_) | Value::Bytes(_))
+            || matches!(value.as_object(), Some(Object::View(..)))
+    };
+    if let Some(value) = [left, right].into_iter().find(has_operators) {
+        return Err(Error::unsupported(&format!("this `{symbol}` on a {}", value.type_name())));
+    }
     let (left, right) = (left.type_name(), right.type_name());
     raise!(TypeError, "unsupported operand type(s) for {symbol}: '{left}' and '{right}'")
 }
@@ -177,9 +204,9 @@ pub fn unary(vm: &Vm, prefix: Prefix, value: &Value) -> Result<Value> {
         (Prefix::Minus, _) if value.is_integer() => return subtract_from(0),
         (Prefix::Invert, _) if value.is_integer() => return subtract_from(-1),
         (Prefix::Plus, _) if value.is_integer() => return integer::plain(value),
-        (Prefix::Plus, Value::Dict(dict)) if dict.borrow().is_counter() => {
-            let none = Default::default();
-            return Ok(collections::combined(vm, Operator::Add, &dict.borrow(), &none)?.into());
+        (Prefix::Plus | Prefix::Minus, Value::Dict(dict)) if dict.borrow().is_counter() => {
+            let sign = if prefix == Prefix::Plus { Operator::Add } else { Operator::Subtract };
+            return Ok(collections::combined(vm, sign, &Default::default(), &dict.borrow())?.into());
         }
         (Prefix::Minus, _) => '-',
         (Prefix::Plus, _) => '+',

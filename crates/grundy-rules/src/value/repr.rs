@@ -13,9 +13,17 @@ use crate::machine::Vm;
 const BRIEF: usize = 200;
 
 pub fn repr(vm: &Vm, value: &Value) -> Result<String> {
-    let mut printer = Printer { vm, text: String::new(), open: Vec::new(), is_brief: false };
-    printer.value(value)?;
-    Ok(printer.text)
+    let mut printer = Printer::new(vm, Reader::Rules);
+    printer.value(value).map(|()| printer.text)
+}
+
+/// As [`text`], for `print`.
+pub fn printed(vm: &Vm, value: &Value) -> Result<String> {
+    if let Value::Text(_) = value {
+        return text(vm, value);
+    }
+    let mut printer = Printer::new(vm, Reader::Terminal);
+    printer.value(value).map(|()| printer.text)
 }
 
 pub fn text(vm: &Vm, value: &Value) -> Result<String> {
@@ -26,7 +34,7 @@ pub fn text(vm: &Vm, value: &Value) -> Result<String> {
 
 /// For messages: it is short, and cannot fail.
 pub fn brief(vm: &Vm, value: &Value) -> String {
-    let mut printer = Printer { vm, text: String::new(), open: Vec::new(), is_brief: true };
+    let mut printer = Printer::new(vm, Reader::Message);
     if printer.value(value).is_err() {
         printer.text.push_str("...");
     }
@@ -72,12 +80,26 @@ struct Printer<'a, 'b> {
     text: String,
     /// The lists and dicts being printed, any of which may hold itself.
     open: Vec<usize>,
-    is_brief: bool,
+    reader: Reader,
 }
 
-impl Printer<'_, '_> {
+/// Whom the text is for.
+#[derive(PartialEq)]
+enum Reader {
+    /// It must be exactly Python's.
+    Rules,
+    Terminal,
+    /// It is cut short.
+    Message,
+}
+
+impl<'a, 'b> Printer<'a, 'b> {
+    fn new(vm: &'a Vm<'b>, reader: Reader) -> Self {
+        Self { vm, text: String::new(), open: Vec::new(), reader }
+    }
+
     fn push(&mut self, piece: &str) -> Result<()> {
-        if self.is_brief && self.text.len() > BRIEF {
+        if self.reader == Reader::Message && self.text.len() > BRIEF {
             return Err(Error::new("enough"));
         }
         self.vm.append(&mut self.text, piece)
@@ -93,6 +115,14 @@ impl Printer<'_, '_> {
             Value::Big(number) => self.push(&integer::decimal(vm, number)?),
             Value::Float(number) => self.push(&float::repr(number.get())),
             Value::Text(text) => self.push(&quoted(text.as_str())),
+            Value::Bytes(bytes) => self.push(&bytes.borrow().repr()),
+            Value::Tuple(items)
+                if self.reader == Reader::Rules
+                    && vm.machine.namedtuple_lengths.contains(&items.len()) =>
+            {
+                Err(Error::unsupported("making text of a tuple that may be a namedtuple")
+                    .help("format its fields one by one"))
+            }
             Value::Tuple(items) => self.list("(", items, if items.len() == 1 { ",)" } else { ")" }),
             Value::Score(items) => self.list("Score(", items, ")"),
             Value::Sum(parts) => self.list("Sum(", parts, ")"),

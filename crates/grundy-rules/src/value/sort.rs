@@ -32,6 +32,10 @@ pub fn sort(vm: &Vm, items: &mut Items, key: Option<&Value>, reverse: bool) -> R
             None if keys.len() >= SHORT => {
                 Err(Error::unsupported("sorting 64 or more values that are only partly ordered"))
             }
+            // Python 3.13 makes other comparisons.
+            None if vm.machine.is_for_newer_python => {
+                Err(Error::unsupported("sorting partly ordered values as a newer Python does"))
+            }
             order => Ok(order == Some(Ordering::Less)),
         }
     };

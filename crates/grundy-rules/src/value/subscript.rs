@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
+use super::bytes;
 use super::dict::{self, Flavour};
 use super::heap::Heap;
 use super::iterate::collect;
@@ -72,6 +73,10 @@ fn other_item(vm: &Vm, container: &Value, index: &Value) -> Result<Value> {
             vm.spend(if text.is_ascii() { 0 } else { offset / 8 })?;
             Ok(text.between(offset, offset + 1).into())
         }
+        Value::Bytes(bytes) => {
+            let all = &bytes.borrow().all;
+            Ok(Value::Int(all[offset(index, all.len(), container.type_name())?].into()))
+        }
         Value::Deque(deque) => {
             let items = &deque.borrow().items;
             Ok(items[offset(index, items.len(), "deque")?].copy())
@@ -101,6 +106,10 @@ pub fn set_item(vm: &Vm, container: &Value, index: &Value, value: Value) -> Resu
             deque.borrow_mut().items[offset] = value;
         }
         Value::Dict(dict) => dict::store(vm, dict, index, value)?,
+        Value::Bytes(bytes) if bytes.borrow().is_mutable => {
+            let offset = offset(index, bytes.borrow().all.len(), "bytearray")?;
+            bytes.borrow_mut().all[offset] = bytes::byte(&value)?;
+        }
         _ => return Err(immutable(container)),
     }
     Ok(())
@@ -122,6 +131,10 @@ pub fn delete_item(vm: &Vm, container: &Value, index: &Value) -> Result<()> {
                 return Err(missing_key(vm, index));
             }
         }
+        Value::Bytes(bytes) if bytes.borrow().is_mutable => {
+            bytes::as_list(vm, bytes, |list| delete_item(vm, list, index))?;
+        }
+        Value::Deque(_) => return Err(Error::unsupported("`del` on a deque")),
         _ => raise!(TypeError, "'{}' object doesn't support item deletion", container.type_name()),
     }
     Ok(())
@@ -199,6 +212,12 @@ pub fn slice(vm: &Vm, sequence: &Value, bounds: Bounds) -> Result<Value> {
             let characters: Vec<_> = text.as_str().chars().collect();
             Ok(picks.offsets().map(|offset| characters[offset]).collect::<String>().into())
         }
+        Value::Bytes(bytes) => {
+            let bytes = bytes.borrow();
+            let picks = Picks::new(bounds, bytes.all.len())?;
+            vm.afford(picks.count, 1)?;
+            Ok(bytes.with(picks.offsets().map(|offset| bytes.all[offset]).collect()))
+        }
         Value::Range(range) => {
             range.pay(vm)?;
             let [.., stride] = range.big();
@@ -236,7 +255,13 @@ fn slice_range(range: &Range, [start, stop, step]: Bounds) -> Result<Value> {
 
 /// Without a replacement, it deletes.
 pub fn set_slice(vm: &Vm, list: &Value, bounds: Bounds, replacement: Option<&Value>) -> Result<()> {
-    let Value::List(list) = list else { return Err(immutable(list)) };
+    let list = match list {
+        Value::List(list) => list,
+        Value::Bytes(bytes) if bytes.borrow().is_mutable => {
+            return bytes::set_slice(vm, bytes, bounds, replacement);
+        }
+        _ => return Err(immutable(list)),
+    };
     let new = replacement.map(|iterable| collect(vm, iterable)).transpose()?;
     let picks = Picks::new(bounds, list.borrow().len())?;
     vm.spend(list.borrow().len() / 16)?;

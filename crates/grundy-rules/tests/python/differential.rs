@@ -8,9 +8,9 @@ use grundy_rules::{Datum, Fault, Module};
 
 use crate::random;
 
-pub const IMPORTS: &str = "import math, operator, heapq, bisect, functools
+pub const IMPORTS: &str = "import math, operator, heapq, bisect, functools, copy, string
 from itertools import *
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict, deque, namedtuple
 ";
 
 fn interpret(program: &str) -> String {

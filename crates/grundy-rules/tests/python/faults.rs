@@ -50,8 +50,10 @@ fn what_is_outside_the_subset_is_refused_with_its_line() {
         ("def g(a, a): pass", "SyntaxError"),
         ("a, *b, *c = 1, 2", "SyntaxError"),
     ] {
-        let source = format!("def moves(n): yield n\n{source}");
+        let source = format!("def moves(n):\n {}\n yield n", source.replace('\n', "\n "));
         assert_fault(load(&source), &format!("rules.py, line 2: {expected}"));
+        let is_valid = !expected.contains("Error");
+        assert_eq!(load(&source).unwrap_err().to_string().contains("`--python`"), is_valid);
     }
 }
 
@@ -127,20 +129,54 @@ fn what_cpython_leaves_to_chance_is_a_fault() {
 }
 
 #[test]
+fn what_python_can_do_is_never_called_an_error() {
+    for body in [
+        "anext",
+        "ValueError",
+        "__file__",
+        "deque().insert(0, 1)",
+        "del deque([1])[0]",
+        "deque() + deque()",
+        "Counter.update",
+        "Counter() <= Counter()",
+        "{}.keys() & {1}",
+        "iter(int, 1)",
+        "str(b'a', 'ascii')",
+        "b'a b'.split()",
+        "b'%d' % 1",
+        "isinstance(n, typing.Iterable)",
+        "isinstance(n, int | str)",
+        "isinstance(n, enumerate)",
+        "typing.NewType('Heap', int)",
+        "namedtuple('Local', 'a b')",
+        "yield b'ab'",
+    ] {
+        let body =
+            format!("import typing\nfrom collections import Counter, deque, namedtuple\n{body}");
+        let text = run(&body, &Budget::default()).unwrap_err().to_string();
+        let title = text.lines().next().unwrap();
+        assert!(
+            title.ends_with("not supported in rule files") && text.contains("--python"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn deep_source_is_refused() {
     for repeats in [600, 40_000] {
         for (before, after) in
             [("[", "]"), ("1+", ""), ("-", ""), ("lambda a,b:", ""), ("", "()"), ("1 or ", "")]
         {
-            let source = format!("x = {}1{}", before.repeat(repeats), after.repeat(repeats));
+            let source = format!("moves = {}1{}", before.repeat(repeats), after.repeat(repeats));
             assert_fault(load(&source), "nested more than");
         }
         assert_fault(
-            load(&format!("if 0: 1\n{}", "elif 0: 1\n".repeat(repeats))),
+            load(&format!("if 0: moves = 1\n{}", "elif 0: 1\n".repeat(repeats))),
             "nested more than",
         );
     }
-    let chains = format!("x = {}1{}", "(".repeat(100), ("+1".repeat(4000) + ")").repeat(100));
+    let chains = format!("moves = {}1{}", "(".repeat(100), ("+1".repeat(4000) + ")").repeat(100));
     assert_fault(load(&chains), "nested more than");
     assert_fault(load(&"#".repeat(2 << 20)), "at most 1 MiB");
     assert_eq!(

@@ -9,4 +9,5 @@ mod native;
 mod native_games;
 mod placement;
 mod random;
+mod scripts;
 mod settings;

@@ -67,6 +67,22 @@ def moves(used, left): return [[used | {(k, 'k')}, left - k] for k in range(1, 7
 }
 
 #[test]
+fn patterns_and_namedtuples_agree() {
+    let rules = load(
+        "from collections import namedtuple
+Pile = namedtuple('Pile', 'count rest')
+def moves(p):
+    match p.rest:
+        case [first, *others] if first > 1: yield Pile(p.count + 1, tuple(others))
+        case int(n): yield from [p._replace(rest=n - 1)] * (n > 0)
+    if p.count: yield from (p._replace(count=p.count - 1), Pile(0, 3))",
+    );
+    let start = Datum::Tuple(vec![number(3), Datum::Tuple([4, 3, 2, 1].map(number).into())]);
+    assert!(compare_play(&rules, Position::from_arguments(&[start])) > 20);
+    assert_eq!(rules.obstacle(), None);
+}
+
+#[test]
 fn after_a_bail_the_interpreter_gives_the_remaining_options() {
     let rules = load(
         "SEEN = {}

@@ -18,7 +18,8 @@ pub static TABLE: &[Routine] = &[
         let [named, iterable, start] = from_least(2, given)?;
         let start = either(start, named)?.bound().unwrap_or(Word::int(0));
         require(start.tag() != tag::TEXT)?;
-        fold(runtime, Operator::Add, start, iterable)
+        let total = fold(runtime, Operator::Add, start, iterable)?;
+        require(total.tag() != tag::FLOAT || !runtime.program.is_for_newer_python).map(|()| total)
     })
     .with(&["start"]),
     native("grundy.xor", |runtime, given| fold(runtime, Operator::Xor, Word::int(0), only(given)?)),
@@ -167,6 +168,7 @@ fn is_instance(runtime: &Runtime, type_name: &str, class: Word) -> Flat<bool> {
     }
     require(class.tag() == tag::BUILTIN)?;
     let class = routine(class).name;
-    require(TYPES.contains(&class))?;
+    // Every sequence pattern asks for a deque. One that is has no `type_name`, and has bailed.
+    require(TYPES.contains(&class) || class == "collections.deque")?;
     Ok(class == type_name || (class, type_name) == ("int", "bool"))
 }

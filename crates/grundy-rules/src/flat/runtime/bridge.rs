@@ -37,6 +37,9 @@ impl Runtime {
         let values = words.iter().map(lent).collect::<Flat<Items>>()?;
         let vm = Vm::trial(&self.bridge.machine, &self.bridge.budget, MOST_STEPS);
         let result = crate::stack::with_room(|| work(&vm, &values)).map_err(|_| Bail)?;
+        let is_sequence = |word: &Word| matches!(word.tag(), tag::TUPLE | tag::LIST);
+        let may_show_tuple = matches!(result, Value::Text(_)) && words.iter().any(is_sequence);
+        require(!(may_show_tuple && self.program.has_namedtuples))?;
         self.burn((MOST_STEPS - vm.steps_left()) * FUEL_PER_STEP)?;
         self.imported(&result, &mut |_| Err(Bail))
     }

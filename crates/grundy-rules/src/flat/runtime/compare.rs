@@ -176,7 +176,8 @@ impl Runtime {
         self.descend()?;
         self.burn(word.length() / 2)?;
         Ok(match word.tag() {
-            tag::NONE | tag::BOOL => word.length() as u64,
+            tag::NONE => hash::OF_NONE,
+            tag::BOOL => word.length() as u64,
             tag::TEXT => {
                 let bytes = |character: char| {
                     let mut bytes = [0; 4];

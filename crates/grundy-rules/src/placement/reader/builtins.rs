@@ -197,7 +197,12 @@ impl Reader<'_> {
     fn total(&mut self, items: &Term, start: &Term) -> Result<Term> {
         let total = self.slot(Some(start.clone()));
         self.each(items, &mut |this, item| this.accumulate(&total, Operator::Add, &item))?;
-        self.read(&total)
+        let total = self.read(&total)?;
+        if self.vm.machine.is_for_newer_python && !total.is_integer() && Kind::of(&total).is_none()
+        {
+            return refuse("this may be a sum of floats");
+        }
+        Ok(total)
     }
 
     fn reduced(&mut self, function: &Term, items: &Term, start: &[Term]) -> Result<Term> {

@@ -41,6 +41,7 @@ impl Term {
     pub fn shared(value: Value) -> Result<Self> {
         match value {
             Value::Iterator(_) => refuse("an iterator is kept from one call to the next"),
+            Value::Bytes(_) => refuse("bytes are not followed"),
             Value::Unbound => refuse("a name may be unset"),
             _ => Ok(Self::Known(value)),
         }
