@@ -2,14 +2,42 @@
 
 import os
 
-from ._errors import InputError
+from ._errors import GrundyError, InputError
 from ._native import Drawing
+
+
+class _Rendered:
+    """A drawing in all its forms, which unlike the native one can be pickled."""
+
+    def __init__(self, drawing: "Drawing | _Rendered") -> None:
+        self._svg: str = drawing.svg()
+        self._dot: str | None = drawing.dot()
+        self._text: str = drawing.text()
+        self._png: bytes | GrundyError
+        try:
+            self._png = drawing.png()
+        except GrundyError as error:
+            self._png = error
+
+    def svg(self) -> str:
+        return self._svg
+
+    def png(self) -> bytes:
+        if isinstance(self._png, GrundyError):
+            raise self._png
+        return self._png
+
+    def dot(self) -> str | None:
+        return self._dot
+
+    def text(self) -> str:
+        return self._text
 
 
 class Picture:
     """A plot or a graph of positions. A notebook shows it inline, and `print` draws it in text."""
 
-    def __init__(self, drawing: Drawing) -> None:
+    def __init__(self, drawing: Drawing | _Rendered) -> None:
         self._drawing = drawing
 
     def svg(self) -> str:
@@ -39,6 +67,9 @@ class Picture:
                 raise InputError(f"cannot tell the format of {path}: expected .svg, .png or .dot")
         with open(path, "wb") as file:
             file.write(content)
+
+    def __reduce__(self) -> tuple[type["Picture"], tuple[_Rendered]]:
+        return Picture, (_Rendered(self._drawing),)
 
     def __repr__(self) -> str:
         return self._drawing.text().rstrip("\n")

@@ -215,3 +215,11 @@ def test_a_list_parameter_leaves_the_file_as_it_is_for_other_games(tmp_path, pyt
     game = Game(f'"{path}":AMOUNTS=[1,2]', python=python)
     assert game.table(range(4)).tolist() == [0, 1, 2, 0]
     assert game.solve(f'{game.name} 2 + "{path}" 2', time=60).grundy == 2
+
+
+def test_a_picture_survives_pickling():
+    plot, graph = Game("wythoff").plot("0..9", "0..9"), Game("nim").graph(3)
+    for picture in (plot, graph):
+        copy = pickle.loads(pickle.dumps(picture))
+        assert (copy.svg(), copy.png(), repr(copy)) == (picture.svg(), picture.png(), repr(picture))
+    assert pickle.loads(pickle.dumps(copy)).dot() == graph.dot()

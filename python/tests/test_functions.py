@@ -1,6 +1,7 @@
 """Games made of functions. CPython's own reading of each is the reference."""
 
 import collections
+import copy
 import dataclasses
 import enum
 import functools
@@ -8,8 +9,10 @@ import importlib
 import itertools
 import math
 import random
+import sys
 from math import isqrt as root
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -65,6 +68,16 @@ def with_try(n):
         return []
 
 
+def by_pattern(n):
+    match divmod(n, 3):
+        case 0, left:
+            return range(left)
+        case _, left if left:
+            return copy.copy([n - left])
+        case _:
+            return [n - 1, n - 3]
+
+
 def by_definition(rule, count):
     values = []
     for n in range(count):
@@ -85,6 +98,7 @@ COMPILED = [
     two_closures(),
     shadowing(),
     through_libraries,
+    by_pattern,
     *SAME_LINE,
 ]
 CALLED = [
@@ -127,6 +141,20 @@ def test_what_the_subset_refuses_only_as_it_runs_goes_to_cpython():
     assert game.mode == "compiled"
     assert game.table(range(8)).tolist() == by_definition(lambda n: range(n // 2), 8)
     assert game.mode == "python"
+
+
+@pytest.mark.parametrize("version", [sys.version_info, (3, 13)])
+def test_what_a_newer_python_changed_goes_to_cpython_there(monkeypatch, version):
+    monkeypatch.setattr("grundy._functions.gather.sys", SimpleNamespace(**vars(sys)))
+    monkeypatch.setattr("grundy._functions.gather.sys.version_info", version)
+    for rule, may_differ in [
+        (lambda n: range(int(sum([0.1] * (10 * n))) // 2), True),
+        (lambda n: range(n // len(sorted([{1, 2}, {3}, {1}])[0])), True),
+        (lambda n: range(sum(sorted([n, 1])) // 2), False),
+    ]:
+        game = Game(rule)
+        assert game.table(range(40)).tolist() == by_definition(rule, 40)
+        assert game.mode == ("python" if may_differ and version >= (3, 12) else "compiled")
 
 
 def test_a_file_changed_after_its_import_is_not_believed(monkeypatch, tmp_path):

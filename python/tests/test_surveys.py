@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -25,6 +26,7 @@ from grundy import (
     subtraction_sets,
     survey,
 )
+from grundy._surveys import journal
 
 OUTPUT = Path("rows.jsonl")
 
@@ -100,6 +102,25 @@ def test_a_file_system_without_locks_gets_a_note(monkeypatch):
     monkeypatch.setattr("fcntl.flock", refuse)
     with pytest.warns(UserWarning, match="cannot be locked"):
         survey(["kayles"], output=OUTPUT)
+    assert saved_games() == ["kayles"]
+
+
+def test_windows_locks_a_byte_that_no_reader_needs(monkeypatch):
+    held = []
+
+    def locking(descriptor, mode, length):
+        if (region := (os.lseek(descriptor, 0, os.SEEK_CUR), mode, length)) in held:
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        held.append(region)
+
+    survey(["kayles"], output=OUTPUT)
+    monkeypatch.setitem(sys.modules, "msvcrt", SimpleNamespace(locking=locking, LK_NBLCK=2))
+    monkeypatch.setattr(journal, "sys", SimpleNamespace(platform="win32"))
+    with journal.Journal(OUTPUT) as first:
+        assert len(first.rows) == 1
+        with pytest.raises(InputError, match="another survey"), journal.Journal(OUTPUT):
+            pass
+    assert held[0][0] > os.path.getsize(OUTPUT)
     assert saved_games() == ["kayles"]
 
 

@@ -23,6 +23,9 @@ _CACHED = type(functools.cache(len))
 _SCALARS = (type(None), bool, int, float, str, range)
 # The limit on a rule file is 1 MiB, so more than this can never fit.
 _MOST_VALUES = 1 << 19
+# Rule files follow Python 3.11. With this last line, they fault where a later one may differ: in
+# a sum of floats, or in sorting values that are only partly ordered.
+_NEWER_PYTHON = "# From Python 3.12 or later."
 
 
 def rule_file(functions: Mapping[str, object]) -> str:
@@ -31,9 +34,12 @@ def rule_file(functions: Mapping[str, object]) -> str:
     try:
         for role, function in functions.items():
             module.export(role, function)
-        return "\n".join(module.lines).strip() + "\n"
     except RecursionError:
         raise OutsideSubset("a function or a value that it uses is nested too deeply") from None
+    text = "\n".join(module.lines).strip() + "\n"
+    if sys.version_info >= (3, 12) and any(word in text for word in ("sum", "sort", "heapq")):
+        text += f"{_NEWER_PYTHON}\n"
+    return text
 
 
 class _Module:
@@ -192,6 +198,10 @@ def _declared(node: Definition) -> frozenset[str]:
     for child in ast.walk(node):
         match child:
             case ast.arg(name) | ast.FunctionDef(name) if child is not node:
+                names.add(name)
+            case ast.MatchAs(name=str(name)) | ast.MatchStar(str(name)):
+                names.add(name)
+            case ast.MatchMapping(rest=str(name)):
                 names.add(name)
             case ast.alias(name, alias):
                 names.add(alias or name.partition(".")[0])

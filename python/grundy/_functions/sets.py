@@ -1,6 +1,7 @@
 """Sets, written so that they are rebuilt in their own order, on which rules may depend."""
 
 import random
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,10 +10,10 @@ _MOST_SHUFFLED = 20_000
 
 
 def has_fixed_order(value: object) -> bool:
-    """Whether its hash is the same on every run, as those of strings and None are not."""
+    """Whether its hash is the same on every run, as that of a string is not."""
     if isinstance(value, tuple | set | frozenset):
         return all(map(has_fixed_order, value))
-    return isinstance(value, int | float)
+    return isinstance(value, int | float) or (value is None and sys.version_info >= (3, 12))
 
 
 def spelling(value: set[Any] | frozenset[Any]) -> tuple[str, list[int]] | None:

@@ -13,6 +13,8 @@ from .._errors import InputError
 
 _ASKED = ("game", "question", "ranges", "outcome_only", "misere")
 _OPENING = b'{"game"'
+# Windows lets nobody else read what is locked, so its lock is on a byte far past the rows.
+_LOCKED_BYTE = 1 << 40
 
 
 def key(row: Mapping[str, Any]) -> str:
@@ -78,20 +80,17 @@ class Journal:
             raise InputError(f"cannot open {path}: {error.strerror}") from None
 
     def _lock(self, file: BinaryIO) -> None:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InputError(f"another survey is writing to {self._path}") from None
-            except OSError as error:
-                # Some network file systems have no locks.
-                warnings.warn(
-                    f"{self._path} cannot be locked ({error.strerror}), so take care that no "
-                    "other survey writes to it at the same time",
-                    stacklevel=1,
-                )
+        try:
+            _try_lock(file)
+        except BlockingIOError:
+            raise InputError(f"another survey is writing to {self._path}") from None
+        except OSError as error:
+            # Some network file systems have no locks.
+            warnings.warn(
+                f"{self._path} cannot be locked ({error.strerror}), so take care that no "
+                "other survey writes to it at the same time",
+                stacklevel=1,
+            )
 
     def _read(self, file: BinaryIO) -> tuple[int, bool]:
         """How many bytes hold whole rows, and whether they end with a line break."""
@@ -140,10 +139,30 @@ class Journal:
             os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
             if sys.platform == "win32" and self._file is not None:
                 self._file.close()
-            os.replace(draft, target)
+                # Windows replaces no file that another has open. The later rows count anyway.
+                with contextlib.suppress(PermissionError):
+                    os.replace(draft, target)
+            else:
+                os.replace(draft, target)
         finally:
             with contextlib.suppress(FileNotFoundError):
                 os.remove(draft)
+
+
+def _try_lock(file: BinaryIO) -> None:
+    """Holds the file until it is closed. Raises `BlockingIOError` if another survey does."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        file.seek(_LOCKED_BYTE)
+        try:
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        except PermissionError:
+            raise BlockingIOError from None
+    else:
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def _is_row(row: object) -> bool:
