@@ -15,7 +15,8 @@ const HARMLESS_CALLS: &str = "bool classmethod float int len open property stati
     functools.cache functools.cached_property functools.lru_cache functools.total_ordering \
     functools.wraps abc.abstractmethod contextlib.contextmanager datetime. decimal.Decimal \
     fractions.Fraction logging.basicConfig logging.getLogger os.environ.get os.getenv os.path. \
-    pathlib.Path pypyjit.set_param random.Random random.getrandbits random.randint random.random \
+    io.BytesIO os.fstat os.read pathlib.Path \
+    pypyjit.set_param random.Random random.getrandbits random.randint random.random \
     random.randrange random.seed re.compile resource.setrlimit sys.path.append sys.path.insert \
     sys.set_int_max_str_digits sys.setrecursionlimit sys.stdout.reconfigure threading.stack_size time.";
 

@@ -41,30 +41,38 @@ impl Lowering<'_> {
             cases.push((test, guard, self.block(&case.body)?, place));
         }
         let mut rest = Block::new();
-        for (Test { mut conditions, mut bindings }, guard, mut body, place) in
-            cases.into_iter().rev()
-        {
-            let at = At(&place);
-            let only_if = |conditions: Vec<_>, body, rest| match conditions.is_empty() {
-                true => body,
-                false => {
-                    vec![at.statement(Action::If(at.joined(conditions, Kind::And), body, rest))]
-                }
-            };
-            let mut case = Block::new();
-            if guard.is_none() {
-                bindings.append(&mut body);
-                body = bindings;
-            } else if !bindings.is_empty() {
-                // The guard sees the names, and they stay bound if it fails.
-                case = only_if(conditions.clone(), bindings, Block::new());
-            }
-            conditions.extend(guard);
-            case.extend(only_if(conditions, body, rest));
-            rest = case;
+        for (test, guard, body, place) in cases.into_iter().rev() {
+            rest = self.case(test, guard, [body, rest], At(&place));
         }
         block.extend(rest);
         Ok(())
+    }
+
+    fn case(
+        &mut self,
+        Test { mut conditions, mut bindings }: Test,
+        guard: Option<Expression>,
+        [mut body, rest]: [Block; 2],
+        at: At,
+    ) -> Block {
+        let only_if = |conditions: Vec<_>, body, rest| match conditions.is_empty() {
+            true => body,
+            false => vec![at.statement(Action::If(at.joined(conditions, Kind::And), body, rest))],
+        };
+        if guard.is_none() || bindings.is_empty() {
+            conditions.extend(guard);
+            bindings.extend(body);
+            return only_if(conditions, bindings, rest);
+        }
+        // The guard sees the names, so there are two ways to the later cases.
+        let is_open = self.new_local("unmatched");
+        let set = |truth| at.assign(Variable::Local(is_open), at.of(Kind::Bool(truth)));
+        body.insert(0, set(false));
+        bindings.extend(only_if(Vec::from_iter(guard), body, Block::new()));
+        let mut case = vec![set(true)];
+        case.extend(only_if(conditions, bindings, Block::new()));
+        case.extend(only_if(vec![at.local(is_open)], rest, Block::new()));
+        case
     }
 
     /// Keeps the subject in a variable, or each item of a tuple that is written out in one.
