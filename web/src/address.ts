@@ -1,11 +1,20 @@
 // The page's whole state, kept in the address as #VIEW?KEY=VALUE&... with defaults left out.
 
 import { examples } from "./examples.ts";
+import { keep, recall } from "./storage.ts";
 
-const VIEWS = ["play", "explore", "rules"] as const;
+const VIEWS = ["play", "explore", "rules", "learn"] as const;
 export const TIME_LIMITS = ["10", "60", "600"] as const;
 const OPPONENTS = ["10", "8", "6", "3", "friend"] as const;
 const SHOWN = ["", "winner", "values"] as const;
+const FIRST_RULES = examples["examples/take_some.py"] ?? "";
+
+/** The names under which every view knows the editor's text, and the pasted edge list. */
+export const OWN_GAME = "rules.py";
+export const OWN_GRAPH = "edges.txt";
+
+/** What "Your own game" opens with. The Back button leaves it alone. */
+let latestRules = recall("rules") ?? FIRST_RULES;
 
 export type State = ReturnType<typeof parse>;
 
@@ -14,40 +23,56 @@ function parse(hash: string) {
   const fields = new URLSearchParams(query);
   const oneOf = <T>(choices: readonly [T, ...T[]], given: unknown) =>
     choices.find((choice) => choice === given) ?? choices[0];
+  const position = fields.get("position") ?? "nim 3 5 7";
+  const playsRules = view !== "rules" && position.includes(OWN_GAME);
   return {
     view: oneOf(VIEWS, view),
-    position: fields.get("position") ?? "nim 3 5 7",
+    position,
     misere: fields.has("misere"),
     opponent: oneOf(OPPONENTS, fields.get("opponent")),
     second: fields.has("second"),
     seed: Number(fields.get("seed")) >>> 0,
+    /** The moves of both sides. */
+    plies: fields.getAll("ply"),
+    /** Further moves by the person alone. Play turns them into plies. */
     moves: fields.getAll("move"),
     ranges: fields.get("ranges") ?? "",
     show: oneOf(SHOWN, fields.get("show")),
     seconds: oneOf(TIME_LIMITS, fields.get("seconds")),
-    rules: fields.get("rules") ?? examples["examples/take_some.py"] ?? "",
+    section: fields.get("section") ?? "",
+    rules: fields.get("rules") ?? (playsRules ? FIRST_RULES : latestRules),
+    edges: fields.get("edges") ?? recall("edges") ?? "",
   };
 }
 
 const DEFAULTS: Record<string, unknown> = parse("");
 
 export let state: Readonly<State> = parse(location.hash);
+/** The address that the state was read from or written to. */
+let known = location.hash;
 
-/** The address of the present state, after these changes. */
+/** The address of the present state, after these changes. It holds a file only if it needs it. */
 export function link(changes: Partial<State> = {}): string {
-  const { view, moves, ...rest } = { ...state, ...changes };
+  const { view, plies, moves, rules, edges, ...rest } = { ...state, ...changes };
   const fields = new URLSearchParams();
   for (const [key, value] of Object.entries(rest)) {
     if (value !== DEFAULTS[key]) fields.set(key, value === true ? "1" : String(value));
   }
+  for (const ply of plies) fields.append("ply", ply);
   for (const move of moves) fields.append("move", move);
-  return fields.size > 0 ? `#${view}?${fields}` : `#${view}`;
+  if (view === "rules" || rest.position.includes(OWN_GAME)) fields.set("rules", rules);
+  if (rest.position.includes(OWN_GRAPH)) fields.set("edges", edges);
+  return String(fields) ? `#${view}?${fields}` : `#${view}`;
 }
 
 /** Changes the state without asking anything again, and without a step for the Back button. */
 export function record(changes: Partial<State>): void {
+  // A link or Back changes the address a moment before the page hears of it.
+  if (location.hash !== known) return;
   state = { ...state, ...changes };
-  history.replaceState(null, "", link());
+  latestRules = changes.rules ?? latestRules;
+  history.replaceState("visited", "", link());
+  known = location.hash;
   dispatchEvent(new Event("staterecord"));
 }
 
@@ -59,16 +84,52 @@ export function update(changes: Partial<State>): void {
 
 /** The same, as a step that the Back button undoes. */
 export function go(changes: Partial<State>): void {
-  if (link(changes) !== location.hash) history.pushState(null, "", link(changes));
+  if (link(changes) !== link()) history.pushState(null, "", link(changes));
+  known = location.hash;
   update(changes);
 }
 
 /** The changes that start a game from a position. */
 export function playing(position: string): Partial<State> {
-  return { view: "play", position, moves: [], ranges: "", show: "" };
+  return { view: "play", position, plies: [], moves: [], ranges: "", show: "" };
 }
 
+/** The changes that put other rules in the editor, and end any game by the old ones. */
+export function ruledBy(rules: string): Partial<State> {
+  const isStale = rules !== state.rules && state.position.includes(OWN_GAME);
+  return { rules, ...(isStale && { plies: [], moves: [] }) };
+}
+
+/** The changes that a tab makes. */
+export function viewing(view: State["view"]): Partial<State> {
+  const fresh = view !== state.view && { ranges: "", show: "" as const, section: "" };
+  return { view, ...fresh, ...(view === "rules" && ruledBy(latestRules)) };
+}
+
+/** Keeps each keystroke, since the address can follow only after a pause. */
+export function typedRules(text: string): void {
+  latestRules = text;
+  keep("rules", text);
+  keep("unsettled", text);
+  dispatchEvent(new Event("staterecord"));
+}
+
+/** Takes up the rules of an address that is new, as opposed to one that Back has come to. */
+function arrive(previous: string): void {
+  const isNew = history.state === null && /[?&]rules=/.test(location.hash);
+  if ((isNew && state.rules !== previous) || state.rules === recall("rules"))
+    latestRules = state.rules;
+  history.replaceState("visited", "");
+}
+
+const unsettled = history.state === null ? null : recall("unsettled");
+keep("unsettled", null);
+arrive(latestRules);
+if (unsettled !== null && state.view === "rules") record(ruledBy(unsettled));
+
 addEventListener("hashchange", () => {
-  state = parse(location.hash);
+  const previous = state.rules;
+  [state, known] = [parse(location.hash), location.hash];
+  arrive(previous);
   dispatchEvent(new Event("statechange"));
 });

@@ -1,13 +1,20 @@
 // A game's picture, formula and table, with the controls that they share.
 
-import { go, playing, type State, state, update } from "./address.ts";
-import { button, element, fill, onSubmit } from "./dom.ts";
-import { formulaCard } from "./formula.ts";
+import { go, playing, record, type State, state, update } from "./address.ts";
+import { afterAnyClick, button, type Child, element, fill, onSubmit } from "./dom.ts";
+import { type Drawn, FormulaCard } from "./formula.ts";
+import { helpButton } from "./help.ts";
 import { attempt, notice } from "./notice.ts";
 import { Picture } from "./picture.ts";
 import type { Chart, Failure } from "./protocol.ts";
 import { ask } from "./solver.ts";
 import { table } from "./table.ts";
+
+type Choices = Pick<State, "ranges" | "show">;
+
+const ENDLESS =
+  "Unless the rules declare it, a draw means that best play goes round in a loop for ever. " +
+  "If you did not mean that, look for a move that changes nothing, such as taking 0, or one that undoes another.";
 
 export class ChartPanel {
   readonly #title = element("h2");
@@ -19,9 +26,14 @@ export class ChartPanel {
   };
   readonly #notes = element("div");
   readonly #picture = new Picture((entry) => go(playing(entry.position)));
-  readonly #formula = element("div", "card formula");
+  readonly #formula = new FormulaCard((action) => this.#whenDrawn(action));
   readonly #table = element("div", "table");
   readonly #tableCard = element("details", "card", element("summary", "", "Table"), this.#table);
+  /** What was chosen for each game's picture, for when the page comes back to that game. */
+  readonly #chosen = new Map<string, Choices>();
+  #game = "";
+  #drawn: Drawn | undefined;
+  #waiting: ((drawn: Drawn) => void) | undefined;
 
   /** The formula goes below the picture, unless it is given a place of its own. */
   constructor(
@@ -35,20 +47,23 @@ export class ChartPanel {
       this.#overviews,
     );
     const toggles = element("div", "segments", ...Object.values(this.#shown));
-    const heading = element("div", "row spread", this.#title, toggles);
+    const heading = element(
+      "div",
+      "row spread",
+      this.#title,
+      element("div", "row", toggles, helpButton("values", "About Grundy values")),
+    );
     fill(
       root,
       element("div", "card", heading, form, this.#notes, this.#picture.element),
-      this.#formula,
+      this.#formula.element,
       this.#tableCard,
     );
-    formulaPlace?.replaceWith(this.#formula);
+    formulaPlace?.replaceWith(this.#formula.element);
     this.#ranges.spellcheck = false;
-    this.#ranges.onchange = () => update({ ranges: this.#ranges.value });
-    onSubmit(
-      form,
-      () => this.#ranges.value === state.ranges || update({ ranges: this.#ranges.value }),
-    );
+    // A click that ends the editing must land before the new picture moves its target.
+    this.#ranges.onchange = () => afterAnyClick(() => this.#applyRanges());
+    onSubmit(form, () => this.#applyRanges());
     this.#notes.ariaLive = "polite";
     this.#tableCard.open = true;
     this.#reveal(false);
@@ -68,6 +83,11 @@ export class ChartPanel {
     let failed: Failure | undefined;
     this.dim();
     this.root.hidden = false;
+    this.#game = game;
+    const remembered = this.#chosen.get(game);
+    if (state.ranges || state.show)
+      this.#chosen.set(game, { ranges: state.ranges, show: state.show });
+    else if (remembered) record(remembered);
     this.#ranges.value = state.ranges;
     const values = state.show ? state.show === "values" : null;
     const board = /^\S+( \d+){2,}$/.test(current ?? "");
@@ -77,8 +97,9 @@ export class ChartPanel {
       async () => this.#draw(await ask("chart", question, signal), signal, current),
       (failure) => {
         failed = failure;
+        this.#waiting = undefined;
         fill(this.#title, game);
-        fill(this.#overviews);
+        fill(this.#overviews, this.#resetButton());
         this.#ranges.placeholder = "";
         fill(
           this.#notes,
@@ -91,22 +112,52 @@ export class ChartPanel {
     return failed;
   }
 
+  /** Drops the ranges that were chosen for other rules. */
+  forget(): Choices {
+    this.#chosen.clear();
+    return { ranges: "", show: "" };
+  }
+
+  #choose(changes: Partial<Choices>): void {
+    this.#chosen.delete(this.#game);
+    update(changes);
+  }
+
+  #applyRanges(): void {
+    if (this.root.offsetParent && this.#ranges.value !== state.ranges)
+      this.#choose({ ranges: this.#ranges.value });
+  }
+
+  #whenDrawn(action: (drawn: Drawn) => void): void {
+    this.#applyRanges();
+    if (this.#drawn && !this.#drawn.signal.aborted) action(this.#drawn);
+    else this.#waiting = action;
+  }
+
+  #resetButton(): Child {
+    return state.ranges !== "" && button("Reset", () => this.#choose({ ranges: "" }));
+  }
+
   #toggle(label: string, show: State["show"]): HTMLButtonElement {
-    return button(label, () => update({ show }));
+    return button(label, () => this.#choose({ show }));
   }
 
   #reveal(isDrawn: boolean): void {
-    for (const part of [this.#picture.element, this.#formula, this.#tableCard])
+    for (const part of [this.#picture.element, this.#formula.element, this.#tableCard])
       part.hidden = !isDrawn;
   }
 
   #draw(chart: Chart, signal: AbortSignal, current: string | undefined): void {
-    fill(this.#title, chart.game);
+    fill(this.#title, chart.game, chart.misere && " (misère)");
     this.#ranges.placeholder = chart.ranges || "the game's own list";
     const offer = (ranges: string, at: number) =>
       ranges !== chart.ranges &&
-      button(at > 0 ? "As a board" : "As a sequence", () => update({ ranges }));
-    fill(this.#overviews, ...(chart.overviews.length > 1 ? chart.overviews.map(offer) : []));
+      button(at > 0 ? "As a board" : "As a sequence", () => this.#choose({ ranges }));
+    fill(
+      this.#overviews,
+      ...(chart.overviews.length > 1 ? chart.overviews.map(offer) : []),
+      this.#resetButton(),
+    );
     this.#shown.winner.ariaPressed = String(!chart.values);
     this.#shown.values.ariaPressed = String(chart.values);
     this.#shown.values.textContent = chart.is_scored ? "Leads" : "Grundy values";
@@ -114,6 +165,10 @@ export class ChartPanel {
     fill(
       this.#notes,
       chart.stop && notice(chart.stop, () => update({})),
+      ...chart.notes.map((note) => element("p", "quiet small", note)),
+      !chart.is_scored &&
+        chart.entries.some(({ outcome }) => outcome === "draw") &&
+        element("p", "quiet small", ENDLESS),
       chart.is_cut &&
         element(
           "p",
@@ -124,7 +179,10 @@ export class ChartPanel {
     );
     this.#reveal(chart.entries.length > 0);
     this.#picture.show(chart, current);
-    fill(this.#formula, ...formulaCard(chart, signal));
+    this.#formula.reset(chart);
     fill(this.#table, ...table(chart));
+    this.#drawn = { chart, signal };
+    this.#waiting?.(this.#drawn);
+    this.#waiting = undefined;
   }
 }

@@ -1,12 +1,13 @@
 // One component's cells on the screen, and the move that clicks on them select.
 
 import { element } from "./dom.ts";
+import { arrangeGraph } from "./network.ts";
 import type { Area, Choice, Diagram } from "./protocol.ts";
 
 export interface Listener {
   chosen(choice: Choice): void;
   /** The move under the pointer or the focus has changed. */
-  considered(choice: Choice | undefined): void;
+  considered(choice: Choice | undefined, needsSecondClick: boolean): void;
 }
 
 export class DiagramView {
@@ -14,8 +15,8 @@ export class DiagramView {
   readonly #cells: HTMLElement[];
   /** The moves that each cell takes part in. */
   readonly #choices: Choice[][];
-  /** The first of two clicks. */
-  #anchor: number | undefined;
+  /** The clicks so far of a move that takes several. */
+  #selected: number[] = [];
 
   /** Without a listener it is only a picture. */
   constructor(
@@ -30,6 +31,7 @@ export class DiagramView {
     this.#cells = diagram.cells.map(({ piece, name }, index) => this.#cell(piece, name, index));
     const surface = element("div", `cells ${diagram.surface}`, ...this.#cells);
     if (diagram.rows.length > 0) this.#arrange(surface);
+    if (diagram.points.length > 0) arrangeGraph(surface, this.#cells, diagram);
     const isHeap = diagram.surface === "heap";
     const title = element(
       "div",
@@ -58,62 +60,77 @@ export class DiagramView {
         row <= span.bottom &&
         span.left <= column &&
         column <= span.right;
-      cell.classList.toggle(className, Boolean(isInside));
+      cell.classList.toggle(className, Boolean(isInside || choice?.cells.includes(index)));
     }
   }
 
-  /** Makes a cell the first of two clicks, or forgets that click. */
-  anchorAt(anchor: number | undefined): void {
-    this.#anchor = anchor;
+  /** Marks the clicks so far, and the cells that could follow them. */
+  select(selected: number[]): void {
+    this.#selected = selected;
     for (const [index, cell] of this.#cells.entries()) {
-      cell.classList.toggle("anchor", index === anchor);
-      cell.classList.toggle(
-        "partner",
-        index !== anchor && this.#pairedWithAnchor(index) !== undefined,
-      );
-      if (cell instanceof HTMLButtonElement) cell.ariaPressed = index === anchor ? "true" : null;
+      const isSelected = selected.includes(index);
+      const isPartner = selected.length > 0 && this.#through([...selected, index]).length > 0;
+      cell.classList.toggle("anchor", isSelected);
+      cell.classList.toggle("partner", isPartner && !isSelected);
+      if (cell instanceof HTMLButtonElement) cell.ariaPressed = isSelected ? "true" : null;
     }
   }
 
   #cell(piece: string, name: string, index: number): HTMLElement {
+    const { surface, rows } = this.diagram;
     const isLive = this.#choices[index]?.length;
-    const cell = element(
-      isLive ? "button" : "span",
-      `cell ${piece}`,
-      this.diagram.surface === "track" && name,
-    );
+    const isLabelled = surface !== "heap" && rows.length === 0;
+    const label = isLabelled && element("span", "label", name);
+    const cell = element(isLive ? "button" : "span", `cell ${piece}`, label);
     if (!isLive) return cell;
     cell.tabIndex = -1;
-    cell.ariaLabel = `${this.diagram.name}, ${name}`;
-    cell.title = this.#selectedBy(index)?.text ?? "";
-    cell.onpointerenter = cell.onfocus = () => this.#consider(this.#selectedBy(index));
+    cell.ariaLabel = `${this.diagram.name}, ${name}${surface === "coins" ? `, ${piece}s` : ""}`;
+    cell.onfocus = () => this.#consider(this.#settledBy(index));
+    // Not on entering, which also happens when a new board appears under a pointer at rest.
+    cell.onpointermove = () => this.#consider(this.#settledBy(index));
     cell.onpointerleave = cell.onblur = () => this.#consider(undefined);
-    cell.onclick = () => {
-      const choice = this.#selectedBy(index);
+    cell.onclick = ({ detail }) => {
+      // The first half of this double click has made a move already.
+      if (detail > 1 && this.#selected.length === 0) return this.#consider(undefined);
+      const choice = this.#settledBy(index);
       if (choice) return this.listener?.chosen(choice);
-      this.anchorAt(index === this.#anchor ? undefined : index);
-      this.#consider(this.#selectedBy(index));
+      const others = this.#selected.filter((other) => other !== index);
+      this.select(others.length < this.#selected.length ? others : this.#extendedBy(index));
+      this.#consider(this.#settledBy(index));
     };
     return cell;
   }
 
   #consider(choice: Choice | undefined): void {
     this.mark("considered", choice);
-    this.listener?.considered(choice);
+    const isSelected = choice?.clicks.every((cell) => this.#selected.includes(cell));
+    this.listener?.considered(choice, Boolean(isSelected));
   }
 
-  /** The move that a click on this cell would settle. */
-  #selectedBy(cell: number): Choice | undefined {
-    const choices = this.#choices[cell];
-    return this.#pairedWithAnchor(cell) ?? (choices?.length === 1 ? choices[0] : undefined);
+  /** The moves that have all these cells among their clicks. On arrows, the order counts too. */
+  #through(cells: number[]): Choice[] {
+    const fits = ({ clicks }: Choice) =>
+      this.diagram.surface === "digraph"
+        ? cells.every((cell, at) => clicks[at] === cell)
+        : cells.every((cell) => clicks.includes(cell));
+    return this.#choices[cells[0] ?? -1]?.filter(fits) ?? [];
   }
 
-  #pairedWithAnchor(cell: number): Choice | undefined {
-    const anchor = this.#anchor;
-    if (anchor === undefined) return undefined;
-    return this.#choices[cell]?.find(
-      ({ clicks: [a, b] }) => (a === anchor && b === cell) || (a === cell && b === anchor),
-    );
+  /** The selection after a click on this cell, which starts afresh if no move goes on that way. */
+  #extendedBy(cell: number): number[] {
+    const both = [...this.#selected, cell];
+    if (this.#through(both).length > 0) return both;
+    return this.#through([cell]).length > 0 ? [cell] : [];
+  }
+
+  /** The move that a click on this cell would settle: the only one left, or the selection as it is. */
+  #settledBy(cell: number): Choice | undefined {
+    const isAgain = this.#selected.includes(cell);
+    const cells = isAgain ? [...this.#selected, cell] : this.#extendedBy(cell);
+    const isExact = ({ clicks }: Choice) => clicks.every((click) => cells.includes(click));
+    const open = this.#through(cells);
+    if (isAgain || open.every(isExact)) return open.find(isExact);
+    return open.length === 1 ? open[0] : undefined;
   }
 
   #place(cell: number): [number, number] {

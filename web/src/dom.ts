@@ -34,6 +34,23 @@ export function byId<Tag extends keyof HTMLElementTagNameMap>(
   return found;
 }
 
+/** The element of this class within `root`. */
+export function within<Tag extends keyof HTMLElementTagNameMap>(
+  root: ParentNode,
+  className: string,
+  tag: Tag,
+): HTMLElementTagNameMap[Tag] {
+  const found = root.querySelector<HTMLElementTagNameMap[Tag]>(`${tag}.${className}`);
+  if (!found) throw new Error(`the page has no ${tag}.${className}`);
+  return found;
+}
+
+/** As an image, an SVG can run nothing. */
+export function svgImage(svg: string, alt: string): HTMLImageElement {
+  const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  return Object.assign(element("img", "drawing"), { src, alt });
+}
+
 export function onSubmit(form: HTMLFormElement, action: () => void): void {
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -58,4 +75,17 @@ export function save(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   Object.assign(anchor(href, ""), { download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+let isPointerDown = false;
+for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+  addEventListener(type, () => {
+    isPointerDown = type === "pointerdown";
+  });
+}
+
+/** Runs the action once the click that is under way, if any, has had its effect. */
+export function afterAnyClick(action: () => void): void {
+  if (isPointerDown) addEventListener("pointerup", () => setTimeout(action), { once: true });
+  else setTimeout(action);
 }

@@ -9,6 +9,7 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { Failure } from "./protocol.ts";
@@ -24,6 +25,7 @@ export class Editor {
 
   constructor(
     parent: HTMLElement,
+    typed: (text: string) => void,
     readonly edited: (text: string) => void,
   ) {
     this.#view = new EditorView({
@@ -40,9 +42,11 @@ export class Editor {
         keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
         EditorView.contentAttributes.of({ "aria-label": "Rules" }),
         EditorView.domEventHandlers({ blur: () => this.#settle() }),
-        EditorView.updateListener.of(({ docChanged }) => {
+        EditorView.updateListener.of(({ docChanged, state, transactions }) => {
           if (!docChanged) return;
           clearTimeout(this.#timer);
+          if (transactions.some((change) => change.annotation(Transaction.remote))) return;
+          typed(state.doc.toString());
           this.#timer = window.setTimeout(() => this.#settle(), PAUSE_MILLISECONDS);
         }),
       ],
@@ -51,7 +55,8 @@ export class Editor {
 
   setText(text: string): void {
     if (text === this.#settled) return;
-    this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert: text } });
+    const changes = { from: 0, to: this.#view.state.doc.length, insert: text };
+    this.#view.dispatch({ changes, annotations: Transaction.remote.of(true) });
     this.#settled = this.#view.state.doc.toString();
   }
 

@@ -35,6 +35,8 @@ async function compile(): Promise<WebAssembly.Module> {
 
 export class Engine {
   watcher: Watcher | undefined;
+  /** Gets what rule files print. */
+  printed: ((text: string) => void) | undefined;
   #module: WebAssembly.Module | undefined;
   #loadingError: string | undefined;
   #worker: Worker | undefined;
@@ -103,7 +105,7 @@ export class Engine {
 
   #next(): void {
     if (this.#loadingError)
-      this.#failAll({ kind: "limit", message: this.#loadingError, line: null });
+      this.#failAll({ kind: "download", message: this.#loadingError, line: null });
     if (this.#running) return;
     if (this.#waiting.length === 0) {
       this.watcher?.ended();
@@ -120,8 +122,11 @@ export class Engine {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
     const receive = (message: Message) => worker === this.#worker && this.#receive(message);
     worker.onmessage = ({ data }: MessageEvent<string>) => receive(JSON.parse(data));
-    worker.onerror = (event) =>
-      receive({ crash: event.message ?? "its script could not be loaded" });
+    worker.onerror = ({ message }) => {
+      if (!message && worker === this.#worker)
+        this.#loadingError = "The solver's script could not be loaded.";
+      receive({ crash: message });
+    };
     worker.postMessage(module);
     return worker;
   }
@@ -129,9 +134,14 @@ export class Engine {
   #receive(message: Message): void {
     if ("progress" in message) {
       this.watcher?.progressed(message.progress);
+    } else if ("printed" in message) {
+      this.printed?.(message.printed);
     } else if ("crash" in message) {
       const text = `The solver could not go on in this browser, perhaps for lack of memory or stack: ${message.crash}`;
-      this.#running?.reject(new Unanswered({ kind: "limit", message: text, line: null }));
+      const kind = this.#loadingError ? "download" : "limit";
+      this.#running?.reject(
+        new Unanswered({ kind, message: this.#loadingError ?? text, line: null }),
+      );
       this.#discardWorker();
     } else {
       if ("answer" in message) this.#running?.resolve(message.answer);
@@ -143,5 +153,5 @@ export class Engine {
 
 /** Half of a surrogate pair is no text to Rust. */
 function wellFormed(_key: string, value: unknown): unknown {
-  return typeof value === "string" ? value.toWellFormed() : value;
+  return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\uFFFD") : value;
 }

@@ -2,10 +2,22 @@
 
 import { go, link, playing, state, update } from "./address.ts";
 import { ChartPanel } from "./chart.ts";
-import { anchor, button, byId, type Child, element, fill, onSubmit } from "./dom.ts";
+import {
+  anchor,
+  button,
+  byId,
+  type Child,
+  element,
+  fill,
+  onSubmit,
+  svgImage,
+  within,
+} from "./dom.ts";
+import { Unanswered } from "./engine.ts";
 import { gamePicker } from "./games.ts";
+import { helpButton } from "./help.ts";
 import { attempt, notice } from "./notice.ts";
-import { badge, prose, sentence } from "./prose.ts";
+import { badge, prose, rulesInWords, sentence } from "./prose.ts";
 import type { Move, Solved } from "./protocol.ts";
 import { ask } from "./solver.ts";
 
@@ -16,7 +28,9 @@ const VERDICTS = {
   unknown: "The winner is not known",
 };
 
-const position = byId("explore-position", "input");
+const form = byId("explore-form", "form");
+const [position, misere] = [within(form, "position", "input"), within(form, "misere", "input")];
+const [graphCard, graph] = [byId("graph-card", "details"), byId("graph", "div")];
 const card = byId("solution", "div");
 const chart = new ChartPanel(byId("explore-chart", "div"));
 const explore = (text: string) => go({ ...playing(text), view: "explore" });
@@ -42,7 +56,7 @@ function moveList(tag: "ul" | "ol", moves: Move[]): HTMLElement {
       "li",
       "",
       element("span", "", sentence(text)),
-      anchor(link({ position: to, moves: [] }), "code", to),
+      anchor(link({ position: to, plies: [], moves: [] }), "code", to),
     );
   return element(tag, "moves", ...moves.map(item));
 }
@@ -84,9 +98,55 @@ async function playOut(place: HTMLElement, signal: AbortSignal): Promise<void> {
   );
 }
 
-function draw({ solution, misere, stop }: Solved, signal: AbortSignal): void {
-  const fact = (name: string, value: Child) =>
-    value && element("div", "", element("dt", "", name), element("dd", "", value));
+async function timeIt(place: HTMLElement, signal: AbortSignal): Promise<void> {
+  const retry = () => timeIt(place, signal);
+  const show = async () => {
+    const { solution, stop } = await ask("remoteness", { position: state.position }, signal);
+    const { remoteness, line } = solution;
+    if (remoteness === undefined)
+      return fill(place, stop ? notice(stop, retry) : element("p", "", "A draw has no length."));
+    const length = `${remoteness} ${remoteness === 1 ? "move" : "moves"}`;
+    fill(
+      place,
+      element("h3", "", `Remoteness: ${length}, if the winner hurries and the loser holds out`),
+      moveList("ol", line?.turns ?? []),
+    );
+  };
+  await attempt(signal, show, (failure) => fill(place, notice(failure, retry)));
+}
+
+function revealGraph(): void {
+  graphCard.open = true;
+  graphCard.scrollIntoView();
+}
+
+/** Draws all the positions within reach, or else as many moves ahead as can be read. */
+async function drawGraph(signal: AbortSignal): Promise<void> {
+  if (!graphCard.open) return;
+  const show = async ([depth = null, ...lesser]: (number | null)[]): Promise<void> => {
+    try {
+      const { svg, text } = await ask("graph", { position: state.position, depth }, signal);
+      fill(graph, svgImage(svg, text));
+    } catch (error) {
+      const isRefused = error instanceof Unanswered && error.failure.kind === "input";
+      if (!isRefused || lesser.length === 0) throw error;
+      await show(lesser);
+    }
+  };
+  await attempt(
+    signal,
+    () => show([null, 4, 3, 2, 1]),
+    (failure) =>
+      fill(
+        graph,
+        notice(failure, () => drawGraph(signal)),
+      ),
+  );
+}
+
+function draw({ solution, rules, misere, stop }: Solved, signal: AbortSignal): void {
+  const fact = (name: string, value: Child, help?: Child) =>
+    value && element("div", "", element("dt", "", name, help), element("dd", "", value));
   const line = element("div", "line-of-play");
   fill(
     card,
@@ -95,10 +155,15 @@ function draw({ solution, misere, stop }: Solved, signal: AbortSignal): void {
     element(
       "dl",
       "facts",
-      fact("Grundy value", solution.grundy),
+      fact("Grundy value", solution.grundy, helpButton("values", "About Grundy values")),
       fact("Lead", solution.lead),
-      fact("Basis", solution.basis && badge(solution.basis)),
+      fact(
+        "Basis",
+        solution.basis && badge(solution.basis),
+        helpButton("basis", "About the basis"),
+      ),
     ),
+    element("div", "goal quiet", ...rulesInWords(rules)),
     stop && notice(stop, () => update({})),
     ...winningMoves(solution),
     element("h3", "", "Why"),
@@ -108,6 +173,10 @@ function draw({ solution, misere, stop }: Solved, signal: AbortSignal): void {
       "row",
       anchor(link(playing(solution.position)), "button primary", "Play this position"),
       solution.outcome && button("Show a perfect game", () => playOut(line, signal)),
+      solution.outcome &&
+        !solution.lead &&
+        button("How long does it last?", () => timeIt(line, signal)),
+      button("Draw its graph", revealGraph),
     ),
     line,
   );
@@ -118,7 +187,9 @@ export async function showExplore(signal: AbortSignal): Promise<void> {
   void showPicker(state.position);
   card.ariaBusy = "true";
   chart.dim();
-  const question = JSON.stringify([state.position, state.misere, state.rules]);
+  fill(graph);
+  graphCard.ontoggle = () => drawGraph(signal);
+  const question = JSON.stringify([state.position, state.misere, state.rules, state.edges]);
   const solve = async () => {
     const solved =
       kept?.question === question
@@ -127,7 +198,11 @@ export async function showExplore(signal: AbortSignal): Promise<void> {
     kept = solved.stop ? undefined : { question, solved };
     draw(solved, signal);
     card.ariaBusy = null;
-    await chart.show(solved.game, signal, solved.solution.position);
+    graphCard.hidden = false;
+    await Promise.all([
+      drawGraph(signal),
+      chart.show(solved.game, signal, solved.solution.position),
+    ]);
   };
   await attempt(signal, solve, (failure) => {
     fill(
@@ -136,7 +211,12 @@ export async function showExplore(signal: AbortSignal): Promise<void> {
     );
     card.ariaBusy = null;
     chart.hide();
+    graphCard.hidden = true;
   });
 }
 
-onSubmit(byId("explore-form", "form"), () => explore(position.value));
+onSubmit(form, () => explore(position.value));
+misere.onchange = () => {
+  const typed = position.value.trim() && position.value !== state.position;
+  go({ ...(typed && playing(position.value)), view: "explore", misere: misere.checked });
+};

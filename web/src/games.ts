@@ -1,6 +1,7 @@
-// The row of games to pick from, and each game's rule in words.
+// The row of games to pick from.
 
 import { button, element, fill } from "./dom.ts";
+import { askForGraph } from "./own-graph.ts";
 import type { GameInfo } from "./protocol.ts";
 import { ask } from "./solver.ts";
 
@@ -12,16 +13,6 @@ function games(): Promise<GameInfo[]> {
     return [];
   });
   return known;
-}
-
-function gameName(text: string): string | undefined {
-  return text.split(/[ :]/)[0];
-}
-
-/** The rule of a position's game, unless it is a sum of several or not built in. */
-export async function ruleOf(position: string): Promise<string> {
-  const game = (await games()).find(({ name }) => gameName(name) === gameName(position));
-  return position.includes(" + ") ? "" : (game?.rule ?? "");
 }
 
 /** Fills `row` with a chip for each featured position, and a list of all games. */
@@ -39,7 +30,12 @@ export function gamePicker(
   const all = element("select", "", new Option("All games…", ""));
   all.ariaLabel = "All games";
   all.onchange = () => all.value && picked(all.value);
-  fill(row, ...chips, all);
+  fill(
+    row,
+    all,
+    ...chips,
+    button("Your own graph…", () => askForGraph()),
+  );
   return async (current) => {
     for (const chip of chips) chip.ariaPressed = String(chip.value === current);
     if (all.length === 1) {

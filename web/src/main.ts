@@ -1,7 +1,10 @@
+import "./aria.ts";
 import { watchActivity } from "./activity.ts";
-import { link, type State, state, update } from "./address.ts";
-import { byId, copy } from "./dom.ts";
+import { link, type State, state, update, viewing } from "./address.ts";
+import { byId, copy, fill } from "./dom.ts";
 import { showExplore } from "./explore.ts";
+import { offerHelp } from "./help.ts";
+import { attempt, fetched, notice } from "./notice.ts";
 import { showOwnGame } from "./own-game.ts";
 import { showPlay } from "./play.ts";
 import { followTheme } from "./theme.ts";
@@ -10,12 +13,14 @@ const VIEWS: Record<State["view"], (signal: AbortSignal) => Promise<void>> = {
   play: showPlay,
   explore: showExplore,
   rules: showOwnGame,
+  learn: async (signal) => (await fetched(import("./learn.ts"), "The course")).showLearn(signal),
 };
 
 const tabs = document.querySelectorAll<HTMLAnchorElement>("nav a");
-const misereBoxes = document.querySelectorAll<HTMLInputElement>("[data-misere]");
+const misereBoxes = document.querySelectorAll<HTMLInputElement>("input.misere");
 const seconds = byId("seconds", "select");
 const share = byId("share", "button");
+const problem = byId("problem", "div");
 let drawing = new AbortController();
 
 function showSettings(): void {
@@ -24,7 +29,7 @@ function showSettings(): void {
   for (const tab of tabs) {
     const view = tab.dataset.view as State["view"];
     const isCurrent = view === state.view;
-    tab.href = link(isCurrent ? {} : { view, ranges: "", show: "" });
+    tab.href = link(viewing(view));
     tab.ariaCurrent = isCurrent ? "page" : null;
     byId(view, "section").hidden = !isCurrent;
     if (isCurrent) document.title = `${tab.textContent} · Grundy`;
@@ -34,15 +39,21 @@ function showSettings(): void {
 function show(): void {
   drawing.abort();
   drawing = new AbortController();
+  const { signal } = drawing;
   showSettings();
-  void VIEWS[state.view](drawing.signal);
+  fill(problem);
+  void attempt(
+    signal,
+    () => VIEWS[state.view](signal),
+    (failure) => fill(problem, notice(failure, show)),
+  );
 }
 
-for (const box of misereBoxes) box.onchange = () => update({ misere: box.checked, moves: [] });
 seconds.onchange = () => update({ seconds: seconds.value as State["seconds"] });
 share.onclick = () => copy(location.href, share);
 addEventListener("statechange", show);
 addEventListener("staterecord", showSettings);
 followTheme();
+offerHelp();
 watchActivity();
 show();

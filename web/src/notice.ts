@@ -8,12 +8,22 @@ import type { Failure } from "./protocol.ts";
 
 const NOTE = /^ *= (help|note): /;
 
+/** Advice that suits the command, and what stands for it here. */
+const REWORDED: [RegExp, string][] = [
+  [/`grundy games`/, "“All games”"],
+  [/ Type `moves` to see what they do allow\./, ""],
+  [/ If games really are this long, raise the memory limit/, ""],
+  [/`table` solves every vertex/, "name them after the file, as in `graph:edges.txt a b`"],
+  [/; on the command line, `\+` also/, "; `+` also"],
+  [/a depth of \d+ draws.*|even a depth of 1 is too large; /, ""],
+];
+
 export function notice(failure: Failure, retry: () => void): HTMLElement {
-  const [first = "", ...rest] = failure.message
-    .replace("`grundy games`", "“All games”")
-    .split("\n");
-  const notes = rest.filter((line) => NOTE.test(line));
-  const excerpt = rest.filter((line) => !NOTE.test(line) && line.trim() !== "|");
+  const message = REWORDED.reduce((text, [old, own]) => text.replace(old, own), failure.message);
+  const [first = "", ...rest] = message.split("\n");
+  const isNote = (line: string) => NOTE.test(line) || /^\p{Letter}/u.test(line);
+  const notes = rest.filter(isNote);
+  const excerpt = rest.filter((line) => !isNote(line) && !["", "|"].includes(line.trim()));
   const longer = TIME_LIMITS[TIME_LIMITS.indexOf(state.seconds) + 1];
   const allowMore = () => {
     record({ seconds: longer ?? state.seconds });
@@ -26,6 +36,8 @@ export function notice(failure: Failure, retry: () => void): HTMLElement {
     excerpt.length > 0 && element("pre", "", excerpt.join("\n")),
     ...notes.flatMap((note) => prose(sentence(note.replace(NOTE, "")))),
     failure.kind === "stopped" && button("Try again", retry),
+    // A browser remembers that a script failed to load, and the address holds all the work.
+    failure.kind === "download" && button("Try again", () => location.reload()),
     failure.kind === "time" && longer && button("Allow more time", allowMore),
   );
 }
@@ -43,4 +55,11 @@ export async function attempt(
     if (!(error instanceof Unanswered)) throw error;
     failed(error.failure);
   }
+}
+
+/** A part of the page that is fetched only when it is wanted. */
+export async function fetched<Part>(part: Promise<Part>, name: string): Promise<Part> {
+  return part.catch(() => {
+    throw new Unanswered({ kind: "download", message: `${name} could not be loaded.`, line: null });
+  });
 }

@@ -1,7 +1,7 @@
 // The library's plain text, typeset.
 
 import { element } from "./dom.ts";
-import type { Basis } from "./protocol.ts";
+import type { Basis, Rules } from "./protocol.ts";
 
 const BASES: Record<Basis, string> = {
   theorem: "A closed form that is built in",
@@ -12,6 +12,18 @@ const BASES: Record<Basis, string> = {
 
 export function badge(basis: Basis): HTMLElement {
   return Object.assign(element("span", `badge ${basis}`, basis), { title: BASES[basis] });
+}
+
+/** The rule of each game of a sum, and who wins. */
+export function rulesInWords({ games, goal, notes }: Rules, score = ""): HTMLElement[] {
+  const [only, second] = games;
+  const lines = second
+    ? [
+        ...games.map(({ game, rule }) => `\`${game}\`: ${rule}`),
+        `Each turn is one move in one of these games. ${goal}`,
+      ]
+    : [`${only?.rule} ${goal} ${score}`];
+  return [...lines, ...notes].map((line) => paragraph(line));
 }
 
 export function sentence(text: string): string {

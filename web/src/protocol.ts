@@ -15,7 +15,7 @@ export interface Context {
 export interface Failure {
   message: string;
   line: number | null;
-  kind: "input" | "time" | "limit" | "stopped";
+  kind: "input" | "time" | "limit" | "stopped" | "download";
 }
 
 export interface Progress {
@@ -26,13 +26,19 @@ export interface Progress {
 
 export interface GameInfo {
   name: string;
-  rule: string;
   example: string;
 }
 
 export interface Move {
   text: string;
   to: string;
+}
+
+export interface Rules {
+  games: { game: string; rule: string }[];
+  goal: string;
+  /** What was assumed in reading the games. */
+  notes: string[];
 }
 
 export interface Solved {
@@ -42,6 +48,7 @@ export interface Solved {
     grundy: string | null;
     /** Only a scored game has one. */
     lead?: string;
+    remoteness?: number;
     basis: Basis | null;
     moves: Move[];
     moves_complete: boolean;
@@ -49,6 +56,7 @@ export interface Solved {
     line?: { turns: Move[]; complete: boolean };
   };
   game: string;
+  rules: Rules;
   misere: boolean;
   stop: Failure | null;
 }
@@ -79,6 +87,8 @@ export interface Chart {
   /** The same ranges without their ends, for a formula. */
   domain: string;
   axes: Axis[];
+  misere: boolean;
+  notes: string[];
   has_values: boolean;
   /** Its values are then leads. */
   is_scored: boolean;
@@ -96,25 +106,45 @@ export interface Guessed {
   stop: Failure | null;
 }
 
+export interface Checked {
+  check: { verdict: "refuted" | "holds" | "proved" | null; counterexample: string | null };
+  text: string;
+  stop: Failure | null;
+}
+
 export interface Choice extends Move {
   typed: string;
   clicks: number[];
   area: Area | null;
+  /** What it acts on, if that is no area. */
+  cells: number[];
 }
 
 export interface Diagram {
   name: string;
   position: string;
-  surface: "heap" | "track" | "bar" | "chessboard" | "grid";
+  surface:
+    | "heap"
+    | "track"
+    | "bar"
+    | "chessboard"
+    | "grid"
+    | "coins"
+    | "stairs"
+    | "graph"
+    | "digraph";
   rows: number[];
   columns: number[];
   cells: { piece: string; name: string }[];
+  points: [number, number][];
+  links: [number, number][];
   tiles: [Player, Area][];
   choices: Choice[];
 }
 
 export interface Turn {
   setup: { position: string; level: number | null; computer_starts: boolean; seed: number };
+  plies: string[];
   moves: string[];
   replied: boolean;
 }
@@ -122,11 +152,12 @@ export interface Turn {
 export interface Ply extends Move {
   player: Player;
   reason: string | null;
+  typed: string;
 }
 
 export interface Match {
   position: string;
-  goal: string;
+  rules: Rules;
   instructions: string;
   to_move: Player;
   is_over: boolean;
@@ -144,11 +175,21 @@ export interface Questions {
   chart: [{ game: string; ranges: string; board: boolean; values: boolean | null }, Chart];
   period: [{ game: string }, { text: string; stop: Failure | null }];
   guess: [{ domain: string; values: boolean }, Guessed];
-  lean: [{ domain: string; values: boolean }, { code: string | null; reason: string | null }];
+  check: [{ domain: string; values: boolean; formula: string }, Checked];
+  graph: [{ position: string; depth: number | null }, { svg: string; text: string }];
+  remoteness: [{ position: string }, Pick<Solved, "solution" | "stop">];
+  lean: [
+    { domain: string; values: boolean; formula: string | null },
+    { code: string | null; reason: string | null },
+  ];
   play: [Turn, Match];
   hint: [Turn, { text: string; move: Move | null }];
   why: [Turn, string];
 }
 
 export type Message =
-  { answer: unknown } | { failure: Failure } | { progress: Progress } | { crash: string };
+  | { answer: unknown }
+  | { failure: Failure }
+  | { progress: Progress }
+  | { printed: string }
+  | { crash: string };

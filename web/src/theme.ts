@@ -1,16 +1,21 @@
 // Light or dark: as the system says, until the button is pressed.
 
 import { byId } from "./dom.ts";
+import { keep, recall } from "./storage.ts";
 
 export function followTheme(): void {
   const system = matchMedia("(prefers-color-scheme: dark)");
   const toggle = byId("theme", "button");
-  const apply = (isDark: boolean) => {
-    document.documentElement.dataset.theme = isDark ? "dark" : "light";
-    toggle.ariaPressed = String(isDark);
+  const apply = (theme = recall("theme") ?? (system.matches ? "dark" : "light")) => {
+    document.documentElement.dataset.theme = theme;
+    toggle.ariaPressed = String(theme === "dark");
     dispatchEvent(new Event("themechange"));
   };
-  system.onchange = () => apply(system.matches);
-  toggle.onclick = () => apply(toggle.ariaPressed !== "true");
-  apply(system.matches);
+  system.onchange = () => apply();
+  toggle.onclick = () => {
+    const theme = toggle.ariaPressed === "true" ? "light" : "dark";
+    keep("theme", theme);
+    apply(theme);
+  };
+  apply();
 }

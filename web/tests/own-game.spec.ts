@@ -96,10 +96,33 @@ test("every example has a picture", async ({ page }) => {
   await open(page, "rules");
   const picker = page.getByLabel("Load an example");
   await expect(page.locator("#rules canvas")).toBeVisible();
-  for (const label of (await picker.locator("option").allTextContents()).slice(1)) {
+  for (const label of await picker.locator("option[value^=examples]").allTextContents()) {
     await picker.selectOption({ label });
     await expect(page.locator("#rules-chart")).not.toHaveAttribute("aria-busy");
     await expect(page.locator("#rules canvas"), label).toBeVisible();
     await expect(page.locator("#rules .notice"), label).toHaveCount(0);
   }
+});
+
+test("one's own formula is refuted or proved, and saved for Lean", async ({ page }) => {
+  await open(page, "rules", { rules: "def moves(n): return range(max(n - 2, 0), n)" });
+  const check = async (formula: string) => {
+    await page.locator("#rules").getByLabel("Or your own").fill(formula);
+    await button(page, "Check").click();
+  };
+  await check("n % 4");
+  await expect(page.locator("#rules .badge")).toHaveText("refuted");
+  await expect(page.getByRole("link", { name: "Play rules.py 3" })).toBeVisible();
+  await check("n % 3 != 0");
+  await expect(page.locator("#rules .badge")).toHaveText("proved");
+  const download = page.waitForEvent("download");
+  await button(page, "Save the Lean proof").click();
+  expect((await download).suggestedFilename()).toBe("Theorem.lean");
+});
+
+test("a theorem is proved for any number of heaps", async ({ page }) => {
+  await open(page, "rules");
+  await page.getByLabel("Load an example").selectOption("nim.py");
+  await button(page, "Find and prove the formula").click();
+  await expect(page.locator("#rules .formula")).toContainText("heaps is any tuple");
 });

@@ -26,6 +26,18 @@ export function button(page: Page, name: string): Locator {
   return page.getByRole("button", { name, exact: true });
 }
 
+export function tab(page: Page, name: string): Locator {
+  return page.getByRole("navigation").getByRole("link", { name });
+}
+
+export function positionField(page: Page): Locator {
+  return page.locator("section:visible input.position");
+}
+
+export async function afterPlies(page: Page, count: number): Promise<void> {
+  await expect(page.locator("#log li")).toHaveCount(count);
+}
+
 /** Replaces the editor's text, key by key. The editor indents each new line by itself. */
 export async function typeRules(page: Page, ...lines: string[]): Promise<void> {
   await page.getByRole("textbox", { name: "Rules" }).click();

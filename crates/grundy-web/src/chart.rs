@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use grundy::{Row, Solver, Table};
+use grundy::{Convention, Row, Solver, Table};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -65,6 +65,8 @@ pub fn chart(solver: &mut Solver, subject: &Subject) -> Result<Value, Failure> {
         "overviews": overviews,
         "domain": format!("{game}{}", starts.concat()),
         "axes": (0..sizes.len()).map(axis).collect::<Vec<_>>(),
+        "misere": solver.convention_of(&game) == Convention::Misere,
+        "notes": solver.notes().collect::<Vec<_>>(),
         "has_values": has_values,
         "is_scored": game.is_scored(),
         "has_period": is_heap_game,

@@ -11,6 +11,8 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 /// A quarter of what WebAssembly can address, since growing a table needs it twice over.
 const MEMORY_BYTES: usize = 1 << 30;
+/// Of what rule files print, for each question.
+const MOST_CHARACTERS: usize = 4000;
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
 #[wasm_bindgen]
@@ -23,6 +25,7 @@ extern "C" {
 }
 
 thread_local! {
+    static CHARACTERS_LEFT: Cell<usize> = const { Cell::new(0) };
     static CLOCK_START: Cell<Duration> = const { Cell::new(Duration::ZERO) };
     static NEXT_REPORT: Cell<Duration> = const { Cell::new(Duration::ZERO) };
 }
@@ -74,4 +77,16 @@ pub fn report_panics() {
     std::panic::set_hook(Box::new(|panic| {
         post(&json!({ "crash": panic.to_string() }).to_string())
     }));
+}
+
+/// Posts the start of what rule files print from now on.
+pub fn report_printing() {
+    CHARACTERS_LEFT.set(MOST_CHARACTERS);
+    grundy::redirect_print(|text| {
+        let printed: String = text.chars().take(CHARACTERS_LEFT.get()).collect();
+        if !printed.is_empty() {
+            CHARACTERS_LEFT.set(CHARACTERS_LEFT.get() - printed.chars().count());
+            post(&json!({ "printed": printed }).to_string());
+        }
+    });
 }

@@ -6,6 +6,7 @@ mod failure;
 mod host;
 mod play;
 mod questions;
+mod rules;
 
 use serde::Deserialize;
 use serde_json::json;
@@ -28,6 +29,7 @@ struct Request {
 #[wasm_bindgen]
 pub fn answer(request: &str) -> String {
     host::report_panics();
+    host::report_printing();
     let reply = stacker::grow(STACK_BYTES, || {
         let Request { context, question } = serde_json::from_str(request).map_err(Failure::new)?;
         host::restart_clock();

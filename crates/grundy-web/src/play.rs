@@ -1,4 +1,4 @@
-//! A game against the computer. The page sends all of a person's moves each time, so that a link,
+//! A game against the computer. The page sends all the moves each time, so that a link,
 //! Undo and a restarted worker need nothing more. What was played before is kept, to save time.
 
 use std::cell::Cell;
@@ -9,6 +9,10 @@ use serde_json::{Value, json};
 
 use crate::failure::Failure;
 use crate::host::{Context, restart_clock};
+use crate::rules::rules;
+
+/// Stands for a move of the computer's that cannot be typed, and so must be found again.
+const UNTYPED: &str = "?";
 
 thread_local! {
     static SESSION: Cell<Option<Session>> = const { Cell::new(None) };
@@ -18,6 +22,9 @@ thread_local! {
 #[derive(Deserialize)]
 pub struct Turn {
     setup: Setup,
+    /// The moves of both sides, in turn.
+    plies: Vec<String>,
+    /// Further moves by the person alone, between which the computer chooses its own.
     moves: Vec<String>,
     /// Whether the computer has answered the last of the moves.
     replied: bool,
@@ -38,9 +45,7 @@ struct Ply {
     #[serde(flatten)]
     played: Move,
     reason: Option<String>,
-    /// The computer's moves have none.
-    #[serde(skip)]
-    typed: Option<String>,
+    typed: String,
     #[serde(skip)]
     after: Match,
 }
@@ -61,7 +66,7 @@ impl Turn {
             let (ending, scene) = (game.ending(solver)?, game.scene(solver)?);
             Ok(json!({
                 "position": game.position().to_string(),
-                "goal": game.goal(solver),
+                "rules": rules(start.position(), solver),
                 "instructions": game.instructions(),
                 "to_move": game.to_move(),
                 "is_over": ending.is_some(),
@@ -94,7 +99,9 @@ impl Turn {
         let kept =
             SESSION.take().filter(|kept| kept.context == context && kept.setup == self.setup);
         let mut session = kept.map_or_else(|| Session::new(context, self.setup), Ok)?;
-        let answer = session.follow(&self.moves, self.replied).and_then(|()| work(&mut session));
+        let answer = session
+            .follow(&self.plies, &self.moves, self.replied)
+            .and_then(|()| work(&mut session));
         SESSION.set(Some(session));
         Ok(answer?)
     }
@@ -113,26 +120,31 @@ impl Session {
         Ok(Self { context, setup, solver, start, plies: Vec::new() })
     }
 
-    /// Makes the plies those of a person's `moves`, with the computer's between them.
-    fn follow(&mut self, moves: &[String], replied: bool) -> Result<(), Error> {
+    /// Makes the plies those `given`, and then a person's `moves` with the computer's between them.
+    fn follow(&mut self, given: &[String], moves: &[String], replied: bool) -> Result<(), Error> {
         let (mut moves, mut done) = (moves.iter().peekable(), 0);
         loop {
             restart_clock();
             let game = latest(&self.start, &self.plies[..done]);
             let is_computers = self.setup.level.is_some() && game.to_move() == Player::Computer;
-            let is_waiting = moves.peek().is_none() && !(is_computers && replied);
+            let is_waiting =
+                done >= given.len() && moves.peek().is_none() && !(is_computers && replied);
             if is_waiting || game.ending(&self.solver)?.is_some() {
                 self.plies.truncate(done);
                 return Ok(());
             }
-            let typed = moves.next_if(|_| !is_computers).cloned();
-            if self.plies.get(done).is_none_or(|ply| ply.typed != typed) {
+            let typed = given.get(done).or_else(|| moves.next_if(|_| !is_computers));
+            let is_kept = |ply: &Ply| typed.map_or(ply.reason.is_some(), |it| *it == ply.typed);
+            if !self.plies.get(done).is_some_and(is_kept) {
                 let (player, mut after) = (game.to_move(), game.clone());
-                let (played, reason) = match &typed {
-                    Some(typed) => (after.play_typed(typed, &self.solver)?, None),
-                    None => after
-                        .play_computer(&mut self.solver)
-                        .map(|(played, why)| (played, Some(why)))?,
+                let (played, reason, typed) = match typed.filter(|typed| *typed != UNTYPED) {
+                    Some(typed) => (after.play_typed(typed, &self.solver)?, None, typed.clone()),
+                    None => {
+                        let (played, reason) = after.play_computer(&mut self.solver)?;
+                        restart_clock();
+                        let typed = typed_form(game, &played, &self.solver);
+                        (played, Some(reason), typed.unwrap_or_else(|| UNTYPED.to_owned()))
+                    }
                 };
                 self.plies.truncate(done);
                 self.plies.push(Ply { player, played, reason, typed, after });
@@ -140,4 +152,19 @@ impl Session {
             done += 1;
         }
     }
+}
+
+/// What to type for a move. Where the moves are too many to show, the numbers in its words are tried.
+fn typed_form(game: &Match, played: &Move, solver: &Solver) -> Option<String> {
+    let scene = game.scene(solver).ok()?;
+    let drawn = scene.diagrams.iter().flat_map(|diagram| &diagram.choices);
+    let is_it = |other: &Move| other.to == played.to && other.points == played.points;
+    if let Some(choice) = drawn.chain(&scene.listed).find(|choice| is_it(&choice.played)) {
+        return Some(choice.typed.clone());
+    }
+    let words = played.text.split(|character: char| !character.is_ascii_digit());
+    let numbers: Vec<_> = words.filter(|word| !word.is_empty()).take(5).collect();
+    (1..=numbers.len())
+        .map(|count| numbers[..count].join(" "))
+        .find(|typed| game.clone().play_typed(typed, solver).is_ok_and(|other| is_it(&other)))
 }

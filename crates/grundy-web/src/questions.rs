@@ -1,6 +1,6 @@
 //! What the page can ask.
 
-use grundy::{Detail, Language, Solver, Target};
+use grundy::{Claim, Detail, Language, Solver, Target};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -8,6 +8,7 @@ use crate::chart::{Subject, chart};
 use crate::failure::Failure;
 use crate::host::{Context, restart_clock};
 use crate::play::Turn;
+use crate::rules::rules;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -17,7 +18,10 @@ pub enum Question {
     Chart(Subject),
     Period { game: String },
     Guess { domain: String, values: bool },
-    Lean { domain: String, values: bool },
+    Check { domain: String, values: bool, formula: String },
+    Lean { domain: String, values: bool, formula: Option<String> },
+    Graph { position: String, depth: Option<usize> },
+    Remoteness { position: String },
     Play(Turn),
     Hint(Turn),
     Why(Turn),
@@ -31,7 +35,14 @@ impl Question {
             Self::Chart(subject) => chart(&mut context.solver(), &subject),
             Self::Period { game } => period(&mut context.solver(), &game),
             Self::Guess { domain, values } => guess(&mut context.solver(), &domain, values),
-            Self::Lean { domain, values } => lean(&mut context.solver(), &domain, values),
+            Self::Check { domain, values, formula } => {
+                check(&mut context.solver(), &domain, values, &formula)
+            }
+            Self::Lean { domain, values, formula } => {
+                lean(&mut context.solver(), &domain, values, formula.as_deref())
+            }
+            Self::Graph { position, depth } => graph(&mut context.solver(), &position, depth),
+            Self::Remoteness { position } => remoteness(&mut context.solver(), &position),
             Self::Play(turn) => turn.view(context),
             Self::Hint(turn) => turn.ask(context, |game, solver| {
                 let (text, good) = game.hint_with_move(solver)?;
@@ -54,9 +65,24 @@ fn solve(solver: &mut Solver, text: &str, line: bool) -> Result<Value, Failure> 
     Ok(json!({
         "solution": solution,
         "game": position.game().to_string(),
+        "rules": rules(&position, solver),
         "misere": solution.convention == grundy::Convention::Misere,
         "stop": Failure::of_stop(solution.stop.as_ref()),
     }))
+}
+
+fn remoteness(solver: &mut Solver, text: &str) -> Result<Value, Failure> {
+    let position = solver.position(text)?;
+    let mut detail = Detail::default();
+    (detail.remoteness, detail.line) = (true, true);
+    let solution = solver.solve(&position, detail)?;
+    Ok(json!({ "solution": solution, "stop": Failure::of_stop(solution.stop.as_ref()) }))
+}
+
+fn graph(solver: &mut Solver, text: &str, depth: Option<usize>) -> Result<Value, Failure> {
+    let position = solver.position(text)?;
+    let graph = solver.game_graph(&position, depth)?;
+    Ok(json!({ "svg": graph.svg(), "text": graph.to_string() }))
 }
 
 fn period(solver: &mut Solver, text: &str) -> Result<Value, Failure> {
@@ -76,12 +102,34 @@ fn guess(solver: &mut Solver, text: &str, values: bool) -> Result<Value, Failure
     }))
 }
 
-/// The page keeps no answers, so the theorem is found again.
-fn lean(solver: &mut Solver, text: &str, values: bool) -> Result<Value, Failure> {
+fn check(solver: &mut Solver, text: &str, values: bool, formula: &str) -> Result<Value, Failure> {
     let domain = solver.domain(text)?;
-    let guess = solver.guess(&domain, target(values))?;
-    restart_clock();
-    Ok(match guess.lean(&solver.settings().budget) {
+    let check = solver.check(&domain, Claim::Expression(formula), target(values))?;
+    Ok(json!({
+        "check": check,
+        "text": check.to_string(),
+        "stop": Failure::of_stop(check.stop.as_ref()),
+    }))
+}
+
+/// The page keeps no answers, so the theorem is found again: the user's own, if there is a `formula`.
+fn lean(
+    solver: &mut Solver,
+    text: &str,
+    values: bool,
+    formula: Option<&str>,
+) -> Result<Value, Failure> {
+    let domain = solver.domain(text)?;
+    let written = if let Some(formula) = formula {
+        let check = solver.check(&domain, Claim::Expression(formula), target(values))?;
+        restart_clock();
+        check.lean(&solver.settings().budget)
+    } else {
+        let guess = solver.guess(&domain, target(values))?;
+        restart_clock();
+        guess.lean(&solver.settings().budget)
+    };
+    Ok(match written {
         Ok(code) => json!({ "code": code, "reason": null }),
         Err(reason) => json!({ "code": null, "reason": reason.to_string() }),
     })

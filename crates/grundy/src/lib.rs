@@ -61,7 +61,7 @@ pub use games::{GameInfo, games};
 pub use grundy_core::misere::Genus;
 pub use grundy_core::{Budget, Convention, Flow, Halt, Nimber, Nimber64, Outcome, Progress, Stop};
 pub use grundy_formula::Language;
-pub use grundy_rules::Datum;
+pub use grundy_rules::{Datum, redirect_print};
 pub use input::edge_list::Header;
 pub use input::parse_count;
 pub use nimber::Calculation;

@@ -104,7 +104,8 @@ impl Solver {
         if self.has_values(game) || game.is_scored() { wanted } else { Target::Outcome }
     }
 
-    pub(crate) fn convention_of(&self, game: &Game) -> Convention {
+    /// Misère play, if the settings or the game's rule file ask for it.
+    pub fn convention_of(&self, game: &Game) -> Convention {
         if game.facts().is_misere { Convention::Misere } else { self.settings.convention }
     }
 

@@ -128,9 +128,15 @@ fn a_scene_offers_exactly_the_legal_moves() {
         "chomp 4x5",
         "cram 4x4",
         "nim 103 2",
+        "turning-turtles 2 5 6 + mock-turtles 0 3 5",
+        "ruler 3 6 + turning-corners (2,3) (3,1)",
+        "staircase-nim 2 0 3",
+        "node-kayles petersen 5,2",
+        "graph:doors a a b + nim 2",
         "divisors 6 + nim 3 + chomp 2x3",
     ];
     let (mut solver, mut random) = (Solver::default(), fastrand::Rng::with_seed(1907));
+    solver.set_file("doors", "a b\na c\nb c\nc d\n");
     for start in starts {
         let mut game =
             Match::new(solver.position(start).unwrap(), Player::Human, Level::PERFECT, 0);
@@ -167,4 +173,33 @@ fn a_scene_remembers_the_board_and_the_dominoes() {
     assert_eq!(diagrams[0].tiles, [(Player::Computer, [0, 3]), (Player::Human, [4, 5])]);
     let pieces: Vec<_> = diagrams[1].cells.iter().map(|cell| cell.piece).collect();
     assert_eq!(pieces, [Piece::Stone, Piece::Stone, Piece::Gone]);
+}
+
+#[test]
+fn a_scene_shows_which_end_of_a_row_was_taken() {
+    use Piece::{Gone, Stone};
+    let mut solver = Solver::default();
+    let mut game =
+        Match::new(solver.position("kayles 5").unwrap(), Player::Human, Level::PERFECT, 0);
+    for typed in ["1 2 0", "1 1 2"] {
+        game.play_typed(typed, &solver).unwrap();
+    }
+    let row = game.scene(&solver).unwrap().diagrams.remove(0);
+    let pieces: Vec<_> = row.cells.iter().map(|cell| cell.piece).collect();
+    assert_eq!(pieces, [Gone, Gone, Stone, Stone, Gone]);
+    assert!(
+        row.choices.iter().flat_map(|choice| &choice.clicks).all(|&cell| pieces[cell] == Stone)
+    );
+}
+
+#[test]
+fn every_built_in_game_has_a_rule_without_letters_for_numbers() {
+    let mut solver = Solver::default();
+    solver.set_file("examples/maze.txt", "hall cellar");
+    for info in grundy::games() {
+        let rule = solver.position(info.example).unwrap().game().rule();
+        let is_blank = |word: &str| ["M", "N", "P", "Q", "K", "SET", "FILE"].contains(&word);
+        assert!(!rule.split([' ', ',', '.', ':']).any(is_blank), "{rule}");
+        assert!(!rule.contains("defines") && !rule.contains("wins"), "{rule}");
+    }
 }

@@ -1,7 +1,6 @@
 //! The builtins that neither iterate lazily nor compute with numbers.
 
 use std::cmp::Ordering;
-use std::io::Write;
 
 use super::attribute::base;
 use super::{ANY, Arguments, Builtin, builtin};
@@ -171,7 +170,7 @@ fn print(vm: &Vm, given: Arguments) -> Result<Value> {
     // A write takes about as long as this many steps.
     vm.spend(200)?;
     if !vm.machine.is_quiet.get() {
-        _ = std::io::stderr().write_all(line.as_bytes());
+        crate::printing::write(&line);
     }
     Ok(Value::None)
 }

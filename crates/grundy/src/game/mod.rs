@@ -27,7 +27,7 @@ pub use self::position::{Move, Part, Position};
 pub(crate) use self::reduction::{Canonical, Reduction};
 pub(crate) use self::rules::Rules;
 pub use self::sketch::{Cell, Piece, Surface};
-pub(crate) use self::sketch::{Gesture, Sketch};
+pub(crate) use self::sketch::{Extent, Gesture, Sketch};
 pub(crate) use self::state::{Pack, Packed, ScoredVisit, State, Visit, pack_all, typed};
 use crate::error::Error;
 use crate::input::Text;

@@ -17,6 +17,14 @@ pub enum Surface {
     Chessboard,
     /// Squares on which tiles are laid.
     Grid,
+    /// One row of coins, each cell named by its place, or rows and columns of them.
+    Coins,
+    /// Steps that rise to the right, with coins stacked on them.
+    Stairs,
+    /// Vertices, joined by lines.
+    Graph,
+    /// Vertices, joined by arrows.
+    Digraph,
 }
 
 /// What a [`Cell`] holds.
@@ -38,10 +46,14 @@ pub enum Piece {
     Poison,
     /// The queen.
     Queen,
-    /// The marker on a track.
+    /// The marker on a track, or a token on a vertex.
     Counter,
     /// A square on which nothing more can be laid.
     Covered,
+    /// A coin that shows heads.
+    Head,
+    /// A coin that shows tails.
+    Tail,
 }
 
 /// One place on a board.
@@ -57,10 +69,16 @@ pub struct Cell {
 /// One way to make a move, if the rules allow it. Cells go by their index.
 pub(crate) struct Gesture {
     pub clicks: Vec<usize>,
-    /// Two opposite corners of the cells that the move acts on.
-    pub area: [usize; 2],
+    pub extent: Extent,
     /// The same move as it is typed.
     pub numbers: Vec<usize>,
+}
+
+/// The cells that a move acts on.
+pub(crate) enum Extent {
+    /// All from one corner to the opposite one.
+    Area([usize; 2]),
+    Cells(Vec<usize>),
 }
 
 pub(crate) struct Sketch {
@@ -70,11 +88,24 @@ pub(crate) struct Sketch {
     /// Row by row, from the top.
     pub cells: Vec<Cell>,
     pub gestures: Vec<Gesture>,
+    /// Where the vertices of a graph lie.
+    pub points: Vec<[f64; 2]>,
+    pub links: Vec<[usize; 2]>,
+}
+
+impl Gesture {
+    pub fn area(&self) -> Option<[usize; 2]> {
+        match self.extent {
+            Extent::Area(corners) => Some(corners),
+            Extent::Cells(_) => None,
+        }
+    }
 }
 
 impl Sketch {
     pub fn row(surface: Surface, cells: Vec<Cell>, gestures: Vec<Gesture>) -> Self {
-        Self { surface, numbers: Default::default(), cells, gestures }
+        let (numbers, points, links) = Default::default();
+        Self { surface, numbers, cells, gestures, points, links }
     }
 
     /// A board with no gestures yet. `piece` takes the numbers of a row and a column.
@@ -85,7 +116,7 @@ impl Sketch {
         piece: impl Fn(usize, usize) -> Piece,
     ) -> Self {
         let numbers = [rows.collect(), columns.collect()];
-        let mut sketch = Self { surface, numbers, cells: Vec::new(), gestures: Vec::new() };
+        let mut sketch = Self { numbers, ..Self::row(surface, Vec::new(), Vec::new()) };
         let cell = |[row, column]: [usize; 2]| Cell {
             piece: piece(row, column),
             name: format!("row {row}, column {column}"),
@@ -104,7 +135,7 @@ impl Sketch {
     pub fn with_single_clicks(mut self, far_corner: impl Fn(usize) -> usize) -> Self {
         let gesture = |(cell, place): (usize, [usize; 2])| Gesture {
             clicks: vec![cell],
-            area: [cell, far_corner(cell)],
+            extent: Extent::Area([cell, far_corner(cell)]),
             numbers: place.to_vec(),
         };
         self.gestures = self.places().enumerate().map(gesture).collect();

@@ -13,7 +13,8 @@ use super::native::{Closed, Native, datum};
 use super::{Build, GameInfo};
 use crate::error::Error;
 use crate::game::{
-    Cell, Controls, Description, Gesture, Notation, Piece, Sketch, State, Surface, saturated,
+    Cell, Controls, Description, Extent, Gesture, Notation, Piece, Sketch, State, Surface,
+    saturated,
 };
 use crate::input::{Commas, Text, naturals};
 
@@ -123,7 +124,7 @@ impl Controls for CountTo {
         };
         let gesture = |number: usize| Gesture {
             clicks: vec![number - 1],
-            area: [total, number - 1],
+            extent: Extent::Area([total, number - 1]),
             numbers: vec![number],
         };
         let gestures = (total + 1..=goal).map(gesture).collect();

@@ -13,8 +13,8 @@ use super::grids::{copying, grid_table};
 use super::{Build, GameInfo, locked};
 use crate::error::{Error, InputError};
 use crate::game::{
-    Board, BoardPicture, Controls, Description, Facts, Game, Gesture, Layout, Notation, Pack,
-    Packed, Piece, Placement, Rules, Sketch, Spot, State, Surface, Theorem, Visit, page,
+    Board, BoardPicture, Controls, Description, Extent, Facts, Game, Gesture, Layout, Notation,
+    Pack, Packed, Piece, Placement, Rules, Sketch, Spot, State, Surface, Theorem, Visit, page,
 };
 use crate::input::{Text, rectangle};
 
@@ -254,7 +254,7 @@ impl Controls for Cram {
         grid.gestures.extend(board.dominoes().map(|domino| {
             let clicks: Vec<_> = ones(domino).collect();
             let numbers = clicks.iter().flat_map(|&cell| places[cell]).collect();
-            Gesture { area: [clicks[0], clicks[1]], clicks, numbers }
+            Gesture { extent: Extent::Area([clicks[0], clicks[1]]), clicks, numbers }
         }));
         Some(grid)
     }

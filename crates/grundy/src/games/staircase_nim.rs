@@ -2,12 +2,16 @@
 
 use grundy_core::classics::StaircaseNim;
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use super::native::{Closed, Native};
 use super::piles::{Piles, counters, piles, total};
 use super::{Build, GameInfo};
 use crate::columns::{MOST_TERMS, nim_sum};
-use crate::game::{BoardPicture, Controls, Description, Game, State};
+use crate::game::{
+    BoardPicture, Cell, Controls, Description, Extent, Game, Gesture, LONGEST_SIDE, Piece, Sketch,
+    State, Surface,
+};
 
 pub(super) const STAIRCASE_NIM: GameInfo = GameInfo {
     name: "staircase-nim",
@@ -51,6 +55,29 @@ fn reason(steps: &[BigUint]) -> String {
 impl Controls for StaircaseNim {
     fn draw(&self, state: &State) -> Option<String> {
         Some(STEPS.lines(state)?.into_iter().rev().collect::<Vec<_>>().join("\n"))
+    }
+
+    fn sketch(&self, state: &State, _: &State) -> Option<Sketch> {
+        let top = |(coins, step): (&BigUint, usize)| coins.to_usize()?.checked_add(step);
+        let tops: Vec<_> = piles(state).iter().zip(1..).map(top).collect::<Option<_>>()?;
+        let height = *tops.iter().max().filter(|&&height| height <= LONGEST_SIDE)?;
+        let mut sketch =
+            Sketch::board(Surface::Stairs, (1..=height).rev(), 1..=tops.len(), |level, step| {
+                if level <= step { Piece::Covered } else { Piece::Empty }
+            });
+        for (&top, step) in tops.iter().zip(1..) {
+            let cell = |level: usize| (height - level) * tops.len() + step - 1;
+            for level in step + 1..=top {
+                let name = format!("step {step}, coin {}", level - step);
+                sketch.cells[cell(level)] = Cell { piece: Piece::Stone, name };
+                sketch.gestures.push(Gesture {
+                    clicks: vec![cell(level)],
+                    extent: Extent::Area([cell(level), cell(top)]),
+                    numbers: vec![step, top + 1 - level],
+                });
+            }
+        }
+        Some(sketch)
     }
 
     fn syntax(&self) -> (&'static str, &'static str) {

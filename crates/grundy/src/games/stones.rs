@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::game::{Cell, Gesture, Piece, Sketch, Surface};
+use crate::game::{Cell, Extent, Gesture, Piece, Sketch, Surface};
 
 /// The largest heap that is laid out.
 pub(super) const MOST_STONES: usize = 100;
@@ -33,7 +33,7 @@ pub(super) fn sketch(
             let gap = cells.len();
             gestures.extend((before < count).then(|| Gesture {
                 clicks: vec![gap],
-                area: [gap; 2],
+                extent: Extent::Area([gap; 2]),
                 numbers,
             }));
             cells.push(Cell { piece: Piece::Gap, name: format!("after stone {before}") });
@@ -47,13 +47,13 @@ pub(super) fn sketch(
             Taking::Nothing => {}
             Taking::FromEnd => gestures.push(Gesture {
                 clicks: vec![first],
-                area: [first, stones[count - 1]],
+                extent: Extent::Area([first, stones[count - 1]]),
                 numbers: vec![count - before],
             }),
             Taking::Anywhere => {
                 gestures.extend(stones[before..].iter().zip(1..).map(|(&last, amount)| Gesture {
                     clicks: vec![first, last],
-                    area: [first, last],
+                    extent: Extent::Area([first, last]),
                     numbers: vec![amount, before],
                 }));
             }

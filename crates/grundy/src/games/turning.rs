@@ -9,7 +9,10 @@ use super::coin_rows::{CoinRows, counters};
 use super::native::{Closed, Native};
 use super::{Build, GameInfo};
 use crate::columns::{MOST_TERMS, nim_sum};
-use crate::game::{BoardPicture, Controls, Description, Game, State, saturated};
+use crate::game::{
+    BoardPicture, Cell, Controls, Description, Extent, Game, Gesture, LONGEST_SIDE, Piece, Sketch,
+    State, Surface, saturated,
+};
 
 pub(super) const TURNING_TURTLES: GameInfo = GameInfo {
     name: "turning-turtles",
@@ -82,6 +85,41 @@ fn reason(turning: &Turning, row: &CoinRow) -> String {
 impl Controls for CoinRows {
     fn draw(&self, state: &State) -> Option<String> {
         self.picture(&state.get())
+    }
+
+    fn sketch(&self, state: &State, origin: &State) -> Option<Sketch> {
+        // Any three coins may be a move.
+        let most = if matches!(self.0, Turning::MockTurtles) { 24 } else { LONGEST_SIDE };
+        let (row, first) = (state.get::<CoinRow>(), self.0.first_place() as usize);
+        let end = saturated(&origin.get::<CoinRow>().end());
+        let count = usize::try_from(end).ok()?.saturating_sub(first);
+        if count > most {
+            return None;
+        }
+        let is_head = |cell: &usize| row.is_head(&(first + cell).into());
+        let coin = |cell| Cell {
+            piece: if is_head(&cell) { Piece::Head } else { Piece::Tail },
+            name: (first + cell).to_string(),
+        };
+        let gesture = |clicks: Vec<usize>| Gesture {
+            extent: match self.0 {
+                Turning::Ruler => Extent::Area([clicks[0], clicks[clicks.len() - 1]]),
+                _ => Extent::Cells(clicks.clone()),
+            },
+            numbers: clicks.iter().map(|cell| first + cell).collect(),
+            clicks,
+        };
+        let mut gestures = Vec::new();
+        for head in (0..count).filter(is_head) {
+            gestures.push(gesture(vec![head]));
+            for lower in 0..head {
+                gestures.push(gesture(vec![lower, head]));
+                if matches!(self.0, Turning::MockTurtles) {
+                    gestures.extend((0..lower).map(|lowest| gesture(vec![lowest, lower, head])));
+                }
+            }
+        }
+        Some(Sketch::row(Surface::Coins, (0..count).map(coin).collect(), gestures))
     }
 
     fn syntax(&self) -> (&'static str, &'static str) {

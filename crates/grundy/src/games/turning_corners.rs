@@ -15,8 +15,9 @@ use super::{Build, GameInfo};
 use crate::columns::{MOST_TERMS, nim_sum};
 use crate::error::Error;
 use crate::game::{
-    Aim, BoardPicture, Controls, Counter, Counters, Description, Facts, Game, LONGEST_SIDE,
-    Notation, Pack, Packed, State, Theorem, Visit, board, pack_all, saturated, typed,
+    Aim, BoardPicture, Controls, Counter, Counters, Description, Extent, Facts, Game, Gesture,
+    LONGEST_SIDE, Notation, Pack, Packed, Piece, Sketch, State, Surface, Theorem, Visit, board,
+    pack_all, saturated, typed,
 };
 use crate::input::{Commas, Text, naturals};
 
@@ -166,6 +167,35 @@ impl Controls for TurningCorners {
         board(0, [side(0)?, side(1)?], |row, column| {
             if heads.binary_search(&[row.into(), column.into()]).is_ok() { 'H' } else { '.' }
         })
+    }
+
+    fn sketch(&self, state: &State, origin: &State) -> Option<Sketch> {
+        // Any two coins may be a move.
+        const LONGEST_SIDE: usize = 12;
+        let (grid, start) = (state.get::<CoinGrid>(), origin.get::<CoinGrid>());
+        let side = |axis: usize| {
+            let last = start.heads().iter().map(|head| &head[axis]).max()?.to_usize()?;
+            (last < LONGEST_SIDE).then(|| last + 1)
+        };
+        let (rows, columns) = (side(0)?, side(1)?);
+        let is_head =
+            |row: usize, column: usize| grid.heads().contains(&[row.into(), column.into()]);
+        let face = |row, column| if is_head(row, column) { Piece::Head } else { Piece::Tail };
+        let mut sketch = Sketch::board(Surface::Coins, (0..rows).rev(), 0..columns, face);
+        let cell = |row: usize, column: usize| (rows - 1 - row) * columns + column;
+        let places: Vec<_> = sketch.places().collect();
+        for &[top, right] in places.iter().filter(|&&[row, column]| is_head(row, column)) {
+            for &[bottom, left] in places.iter().filter(|near| near[0] < top && near[1] < right) {
+                let clicks = vec![cell(top, right), cell(bottom, left)];
+                let others = [cell(top, left), cell(bottom, right)];
+                sketch.gestures.push(Gesture {
+                    extent: Extent::Cells([&clicks[..], &others].concat()),
+                    clicks,
+                    numbers: vec![bottom, left, top, right],
+                });
+            }
+        }
+        Some(sketch)
     }
 
     fn syntax(&self) -> (&'static str, &'static str) {

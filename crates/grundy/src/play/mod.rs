@@ -4,13 +4,14 @@ mod opponent;
 mod scene;
 mod score;
 mod screen;
+mod tokens;
 mod typed;
 
 use std::fmt::Write;
 
 use fastrand::Rng;
 use grundy_core::{Convention, Outcome, Points, Stop, Value};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
 
 pub use self::opponent::Level;
@@ -57,6 +58,8 @@ pub struct Match {
     to_move: Player,
     /// Each earlier position, with the move made from it.
     history: Vec<(Position, Step)>,
+    /// The numbers that were typed for each of those moves, which tell like moves apart on a board.
+    typed: Vec<Vec<BigUint>>,
     level: Level,
     random: Rng,
 }
@@ -70,7 +73,8 @@ impl Player {
 impl Match {
     /// Starts a game. The seed makes an imperfect opponent repeatable.
     pub fn new(position: Position, first: Player, level: Level, seed: u64) -> Self {
-        Self { position, to_move: first, history: Vec::new(), level, random: Rng::with_seed(seed) }
+        let (history, typed) = Default::default();
+        Self { position, to_move: first, history, typed, level, random: Rng::with_seed(seed) }
     }
 
     /// The position now.
@@ -119,6 +123,7 @@ impl Match {
         let Some(kept) = self.history.len().checked_sub(plies) else { return false };
         self.position = self.history[kept].0.clone();
         self.history.truncate(kept);
+        self.typed.truncate(kept);
         self.to_move = Player::Human;
         true
     }
@@ -159,7 +164,8 @@ impl Match {
         ))
     }
 
-    fn play(&mut self, step: Step) -> Move {
+    fn play(&mut self, step: Step, typed: Vec<BigUint>) -> Move {
+        self.typed.push(typed);
         let played = self.position.describe(&step);
         self.history.push((std::mem::replace(&mut self.position, played.to.clone()), step));
         self.to_move = self.to_move.other();

@@ -43,7 +43,8 @@ impl Match {
             self.random.shuffle(&mut steps);
             (steps.pop(), "I chose that at random.".to_owned())
         };
-        Ok((self.play(step.ok_or_else(|| InputError::new("the game is over"))?), reason))
+        let step = step.ok_or_else(|| InputError::new("the game is over"))?;
+        Ok((self.play(step, Vec::new()), reason))
     }
 
     /// Advice for the player to move.

@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Match;
 use super::screen::MOST_LISTED;
+use super::{Match, Player};
 use crate::error::{Error, InputError};
 use crate::game::{Move, Step};
 use crate::input::{Commas, Text, naturals};
@@ -28,7 +28,11 @@ impl Match {
         } else {
             self.controlled(&numbers)?
         };
-        Ok(self.play(step))
+        if self.to_move == Player::Computer {
+            // Otherwise a game that is replayed move by move would always draw the same number next.
+            self.random.u64(..);
+        }
+        Ok(self.play(step, numbers))
     }
 
     /// Whether the first of several numbers names a component of a sum that has controls.

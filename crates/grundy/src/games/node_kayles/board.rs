@@ -5,7 +5,9 @@ use num_bigint::BigUint;
 
 use super::graph::Graph;
 use super::{NodeKayles, Remains};
-use crate::game::{Controls, LONGEST_SIDE, Layout, Spot, State};
+use crate::game::{
+    Cell, Controls, Extent, Gesture, LONGEST_SIDE, Layout, Piece, Sketch, Spot, State, Surface,
+};
 use crate::markup::clipped;
 
 const LONGEST_NAME: usize = 24;
@@ -53,6 +55,26 @@ impl Controls for NodeKayles {
         };
         // Without a line break, a lone row would be shown beside the position's name.
         (!lines.is_empty()).then(|| lines.join("\n") + "\n")
+    }
+
+    fn sketch(&self, state: &State, _: &State) -> Option<Sketch> {
+        let remains = self.remains(state);
+        let Layout { spots, links, .. } = layout(&remains);
+        let (Remains { graph, vertices }, numbers) = (&remains, numbers(&remains.graph));
+        let cell = |spot: &Spot| Cell {
+            piece: if spot.is_free { Piece::Stone } else { Piece::Gone },
+            name: clipped(spot.name.as_deref().unwrap_or_default(), LONGEST_NAME),
+        };
+        let gesture = |vertex: usize| {
+            Some(Gesture {
+                clicks: vec![vertex],
+                extent: Extent::Cells(ones(graph.network.reach(vertex) & vertices).collect()),
+                numbers: vec![numbers[vertex].parse().ok()?],
+            })
+        };
+        let gestures = ones(*vertices).map(gesture).collect::<Option<_>>()?;
+        let sketch = Sketch::row(Surface::Graph, spots.iter().map(cell).collect(), gestures);
+        Some(Sketch { points: spots.iter().map(|spot| spot.place).collect(), links, ..sketch })
     }
 
     fn syntax(&self) -> (&'static str, &'static str) {
