@@ -10,9 +10,11 @@ from . import _words
 from ._errors import InputError, RuleError
 from ._functions.gather import rule_file
 from ._functions.syntax import OutsideSubset
+from ._graphs import Graph, adjacency_list
 from ._runner import Definition
 
 _FORMULA_PATH = "the formula.py"
+_GRAPH_PATH = "networkx"
 
 
 def define(
@@ -29,6 +31,16 @@ def define(
     if given or name is not None:
         raise InputError(f"{next(iter(given), 'name')}: only a game made of functions takes it")
     return Definition(rules if isinstance(rules, str) else _words.path(rules), python=bool(python))
+
+
+def on_graph(game: object, graph: object) -> Definition:
+    """One of the games that take a graph's file, on a networkx graph."""
+    if not isinstance(graph, Graph):
+        raise InputError(f"graph: expected a networkx graph, not a {type(graph).__name__}")
+    if game not in ("graph", "node-kayles"):
+        raise InputError('graph: only the games "graph" and "node-kayles" take it')
+    files = {_GRAPH_PATH: adjacency_list(graph)}
+    return Definition(f"{game}:{_GRAPH_PATH}", files=files, graph_format="adjacency")
 
 
 def _of_functions(

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Unpack, get_args
 
 from . import _definitions, _questions, _words
 from ._answers import Check, Guess, Limit, Periodicity, Quotient, Row, Solution, Summary, whole
 from ._arrays import Builder
 from ._cpython import Tokens
 from ._errors import InputError
+from ._graphs import Graph, GraphFormat, quoted_name
 from ._limits import Engine, Limits, count
 from ._names import Name, refuse_other_games
 from ._native import Drawing
@@ -36,7 +37,8 @@ class Game:
     refers to as they are now. Any other is called as it is. `mode` and `reason` say which.
 
     Args:
-        rules: `NAME[:PARAMS]` as the command takes it, a rule file's path, or a `moves` function.
+        rules: `NAME[:PARAMS]` as the command takes it, a rule file's path, a `moves` function,
+            or a networkx graph, on whose edges tokens move.
         legal, terminal, start, positions, canonical: The companions of `moves`, as in a rule file.
         misere: The player who cannot move wins.
         python: True runs the rules in CPython, unrestricted, and False forbids that. By default
@@ -44,6 +46,8 @@ class Game:
         name: What answers call a game made of functions. `.py` is added.
         engine: How compiled rules run. Every choice gives the same answers.
         header: Whether an edge list starts with `n m`. By default that is detected.
+        graph_format: The format of a graph's file, where its name and first lines do not show it.
+        graph: A networkx graph, in place of the file of `"node-kayles"` or `"graph"`.
 
     Every question takes the keywords of `Limits`. Bad input raises `InputError`, and a limit that
     leaves the question open raises `LimitError`.
@@ -51,7 +55,7 @@ class Game:
 
     def __init__(
         self,
-        rules: str | os.PathLike[str] | Function,
+        rules: str | os.PathLike[str] | Function | Graph,
         *,
         legal: Function | None = None,
         terminal: Function | None = None,
@@ -63,16 +67,26 @@ class Game:
         engine: Engine = "auto",
         header: bool | None = None,
         canonical: Function | None = None,
+        graph_format: GraphFormat | None = None,
+        graph: Graph | None = None,
     ) -> None:
+        if graph_format not in (None, *get_args(GraphFormat)):
+            raise InputError(f"graph_format: expected one of {', '.join(get_args(GraphFormat))}")
+        if isinstance(rules, Graph) and graph is None:
+            rules, graph = "graph", rules
         companions = {"legal": legal, "terminal": terminal, "start": start, "positions": positions}
         companions["canonical"] = canonical
         definition = _definitions.define(rules, companions, python, name)
+        definition.graph_format = graph_format
+        if graph is not None:
+            definition = _definitions.on_graph(rules, graph)
+        self._has_tokens = graph is not None and rules == "graph"
         definition.misere, definition.engine, definition.header = misere, engine, header
         self._runner = Runner(definition)
         self._name = self._runner.ask(
             lambda session: session.game(definition.text), lambda raw: raw, {}
         )
-        self._is_builtin = not definition.files
+        self._is_builtin = graph is not None or not definition.files
         self._own_name = Name(self._name, definition) if definition.functions else None
 
     @property
@@ -307,6 +321,8 @@ class Game:
             case [str(text)] if f"{text} ".startswith(f"{self._name} "):
                 refuse_other_games(text, self._own_name)
                 return text
+        if self._has_tokens:
+            return " ".join(map(quoted_name, values))
         definition = self._runner.definition
         tokens = definition.tokens if definition.python else Tokens()
         words = _words.position(values, self._is_builtin, tokens)

@@ -44,6 +44,7 @@ class Options(NamedTuple):
     misere: bool
     engine: str
     header: bool | None
+    graph_format: str | None
     time: float | None
     memory: int
     limit: int | None
@@ -51,7 +52,9 @@ class Options(NamedTuple):
     checkpoint: str | os.PathLike[str] | None
 
 
-def options(limits: Limits, misere: bool, engine: str, header: bool | None) -> Options:
+def options(
+    limits: Limits, misere: bool, engine: str, header: bool | None, graph_format: str | None = None
+) -> Options:
     for keyword in limits.keys() - Limits.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {keyword!r}")
     if engine not in ("auto", "native", "interpreter"):
@@ -60,6 +63,7 @@ def options(limits: Limits, misere: bool, engine: str, header: bool | None) -> O
         misere=bool(misere),
         engine=engine,
         header=header,
+        graph_format=graph_format,
         time=_seconds(limits.get("time")),
         memory=_bytes(limits.get("memory")),
         limit=count("limit", limits.get("limit"), least=0),

@@ -37,6 +37,7 @@ class Definition:
     python: bool | None = False
     engine: str = "auto"
     header: bool | None = None
+    graph_format: str | None = None
     files: dict[str, str] = field(default_factory=dict)
     functions: dict[str, Callable[..., Any]] = field(default_factory=dict)
     path: str = ""
@@ -103,7 +104,9 @@ class Runner:
         limits: Limits,
         keep: bool,
     ) -> Result:
-        settings = options(limits, definition.misere, definition.engine, definition.header)
+        settings = options(
+            limits, definition.misere, definition.engine, definition.header, definition.graph_format
+        )
         # Live functions may read variables that have changed since the last question.
         keep = keep and not (definition.python and definition.functions)
         keep = keep and settings.checkpoint is None

@@ -81,6 +81,9 @@ pub struct Shared {
     /// An edge list's first line is an edge
     #[arg(long, global = true)]
     pub no_header: bool,
+    /// The format of a graph's file, where its name and first lines do not show it
+    #[arg(long, global = true, value_name = "FORMAT", value_parser = ["edges", "adjacency", "dimacs", "graph6", "dot"])]
+    pub graph_format: Option<String>,
 }
 
 #[derive(Clone, Copy, Serialize, ValueEnum)]

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use grundy::{Budget, Convention, Header, Settings};
+use grundy::{Budget, Convention, GraphFormat, Header, Settings};
 
 use crate::arguments::{Engine, Shared};
 use crate::signals;
@@ -51,6 +51,7 @@ pub fn settings(flags: &Shared, terminal: &Terminal) -> Settings {
         Engine::Native => grundy::Engine::Native,
         Engine::Interpreter => grundy::Engine::Interpreter,
     };
+    settings.graph_format = flags.graph_format.as_deref().and_then(GraphFormat::named);
     settings.header = match (flags.header, flags.no_header) {
         (true, _) => Header::Present,
         (_, true) => Header::Absent,

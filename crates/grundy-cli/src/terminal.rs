@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use grundy::{Header, Progress, Solver};
+use grundy::{GraphFormat, Header, Progress, Solver};
 use indicatif::{HumanCount, ProgressBar};
 use serde::Serialize;
 
@@ -87,6 +87,7 @@ impl Terminal {
         let _ = self.flush();
         self.clear_progress();
         let message = Header::name_in(&message.to_string(), "--header", "--no-header");
+        let message = GraphFormat::name_in(&message, |format| format!("--graph-format {format}"));
         let _ = writeln!(io::stderr(), "{kind}: {message}");
     }
 

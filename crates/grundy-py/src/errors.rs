@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grundy::{Error, Header, Stop};
+use grundy::{Error, GraphFormat, Header, Stop};
 use pyo3::prelude::*;
 
 pyo3::import_exception!(grundy._errors, InputError);
@@ -39,7 +39,8 @@ pub fn limit(stop: &Stop) -> Limit {
 
 /// A message of the library, with the keyword for each setting that it advises.
 pub fn with_keywords(message: &str) -> String {
-    Header::name_in(message, "header=True", "header=False")
+    let message = Header::name_in(message, "header=True", "header=False");
+    GraphFormat::name_in(&message, |format| format!("graph_format=\"{format}\""))
 }
 
 pub fn exception(py: Python, error: Error) -> PyErr {

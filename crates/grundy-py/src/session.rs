@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use grundy::{Budget, Convention, Engine, Error, Header, Progress, Settings, Solver};
+use grundy::{Budget, Convention, Engine, Error, GraphFormat, Header, Progress, Settings, Solver};
 use pyo3::prelude::*;
 
 use crate::errors::{InputError, exception};
@@ -17,6 +17,7 @@ pub struct Options {
     misere: bool,
     engine: String,
     header: Option<bool>,
+    graph_format: Option<String>,
     time: Option<f64>,
     memory: usize,
     limit: Option<u64>,
@@ -124,6 +125,7 @@ impl Options {
             _ => Engine::Auto,
         };
         settings.checkpoint.clone_from(&self.checkpoint);
+        settings.graph_format = self.graph_format.as_deref().and_then(GraphFormat::named);
         settings.header = match self.header {
             Some(true) => Header::Present,
             Some(false) => Header::Absent,

@@ -262,9 +262,9 @@ fn picture_without_comment(line: &str) -> &str {
         return line;
     }
     let mut rest = line.trim_start();
-    while rest.starts_with(['.', '#', '/']) {
+    while rest.starts_with(['.', '#', '/', '|']) {
         let word = rest.split(char::is_whitespace).next().unwrap_or_default();
-        if !word.contains(['.', '/']) || word.contains(|sign| !".#/".contains(sign)) {
+        if !word.contains(['.', '/', '|']) || word.contains(|sign| !".#/|".contains(sign)) {
             break;
         }
         rest = rest[word.len()..].trim_start();

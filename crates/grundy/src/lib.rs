@@ -62,7 +62,7 @@ pub use grundy_core::misere::Genus;
 pub use grundy_core::{Budget, Convention, Flow, Halt, Nimber, Nimber64, Outcome, Progress, Stop};
 pub use grundy_formula::Language;
 pub use grundy_rules::{Datum, redirect_print};
-pub use input::edge_list::Header;
+pub use input::graph_file::{GraphFormat, Header};
 pub use input::parse_count;
 pub use nimber::Calculation;
 pub use num_bigint::{BigInt, BigUint};

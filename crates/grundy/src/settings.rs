@@ -9,7 +9,7 @@ use std::sync::Arc;
 use grundy_core::{Budget, Convention};
 
 use crate::callbacks::Loader;
-use crate::input::edge_list::Header;
+use crate::input::graph_file::{GraphFormat, Header};
 
 /// How games are read and played, and what solving them may cost.
 ///
@@ -27,6 +27,8 @@ pub struct Settings {
     pub budget: Budget,
     /// Whether an edge list starts with an `n m` line.
     pub header: Header,
+    /// The format of graph files. By default their names and first lines show it.
+    pub graph_format: Option<GraphFormat>,
     /// How rule files run.
     pub engine: Engine,
     /// Lets the host program run rule files in Grundy's place.
@@ -65,6 +67,7 @@ impl Default for Settings {
             convention: Convention::Normal,
             budget: Budget::default(),
             header: Header::Detect,
+            graph_format: None,
             engine: Engine::Auto,
             loader: None,
             files: BTreeMap::new(),

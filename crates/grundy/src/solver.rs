@@ -132,11 +132,9 @@ impl Solver {
         let mut text = whole;
         let mut sum: Option<Position> = None;
         loop {
-            let game = self.find_game(&mut text)?;
-            let states = game.notation().read(games::sums::position(&mut text));
-            self.admit(&game, states.as_deref().unwrap_or_default())?;
+            let (game, states) = self.summand(&mut text)?;
             let mut position = sum.take().unwrap_or_else(|| Position::of(&game, Vec::new()));
-            position.add(&game, states?);
+            position.add(&game, states);
             if text.eat("+") {
                 sum = Some(position);
             } else if position.components.len() > 1
@@ -150,6 +148,20 @@ impl Solver {
                 return Ok(position);
             }
         }
+    }
+
+    /// Reads one game of a sum, with its components.
+    fn summand(&mut self, text: &mut Text) -> Result<(Game, Vec<State>), Error> {
+        let game = self.find_game(text)?;
+        let own = games::sums::position(text);
+        if let Some(same) = game.notation().restated(own) {
+            self.notes.push(format!("`{game} {}` is the same game as `{same}`", own.raw()));
+            return self.summand(&mut Text::new(&same));
+        }
+        games::require_heaps(&game, own)?;
+        let states = game.notation().read(own);
+        self.admit(&game, states.as_deref().unwrap_or_default())?;
+        Ok((game, states?))
     }
 
     /// What was assumed in reading the games so far, such as a file's first line being a header.

@@ -6,8 +6,8 @@ use clap::parser::ValueSource;
 use super::Command;
 
 /// The flags that say how a game is read, played and saved.
-const OF_GAMES: [&str; 8] =
-    ["misere", "limit", "checkpoint", "engine", "python", "verbose", "header", "no_header"];
+const OF_GAMES: [&str; 6] = ["misere", "limit", "checkpoint", "engine", "python", "verbose"];
+const OF_GRAPHS: [&str; 3] = ["header", "no_header", "graph_format"];
 
 fn unused_by(command: &Command) -> Vec<&'static str> {
     match command {
@@ -17,14 +17,14 @@ fn unused_by(command: &Command) -> Vec<&'static str> {
         | Command::Play(_)
         | Command::Guess(_)
         | Command::Check(_) => Vec::new(),
-        // These take only heap games, so no edge list.
-        Command::Period(_) => vec!["header", "no_header"],
-        Command::Quotient(_) => vec!["misere", "verbose", "header", "no_header"],
-        Command::Survey(_) => vec!["verbose", "header", "no_header"],
-        Command::Nimber { .. } => [&OF_GAMES[..], &["memory", "threads"]].concat(),
-        Command::Games => [&OF_GAMES[..], &["memory", "threads", "time"]].concat(),
+        // These take only heap games, so no graph.
+        Command::Period(_) => OF_GRAPHS.to_vec(),
+        Command::Quotient(_) => [&["misere", "verbose"][..], &OF_GRAPHS].concat(),
+        Command::Survey(_) => [&["verbose"][..], &OF_GRAPHS].concat(),
+        Command::Nimber { .. } => [&OF_GAMES[..], &OF_GRAPHS, &["memory", "threads"]].concat(),
+        Command::Games => [&OF_GAMES[..], &OF_GRAPHS, &["memory", "threads", "time"]].concat(),
         Command::Completions { .. } => {
-            [&OF_GAMES[..], &["memory", "threads", "time", "json"]].concat()
+            [&OF_GAMES[..], &OF_GRAPHS, &["memory", "threads", "time", "json"]].concat()
         }
     }
 }

@@ -79,8 +79,7 @@ fn a_full_disk_keeps_the_last_save() {
     let before = fs::read(&path).unwrap();
     let script = with(&path, "trap '' XFSZ; ulimit -f 20; exec \"$0\" period 0.161 --limit 40000");
     let mut shell = std::process::Command::new("sh");
-    let full =
-        Run::from(shell.args(["-c", &script, env!("CARGO_BIN_EXE_grundy")]).output().unwrap());
+    let full = Run::from(shell.args(["-c", &script, &crate::program()]).output().unwrap());
     assert!(full.status == 2 && full.stderr.contains("cannot save"), "{}", full.stderr);
     assert!(fs::read(&path).unwrap()[24..].starts_with(&before[24..]));
     assert_eq!(saved(&path), size(&path));

@@ -45,8 +45,13 @@ fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// `TESTED_GRUNDY` can name another, such as a script that runs a build for Arm in an emulator.
+fn program() -> String {
+    std::env::var("TESTED_GRUNDY").unwrap_or(env!("CARGO_BIN_EXE_grundy").to_owned())
+}
+
 fn start(arguments: &str) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
+    let mut command = Command::new(program());
     command.args(shlex::split(arguments).unwrap()).current_dir(repository());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }

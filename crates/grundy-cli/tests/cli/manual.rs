@@ -10,10 +10,7 @@ use crate::{repository, run};
 fn transcript(command: &str) -> String {
     let script = format!("grundy() {{ \"$GRUNDY\" \"$@\"; }}\nexec 2>&1\n{command}");
     let mut shell = Command::new("sh");
-    shell
-        .args(["-c", &script])
-        .env("GRUNDY", env!("CARGO_BIN_EXE_grundy"))
-        .current_dir(repository());
+    shell.args(["-c", &script]).env("GRUNDY", crate::program()).current_dir(repository());
     String::from_utf8(shell.output().unwrap().stdout).unwrap()
 }
 

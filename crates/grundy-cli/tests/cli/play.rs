@@ -54,7 +54,7 @@ fn a_seed_repeats_a_weak_opponent() {
 #[test]
 #[cfg(unix)]
 fn a_game_is_played_and_edited_in_a_terminal() -> Result<(), rexpect::error::Error> {
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_grundy"));
+    let mut command = std::process::Command::new(crate::program());
     command.args(["play", "nim", "1", "2"]).env("TERM", "xterm");
     let mut terminal = rexpect::session::spawn_command(command, Some(60_000))?;
     let mut type_keys = |prompt: &str, keys: &str, expected: &str| {

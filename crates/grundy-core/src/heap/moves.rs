@@ -8,7 +8,7 @@ use std::iter::successors;
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::{HeapRule, HeapValues};
+use super::{HeapRule, HeapValues, Period};
 use crate::{Budget, Flow, Meter, Nimber, Stop};
 
 impl HeapValues {
@@ -23,12 +23,18 @@ impl HeapValues {
         visit: &mut dyn FnMut(&[BigUint]) -> Flow,
     ) -> Flow {
         self.nimber(heap, budget)?;
-        if let HeapRule::Hexadecimal(code) = self.rule() {
-            return code.moves_to(self, heap, target, budget, visit);
+        match (self.rule(), self.period()) {
+            (HeapRule::Hexadecimal(code), _) => {
+                return code.moves_to(self, heap, target, budget, visit);
+            }
+            (HeapRule::Repeating(code), Some(found)) if found.saltus > 0 => {
+                return code.rising_moves_to((self, found), heap, target, visit);
+            }
+            _ => {}
         }
         let Some(target) = target.to_u32() else { return Ok(()) };
         let meter = budget.meter("moves");
-        let mut finder = Finder { values: self, target, budget, meter, visit };
+        let mut finder = Finder { values: self, target, budget, meter, visit, found: 0 };
         let rest_after = |take: BigUint| (take <= *heap).then(|| heap - take);
         match self.rule() {
             HeapRule::Octal(code) => {
@@ -47,6 +53,7 @@ impl HeapValues {
                 .map(From::from)
                 .map_while(rest_after)
                 .try_for_each(|rest| finder.leave(rest)),
+            HeapRule::Repeating(code) => code.moves_to(heap, &mut finder),
             HeapRule::Hexadecimal(_) => unreachable!("these have their own finder"),
             HeapRule::UnequalSplit if heap.is_zero() => Ok(()),
             HeapRule::UnequalSplit => finder.split(heap, &((heap - 1u32) / 2u32)),
@@ -54,15 +61,26 @@ impl HeapValues {
     }
 }
 
-struct Finder<'a> {
+pub(super) struct Finder<'a> {
     values: &'a HeapValues,
     target: u32,
     budget: &'a Budget,
     meter: Meter<'a>,
     visit: &'a mut dyn FnMut(&[BigUint]) -> Flow,
+    /// How many moves have been visited.
+    pub found: u64,
 }
 
 impl Finder<'_> {
+    pub fn period(&self) -> Option<Period> {
+        self.values.period()
+    }
+
+    fn visit(&mut self, heaps: &[BigUint]) -> Flow {
+        self.found += 1;
+        (self.visit)(heaps)
+    }
+
     fn stand_in(&self, heap: &BigUint) -> Result<u64, Stop> {
         self.values.stand_in(heap).ok_or(Stop::Memory)
     }
@@ -71,17 +89,17 @@ impl Finder<'_> {
         self.values.get(heap).ok_or(Stop::Memory)
     }
 
-    fn leave(&mut self, rest: BigUint) -> Flow {
+    pub fn leave(&mut self, rest: BigUint) -> Flow {
         self.meter.advance(1)?;
         match self.get(self.stand_in(&rest)?)? == self.target {
             false => Ok(()),
-            true if rest.is_zero() => (self.visit)(&[]),
-            true => (self.visit)(&[rest]),
+            true if rest.is_zero() => self.visit(&[]),
+            true => self.visit(&[rest]),
         }
     }
 
     /// Tries the splits of `rest` whose smaller part is at most `last_small`.
-    fn split(&mut self, rest: &BigUint, last_small: &BigUint) -> Flow {
+    pub fn split(&mut self, rest: &BigUint, last_small: &BigUint) -> Flow {
         let (repeats_from, period) = match self.values.period() {
             Some(found) => (found.preperiod.max(1), found.period),
             None => (u64::MAX, 0),
@@ -93,7 +111,7 @@ impl Finder<'_> {
         for small in 1..=last_tried {
             self.meter.advance(1)?;
             if self.get(small)? ^ self.get(stand_in - small)? == self.target {
-                (self.visit)(&[small.into(), rest - small])?;
+                self.visit(&[small.into(), rest - small])?;
                 if small >= repeats_from {
                     lease.grow(size_of::<u64>())?;
                     repeating.push(small);
@@ -110,7 +128,7 @@ impl Finder<'_> {
                 }
                 self.meter.advance(1)?;
                 let large = rest - &small;
-                (self.visit)(&[small, large])?;
+                self.visit(&[small, large])?;
             }
         }
         Ok(())

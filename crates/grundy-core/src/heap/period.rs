@@ -27,7 +27,7 @@ pub struct Period {
     pub preperiod: u64,
     /// The length of the period.
     pub period: u64,
-    /// What each period adds to the values. It is 0 in octal and subtraction games.
+    /// What each period adds to the values. It is 0 in octal and subtraction games with a largest take.
     pub saltus: u64,
 }
 
@@ -45,13 +45,14 @@ impl Period {
         let window = match rule {
             HeapRule::Octal(code) => (table.len() + code.largest_take()).div_ceil(2),
             HeapRule::Hexadecimal(code) => (2 * table.len() + code.largest_take()).div_ceil(3),
+            HeapRule::Repeating(code) => return code.prove_period(table),
             HeapRule::Subtraction(set) => usize::try_from(set.largest()?).ok()?,
             HeapRule::UnequalSplit => (2 * table.len()).div_ceil(3),
         };
         with_cells!(table.cells(), values => Self::from_recurrence(values, window.max(1)))
     }
 
-    fn from_recurrence<T: Cell>(values: &[T], window: usize) -> Option<Self> {
+    pub(super) fn from_recurrence<T: Cell>(values: &[T], window: usize) -> Option<Self> {
         let period = nearest_recurrence(values.get(1..)?, window)?;
         let last_exception = values.iter().zip(&values[period..]).rposition(|(a, b)| a != b);
         let preperiod = last_exception.map_or(0, |heap| heap as u64 + 1);
@@ -61,7 +62,7 @@ impl Period {
 
 /// How far back the last `window` values occur again. A rolling hash (Karp and Rabin) picks the
 /// places worth comparing, in linear time and no memory. Only the comparison decides.
-fn nearest_recurrence<T: Cell>(values: &[T], window: usize) -> Option<usize> {
+pub(super) fn nearest_recurrence<T: Cell>(values: &[T], window: usize) -> Option<usize> {
     const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
     let start = values.len().checked_sub(window)?;
     let last = &values[start..];

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use super::{HexCode, OctalCode, SubtractionSet};
+use super::{HexCode, OctalCode, RepeatingCode, SubtractionSet};
 use crate::misere::{HeapGame, Reach};
 use crate::{Budget, Flow, Game};
 
 const HEXADECIMAL_LIMIT: u64 = 10_000;
+const REPEATING_LIMIT: u64 = 50_000;
 
 /// What a move may do to one heap.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +16,8 @@ pub enum HeapRule {
     Octal(OctalCode),
     /// A take-and-break game in which a move may leave three heaps.
     Hexadecimal(HexCode),
+    /// A take-and-break game with no largest take.
+    Repeating(RepeatingCode),
     /// Take an amount in the set.
     Subtraction(SubtractionSet),
     /// Grundy's game: split a heap into two of different sizes.
@@ -31,31 +34,44 @@ impl HeapRule {
             Self::Hexadecimal(code) => {
                 heaps <= 3 && code.takes_leaving(heaps as _).any(|take| take as u64 == amount)
             }
+            Self::Repeating(code) => code.allows(amount, heaps),
             Self::Subtraction(set) => heaps <= 1 && set.contains(amount),
             Self::UnequalSplit => amount == 0 && heaps == 2,
+        }
+    }
+
+    /// Whether every move takes an amount from a set, and never splits a heap.
+    pub fn is_subtraction(&self) -> bool {
+        match self {
+            Self::Repeating(code) => code.is_subtraction(),
+            rule => matches!(rule, Self::Subtraction(_)),
         }
     }
 
     /// Whether a theorem could prove a period of this game's values, given enough of them.
     pub fn can_prove_period(&self) -> bool {
         match self {
-            Self::Octal(_) | Self::Hexadecimal(_) | Self::UnequalSplit => true,
+            Self::Octal(_) | Self::Hexadecimal(_) | Self::Repeating(_) | Self::UnequalSplit => true,
             Self::Subtraction(set) => set.largest().is_some() || set.is_powers_of_two(),
         }
     }
 
     /// The last heap to compute in search of a period, unless the user says: `usual`, or less where
-    /// the time grows with the cube of the heap or faster.
+    /// the time grows with the square of the heap or faster.
     pub fn period_limit(&self, usual: u64) -> u64 {
-        if matches!(self, Self::Hexadecimal(_)) { usual.min(HEXADECIMAL_LIMIT) } else { usual }
+        match self {
+            Self::Hexadecimal(_) => usual.min(HEXADECIMAL_LIMIT),
+            Self::Repeating(code) if code.splits() => usual.min(REPEATING_LIMIT),
+            _ => usual,
+        }
     }
 
-    /// The least take that may leave two heaps, in a game that never leaves more.
+    /// The least take that may leave two heaps, in a game that may have a sparse space.
     pub(super) fn least_splitting_take(&self) -> Option<usize> {
         match self {
             Self::Octal(code) => code.takes_leaving(2).next(),
             Self::UnequalSplit => Some(0),
-            Self::Hexadecimal(_) | Self::Subtraction(_) => None,
+            Self::Hexadecimal(_) | Self::Repeating(_) | Self::Subtraction(_) => None,
         }
     }
 }
@@ -66,6 +82,7 @@ impl fmt::Display for HeapRule {
         match self {
             Self::Octal(code) => write!(f, "octal:{code}"),
             Self::Hexadecimal(code) => write!(f, "hex:{code}"),
+            Self::Repeating(code) => write!(f, "octal:{code}"),
             Self::Subtraction(set) => write!(f, "subtract:{set}"),
             Self::UnequalSplit => f.write_str("grundys-game"),
         }
@@ -89,6 +106,7 @@ impl Game for HeapRule {
                 })
             }
             Self::Hexadecimal(code) => code.options(heap, visit),
+            Self::Repeating(code) => code.options(heap, visit),
             Self::Subtraction(set) => set
                 .amounts()
                 .map_while(|amount| heap.checked_sub(amount))
@@ -112,7 +130,7 @@ impl HeapGame for HeapRule {
                 Some(Reach { taken: code.largest_take() as u64, parts: parts.unwrap_or(1).into() })
             }
             Self::Subtraction(set) => Some(Reach { taken: set.largest()?, parts: 1 }),
-            Self::Hexadecimal(_) | Self::UnequalSplit => None,
+            Self::Hexadecimal(_) | Self::Repeating(_) | Self::UnequalSplit => None,
         }
     }
 }

@@ -120,6 +120,48 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn repeating_codes_follow_their_rules(
+        (first, digits, cycle) in (any::<bool>(), vec(0..8u8, 0..7), vec(0..8u8, 1..4)),
+        splits in any::<bool>(),
+        heap in 0..=150u64,
+    ) {
+        let kept = |digits: Vec<u8>| digits.into_iter().map(|it| if splits { it } else { it & 3 });
+        let rule = HeapRule::repeating(first && splits, kept(digits).collect(), kept(cycle).collect());
+        let (rule, last) = (rule.unwrap(), if splits { 150 } else { 500 });
+        let (expected, budget) = (plain_values(&rule, last), Budget::default());
+        let mut values = HeapValues::new(rule.clone());
+        for last_heap in 0..=last {
+            values.seek_period(last_heap, &budget).unwrap();
+        }
+        prop_assert_eq!(&values.values(0..=last).collect::<Vec<_>>(), &expected);
+        for target in [0, 1, 2, expected[heap as usize / 2]] {
+            let mut moves: Vec<Vec<BigUint>> = Vec::new();
+            visit_options(&rule, heap, &expected, |parts, value| {
+                if value == target {
+                    moves.push(parts.iter().map(|&part| part.into()).collect());
+                }
+            });
+            prop_assert_eq!(first_moves(&mut values, &heap.into(), target, usize::MAX), moves);
+        }
+    }
+}
+
+#[test]
+fn all_but_games_have_their_arithmetic_periods() {
+    let mut nim = HeapValues::new(HeapRule::repeating(false, Vec::new(), vec![3]).unwrap());
+    let found = nim.seek_period(100, &Budget::default()).unwrap();
+    assert_eq!(found, Some(Period { preperiod: 0, period: 1, saltus: 1 }));
+    // From Nowakowski's list of unsolved problems in combinatorial games.
+    let digits = (1..=30).map(|take| if [4, 9, 26, 30].contains(&take) { 0 } else { 3 }).collect();
+    let mut values = HeapValues::new(HeapRule::repeating(false, digits, vec![3]).unwrap());
+    let found = values.seek_period(100_000, &Budget::default()).unwrap();
+    assert_eq!(found, Some(Period { preperiod: 243, period: 13014, saltus: 4702 }));
+}
+
 #[test]
 fn published_periods() {
     // Kayles and Dawson's chess: Guy and Smith (1956). 0.156: Kenyon (1967).

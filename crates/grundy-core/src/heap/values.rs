@@ -10,6 +10,7 @@ use super::breaking::Breaking;
 use super::colouring::Tally;
 use super::hex::{Hex, prove_saltus};
 use super::journal::Saver;
+use super::repeating::Repeating;
 use super::subtraction::{Losses, Subtraction};
 use super::table::{ValueTable, with_cells};
 use super::{HeapRule, Period, Statistics};
@@ -49,6 +50,7 @@ pub struct HeapValues {
 enum Engine {
     Breaking(Box<Breaking>),
     Hex(Box<Hex>),
+    Repeating(Box<Repeating>),
     Subtraction(Box<Subtraction>),
 }
 
@@ -58,6 +60,7 @@ impl HeapValues {
         let engine = match &rule {
             HeapRule::Octal(code) => Engine::Breaking(Breaking::octal(code).into()),
             HeapRule::Hexadecimal(code) => Engine::Hex(Hex::new(code).into()),
+            HeapRule::Repeating(code) => Engine::Repeating(Repeating::new(code).into()),
             HeapRule::UnequalSplit => Engine::Breaking(Breaking::unequal_split().into()),
             HeapRule::Subtraction(set) => Engine::Subtraction(Subtraction::new(set).into()),
         };
@@ -159,6 +162,7 @@ impl HeapValues {
             match &mut self.engine {
                 Engine::Breaking(engine) => engine.advance(table, len, &self.tally, budget),
                 Engine::Hex(engine) => engine.advance(table, len, budget),
+                Engine::Repeating(engine) => engine.advance(table, len, budget),
                 Engine::Subtraction(engine) => engine.advance(table, len, budget),
             }?;
         }

@@ -123,7 +123,7 @@ impl HeapKind {
     pub fn is_misere_nim(&self) -> bool {
         match self {
             Self::Closed(theorem) => theorem.is_misere_nim(),
-            Self::Rule(rule) => matches!(rule, HeapRule::Subtraction(_)),
+            Self::Rule(rule) => rule.is_subtraction(),
         }
     }
 }

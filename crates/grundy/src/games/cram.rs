@@ -7,21 +7,22 @@ use grundy_core::{Budget, Convention, Flow, Stop, Value};
 use grundy_rules::Datum;
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
+use num_traits::{One, ToPrimitive};
 
 use super::grids::{copying, grid_table};
+use super::octal::DAWSONS_KAYLES;
 use super::{Build, GameInfo, locked};
 use crate::error::{Error, InputError};
 use crate::game::{
     Board, BoardPicture, Controls, Description, Extent, Facts, Game, Gesture, Layout, Notation,
     Pack, Packed, Piece, Placement, Rules, Sketch, Spot, State, Surface, Theorem, Visit, page,
 };
-use crate::input::{Text, rectangle};
+use crate::input::{Text, rectangle, sides};
 
 pub(super) const CRAM: GameInfo = GameInfo {
     name: "cram",
     aliases: &[],
-    position: "RxC, or a picture: `.` is free, `#` is covered, and `/` ends a row",
+    position: "RxC, or a picture: `.` is free, `#` is covered, and `/` or `|` ends a row",
     rule: "Cover two neighbouring free cells with a domino.",
     example: "cram 4x5",
     build: Build::Plain(game),
@@ -65,7 +66,9 @@ fn picture(mut text: Text) -> Result<CramBoard, InputError> {
     loop {
         let row = text.eat_while(|cell| matches!(cell, '.' | '#'));
         let length = row.chars().count();
-        if length == 0 || text.peek().is_some_and(|next| next != '/' && !next.is_whitespace()) {
+        if length == 0
+            || text.peek().is_some_and(|next| !"/|".contains(next) && !next.is_whitespace())
+        {
             return Err(text.expected("`.` for a free cell or `#` for a covered one"));
         } else if rows > 0 && length != columns {
             let message = format!("this row has {length} cells, and the first has {columns}");
@@ -80,7 +83,7 @@ fn picture(mut text: Text) -> Result<CramBoard, InputError> {
         if text.is_empty() {
             let board = CramBoard::empty(rows, columns).ok_or_else(|| whole.error(TOO_LARGE))?;
             return Ok(board.covered(covered));
-        } else if !text.eat("/") {
+        } else if !text.eat("/") && !text.eat("|") {
             return Err(text.expected("`/` between rows"));
         }
         text.skip_spaces();
@@ -116,6 +119,15 @@ impl Notation for Cram {
             }
         };
         Ok(vec![State::new(board)])
+    }
+
+    /// A strip is a row of pins, of which a domino covers two neighbours.
+    fn restated(&self, text: Text) -> Option<String> {
+        let mut text = text.trimmed();
+        let [rows, columns] = sides(&mut text).ok().filter(|_| text.is_empty())?;
+        let length = &rows * &columns;
+        (rows.min(columns).is_one() && length > MOST_CELLS.into())
+            .then(|| format!("{} {length}", DAWSONS_KAYLES.name))
     }
 
     fn write(&self, state: &State) -> String {

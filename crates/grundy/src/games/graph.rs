@@ -12,7 +12,7 @@ use crate::error::{Error, InputError};
 use crate::game::{
     Cycles, Description, Facts, Game, Notation, Pack, Packed, Rules, State, Visit, pack_all, typed,
 };
-use crate::input::edge_list::{self, EdgeList, EdgeListError, Names};
+use crate::input::graph_file::{self, GraphFile, GraphFileError, Names};
 use crate::input::{Commas, Text, fields, integer, items, quoted};
 use crate::settings::Settings;
 
@@ -20,7 +20,7 @@ pub(super) const GRAPH: GameInfo = GameInfo {
     name: "graph:FILE",
     aliases: &[],
     position: "the vertices that hold tokens",
-    rule: "Move one token along an edge. FILE has one edge a line, such as `a b`. Cycles can give draws.",
+    rule: "Move one token along an edge. FILE has one edge a line, such as `a b`, or is an adjacency list, DIMACS, graph6 or DOT. Cycles can give draws.",
     example: "graph:examples/maze.txt hall cellar",
     build: Build::File(load),
 };
@@ -36,17 +36,16 @@ struct Edges {
     names: Arc<Names>,
 }
 
-/// The edge list at `path`, with errors and notes that name the file.
-pub(super) fn read_edges(path: &str, settings: &Settings) -> Result<EdgeList, Error> {
-    let read = settings
-        .open(path)
-        .map_err(EdgeListError::Io)
-        .and_then(|file| edge_list::read(file, settings.header, &settings.budget));
+/// The graph at `path`, with errors and notes that name the file.
+pub(super) fn read_edges(path: &str, settings: &Settings) -> Result<GraphFile, Error> {
+    let read = settings.open(path).map_err(GraphFileError::Io).and_then(|file| {
+        graph_file::read(file, path, (settings.graph_format, settings.header), &settings.budget)
+    });
     let mut edges = read.map_err(|error| match error {
-        EdgeListError::Stop(stop) => Error::from(stop),
-        EdgeListError::Io(error) => InputError::new(format!("cannot read {path}: {error}")).into(),
-        EdgeListError::File(message) => InputError::new(format!("{path}: {message}")).into(),
-        EdgeListError::Line { number, text, message } => {
+        GraphFileError::Stop(stop) => Error::from(stop),
+        GraphFileError::Io(error) => InputError::new(format!("cannot read {path}: {error}")).into(),
+        GraphFileError::File(message) => InputError::new(format!("{path}: {message}")).into(),
+        GraphFileError::Line { number, text, message } => {
             Text::new(&text).error(message).on_line(path, number).into()
         }
     })?;
@@ -57,7 +56,7 @@ pub(super) fn read_edges(path: &str, settings: &Settings) -> Result<EdgeList, Er
 }
 
 fn load(path: &str, settings: &Settings) -> Result<Game, Error> {
-    let EdgeList { graph, names, notes } = read_edges(path, settings)?;
+    let GraphFile { graph, names, notes } = read_edges(path, settings)?;
     let (name, graph, names) =
         (format!("graph:{}", quoted(path)), Arc::new(graph), Arc::new(names));
     let facts = Facts { cycles: Cycles::Likely, graph: Some(graph.clone()), ..Facts::default() };

@@ -52,8 +52,9 @@ impl Rules for HeapRule {
             let mut parts: Vec<BigUint> = parts.iter().map(|&part| part.into()).collect();
             match parts.last_mut() {
                 Some(largest) => *largest += &base,
-                None if base != BigUint::ZERO => parts.push(base.clone()),
-                None => {}
+                None if base == BigUint::ZERO => {}
+                None if self.allows(top, 1) => parts.push(base.clone()),
+                None => return Ok(()),
             }
             visit(&parts)
         })?;
@@ -85,9 +86,9 @@ impl Controls for HeapRule {
 
     fn syntax(&self) -> (&'static str, &'static str) {
         match self {
-            HeapRule::Octal(_) | HeapRule::Hexadecimal(_) => heaps::TAKE_AND_SPLIT,
-            HeapRule::Subtraction(_) => heaps::TAKE,
             HeapRule::UnequalSplit => ("PART", "split that many stones off"),
+            rule if rule.is_subtraction() => heaps::TAKE,
+            _ => heaps::TAKE_AND_SPLIT,
         }
     }
 

@@ -39,6 +39,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::Serialize;
 
+pub(crate) use self::octal::require_heaps;
 pub(crate) use self::rule_file::{from_callbacks, python_source};
 use crate::error::{Error, InputError};
 use crate::game::Game;
@@ -51,6 +52,7 @@ static GAMES: &[GameInfo] = &[
     count_to::COUNT_TO,
     interval::TAKE,
     subtract::SUBTRACT,
+    octal::ALL_BUT,
     wythoff::WYTHOFF,
     fibonacci_nim::FIBONACCI_NIM,
     empty_and_divide::EMPTY_AND_DIVIDE,
@@ -184,7 +186,8 @@ pub(crate) fn read(
         return Ok(defined);
     }
     if expression::is_code(name) {
-        return Ok(octal::from_code(name)?);
+        expression::skip_repeating_digits(text);
+        return Ok(octal::from_bare_code(start.until(*text))?);
     }
     let info = find(name).ok_or_else(|| unknown(if name.is_empty() { start } else { name }))?;
     let example = format!("for example: {}", info.example);

@@ -5,6 +5,11 @@ use crate::input::Text;
 use crate::input::expression::{is_code, is_file, name, rule_file};
 use crate::input::fields::is_separator;
 
+/// Whether a code is more likely a number such as `4.5e3`.
+fn is_scientific(code: Text) -> bool {
+    code.chars().filter(|letter| letter.is_alphabetic()).flat_map(char::to_lowercase).eq(['e'])
+}
+
 /// Whether `text` starts with a `+` that adds a game.
 fn adds_game(mut text: Text) -> bool {
     let is_spaced = text.previous().is_some_and(char::is_whitespace);
@@ -17,9 +22,7 @@ fn adds_game(mut text: Text) -> bool {
     }
     let name = name(&mut text);
     let is_word = name.peek().is_some_and(char::is_alphabetic);
-    (is_spaced && is_word)
-        || is_known(name)
-        || (is_code(name) && !name.chars().any(char::is_alphabetic))
+    (is_spaced && is_word) || is_known(name) || (is_code(name) && !is_scientific(name))
 }
 
 /// Reads up to the next game of the sum, or to where `ends` says outside brackets and quotes.

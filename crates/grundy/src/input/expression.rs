@@ -17,6 +17,16 @@ pub(crate) fn is_code(name: Text) -> bool {
     rest.eat(".") && !rest.eat(".")
 }
 
+/// Reads a bracket that touches a code, up to its end.
+pub(crate) fn skip_repeating_digits(text: &mut Text) {
+    if text.peek().is_some_and(|next| "[({".contains(next)) {
+        text.eat_while(|next| !next.is_whitespace() && !"])}".contains(next));
+        if text.peek().is_some_and(|next| !next.is_whitespace()) {
+            text.bump();
+        }
+    }
+}
+
 /// Reads a path. One with spaces needs no quotes if the file exists.
 pub(crate) fn path(text: &mut Text) -> Result<String, InputError> {
     const MOST_WORDS: usize = 32;

@@ -23,7 +23,6 @@ pub(crate) fn items<'a, T>(
     commas: Commas,
     mut item: impl FnMut(&mut Text<'a>) -> Result<T, InputError>,
 ) -> Result<Vec<(T, Text<'a>)>, InputError> {
-    refuse_repeating_code(text)?;
     let mut items: Vec<(T, Text)> = Vec::new();
     let has_cells = text.raw().trim_matches(is_separator).contains(';');
     let mut open: Vec<(Text, char)> = Vec::new();
@@ -79,19 +78,6 @@ fn closing(open: char) -> Option<char> {
     [('(', ')'), ('[', ']'), ('{', '}')]
         .into_iter()
         .find_map(|(left, right)| (left == open).then_some(right))
-}
-
-/// Refuses `0.3[3]`: in the literature a bracket that touches a code holds digits that repeat.
-fn refuse_repeating_code(mut list: Text) -> Result<(), InputError> {
-    if list.peek().and_then(closing).is_none() {
-        return Ok(());
-    }
-    let code = list.before().chars().rev().take_while(|&it| it.is_ascii_digit() || it == '.');
-    if code.filter(|&character| character == '.').count() != 1 {
-        return Ok(());
-    }
-    let error = list.bump().error("a code with repeating digits is not supported");
-    Err(error.help("write a finite code in full; if these are heaps, put a space before them"))
 }
 
 /// Refuses `1 000`: nobody pads a heap to three digits except to group thousands. Also refuses

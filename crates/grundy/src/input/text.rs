@@ -79,11 +79,6 @@ impl<'a> Text<'a> {
         self.source[..self.start].chars().next_back().map(fold)
     }
 
-    /// All of the source before this piece.
-    pub fn before(self) -> Self {
-        Self { start: 0, end: self.start, ..self }
-    }
-
     /// This piece with all that follows it in its source.
     pub fn onwards(self) -> Self {
         Self { end: self.source.len(), ..self }

@@ -8,8 +8,8 @@ use grundy_core::boards::{BoardSolver, MOST_CELLS, Network};
 use num_traits::ToPrimitive;
 
 use crate::error::InputError;
-use crate::input::edge_list::EdgeList;
 use crate::input::fields::is_separator;
+use crate::input::graph_file::GraphFile;
 use crate::input::{Text, natural, rectangle};
 
 pub(super) const TOO_LARGE: &str = "a graph for Node Kayles has at most 128 vertices";
@@ -110,7 +110,7 @@ impl Family {
 
 impl Graph {
     /// The graph of an edge list, whose directions and loops do not matter.
-    pub fn of_edges(edges: &EdgeList) -> Option<Self> {
+    pub fn of_edges(edges: &GraphFile) -> Option<Self> {
         let (vertices, names): (Vec<_>, Vec<_>) = edges
             .names
             .iter()

@@ -17,6 +17,7 @@ use crate::error::{Error, InputError};
 use crate::game::{
     Board, BoardPicture, Description, Facts, Game, Placement, Rules, State, Theorem, Visit,
 };
+use crate::input::graph_file::BOTH_WAYS;
 use crate::input::{Text, quoted};
 use crate::settings::Settings;
 
@@ -120,7 +121,8 @@ fn game(name: String, source: Source, notes: Vec<String>) -> Game {
 }
 
 fn load(path: &str, settings: &Settings) -> Result<Game, Error> {
-    let edges = super::graph::read_edges(path, settings)?;
+    let mut edges = super::graph::read_edges(path, settings)?;
+    edges.notes.retain(|note| !note.ends_with(BOTH_WAYS));
     let graph =
         Graph::of_edges(&edges).ok_or_else(|| InputError::new(format!("{path}: {TOO_LARGE}")))?;
     let name = format!("{}:{}", NODE_KAYLES.name, quoted(path));

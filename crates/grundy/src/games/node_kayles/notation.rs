@@ -3,18 +3,19 @@
 use std::sync::Arc;
 
 use grundy_core::Stop;
-use grundy_core::boards::{Bits, ones};
+use grundy_core::boards::{Bits, MOST_CELLS, ones};
 use grundy_rules::Datum;
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
+use num_traits::{One, ToPrimitive};
 
 use super::graph::{Family, Graph};
 use super::{NodeKayles, Remains, Source};
 use crate::error::{Error, InputError};
 use crate::game::{Notation, State};
 use crate::games::graph::name_datum;
+use crate::games::octal::DAWSONS_CHESS;
 use crate::input::fields::is_separator;
-use crate::input::{Commas, Text, items, quoted};
+use crate::input::{Commas, Text, items, natural, quoted, sides};
 
 const GRAPHS: &str = "a graph: grid RxC, path N, cycle N, queens N or petersen N,K";
 
@@ -59,6 +60,26 @@ impl Notation for NodeKayles {
             }
         }
         Ok(vec![remains.state()])
+    }
+
+    /// A path is a row of pins, of which a move takes one with its neighbours.
+    fn restated(&self, mut text: Text) -> Option<String> {
+        let family = match self.source {
+            Source::Family(family) => family,
+            Source::AnyFamily => Family::eat(&mut text)?,
+            Source::File(_) => return None,
+        };
+        text.skip_spaces();
+        let length = match family {
+            Family::Path => natural(&mut text).ok()?,
+            Family::Grid => {
+                let [rows, columns] = sides(&mut text).ok()?;
+                (rows.is_one() || columns.is_one()).then(|| rows * columns)?
+            }
+            _ => return None,
+        };
+        (text.trimmed().is_empty() && length > MOST_CELLS.into())
+            .then(|| format!("{} {length}", DAWSONS_CHESS.name))
     }
 
     fn write(&self, state: &State) -> String {

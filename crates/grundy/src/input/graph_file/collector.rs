@@ -6,12 +6,14 @@ use hashbrown::HashMap;
 
 use super::names::{Declared, Names, Naming, Numbers, Words};
 use super::spelling::{plain_number, whole_number};
-use super::{EdgeListError, Place, excerpt};
+use super::{GraphFile, GraphFileError, Place, excerpt};
 
 pub struct Collector<'a> {
     budget: &'a Budget,
     /// Vertices if there are `words`; until then, the numbers as written.
     edges: Vec<(u32, u32)>,
+    /// The places in `edges` of loops that only stand for their vertex.
+    lone: Vec<usize>,
     words: Option<Words>,
     /// For each number written in an unusual way, such as `1.0`, the vertex that has that name.
     respelled: HashMap<String, u32>,
@@ -20,8 +22,8 @@ pub struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        let (edges, respelled) = Default::default();
-        Self { budget, edges, words: None, respelled, lease: budget.lease() }
+        let (edges, lone, respelled) = Default::default();
+        Self { budget, edges, lone, words: None, respelled, lease: budget.lease() }
     }
 
     pub fn edge_count(&self) -> u64 {
@@ -63,24 +65,40 @@ impl<'a> Collector<'a> {
         &mut self,
         [from, to]: [&str; 2],
         place: impl Fn() -> Place,
-    ) -> Result<(), EdgeListError> {
+    ) -> Result<(), GraphFileError> {
+        if self.words.is_none()
+            && let Some((from, to)) = plain_number(from).zip(plain_number(to))
+        {
+            return Ok(self.push_numbers(from, to)?);
+        }
+        if self.words.is_none() {
+            self.words = Some(self.numbers_as_words()?);
+        }
+        let (from, to) = (self.vertex(from, &place)?, self.vertex(to, &place)?);
+        Ok(self.push_numbers(from, to)?)
+    }
+
+    /// The numbers are vertices if there are [`words`](Self::words), and names until then.
+    #[inline]
+    pub fn push_numbers(&mut self, from: u32, to: u32) -> Result<(), Stop> {
         if self.edges.len() == self.edges.capacity() {
             let extra = (self.edges.len() / 2).max(64);
             self.lease.grow(extra * size_of::<(u32, u32)>())?;
             self.edges.reserve_exact(extra);
         }
-        if self.words.is_none()
-            && let Some(edge) = plain_number(from).zip(plain_number(to))
-        {
-            self.edges.push(edge);
-            return Ok(());
-        }
-        if self.words.is_none() {
-            self.words = Some(self.numbers_as_words()?);
-        }
-        let edge = (self.vertex(from, &place)?, self.vertex(to, &place)?);
-        self.edges.push(edge);
+        self.edges.push((from, to));
         Ok(())
+    }
+
+    /// Adds a vertex that may have no edge.
+    pub fn push_vertex(
+        &mut self,
+        name: &str,
+        place: impl Fn() -> Place,
+    ) -> Result<(), GraphFileError> {
+        self.lease.grow(2 * size_of::<usize>())?;
+        self.lone.push(self.edges.len());
+        self.push([name; 2], place)
     }
 
     /// Makes the last edge the first, for a line whose meaning was settled at the end.
@@ -88,15 +106,27 @@ impl<'a> Collector<'a> {
         self.edges.rotate_right(1);
     }
 
-    pub fn finish(mut self, declared: Option<Declared>) -> Result<(Digraph, Names), Stop> {
+    pub fn finish(
+        mut self,
+        declared: Option<Declared>,
+        notes: Vec<String>,
+    ) -> Result<GraphFile, GraphFileError> {
+        if self.edges.is_empty() && declared.is_none() {
+            return Err(GraphFileError::File("the file holds no vertices".into()));
+        }
         let names = Names(match self.words.take() {
             Some(words) => Naming::Words(words),
             None => Naming::Numbers(self.renumber(declared)?),
         });
-        Ok((Digraph::from_edges(names.vertex_count(), &self.edges, self.budget)?, names))
+        if !self.lone.is_empty() {
+            let (mut lone, mut places) = (self.lone.into_iter().peekable(), 0..);
+            self.edges.retain(|_| places.next().and_then(|at| lone.next_if_eq(&at)).is_none());
+        }
+        let graph = Digraph::from_edges(names.vertex_count(), &self.edges, self.budget)?;
+        Ok(GraphFile { graph, names, notes })
     }
 
-    fn vertex(&mut self, name: &str, place: impl Fn() -> Place) -> Result<u32, EdgeListError> {
+    fn vertex(&mut self, name: &str, place: impl Fn() -> Place) -> Result<u32, GraphFileError> {
         let words = self.words.get_or_insert_with(|| Words::new(self.budget));
         if let Some(vertex) = words.find(name) {
             return Ok(vertex);

@@ -1,22 +1,29 @@
-//! Reads the edge list behind `graph:FILE`. The format is described in `docs/graphs.md`.
+//! Reads the file behind `graph:FILE`. The formats are described in `docs/graphs.md`.
 
+mod adjacency;
 mod collector;
-mod fields;
-mod header;
-mod lists;
+mod dimacs;
+mod dot;
+mod edge_list;
+mod format;
+mod graph6;
 mod names;
-mod reader;
+mod source;
 mod spelling;
-#[cfg(test)]
-mod tests;
+mod words;
 
 use std::io::{self, Read};
 
 use grundy_core::graph::Digraph;
 use grundy_core::{Budget, Stop};
 
-use super::lines::Lines;
-pub use names::Names;
+pub use self::format::GraphFormat;
+pub use self::names::Names;
+use self::source::Source;
+
+/// Of no concern to a game that ignores directions.
+pub const BOTH_WAYS: &str = "the graph is undirected, so a token may cross each edge both ways";
+const WEIGHTS_IGNORED: &str = "weights and other data were ignored";
 
 /// Whether the first line is `n m`: the numbers of vertices and of edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,7 +54,7 @@ impl Header {
 
 /// A graph as read from a file.
 #[derive(Debug)]
-pub struct EdgeList {
+pub struct GraphFile {
     /// The moves.
     pub graph: Digraph,
     /// What the file calls each vertex.
@@ -58,7 +65,7 @@ pub struct EdgeList {
 
 /// Why a file gave no graph.
 #[derive(Debug, thiserror::Error)]
-pub enum EdgeListError {
+pub enum GraphFileError {
     /// One line is wrong, or could mean two things.
     #[error("line {number}: {message}")]
     Line {
@@ -80,17 +87,23 @@ pub enum EdgeListError {
     Stop(#[from] Stop),
 }
 
-/// Reads one edge from each line.
-pub fn read(reader: impl Read, header: Header, budget: &Budget) -> Result<EdgeList, EdgeListError> {
-    let mut lines = Lines::new(reader);
-    let mut meter = budget.meter("lines");
-    let mut reader = reader::Reader::new(header, budget);
-    while let Some((number, line)) = lines.next_line()? {
-        meter.advance(1)?;
-        let text = line.map_err(|bad| Place::new(number, "").error(bad.to_string()))?;
-        reader.take_line(number, text)?;
+/// Reads a file in the given format, or else in the one that its first lines or its `path` show.
+pub fn read<'a>(
+    reader: Box<dyn Read + 'a>,
+    path: &str,
+    (format, header): (Option<GraphFormat>, Header),
+    budget: &'a Budget,
+) -> Result<GraphFile, GraphFileError> {
+    let source = Source::new(reader, budget)?;
+    let shown = || GraphFormat::by_start(&source.start).or(GraphFormat::by_extension(path));
+    match format.or_else(shown) {
+        Some(GraphFormat::Adjacency) => adjacency::read(source, budget),
+        Some(GraphFormat::Dimacs) => dimacs::read(source, budget),
+        Some(GraphFormat::Graph6) => graph6::read(source, budget),
+        Some(GraphFormat::Dot) => dot::read(source, budget),
+        Some(GraphFormat::EdgeList) => edge_list::read(source, true, header, budget),
+        None => edge_list::read(source, false, header, budget),
     }
-    reader.finish()
 }
 
 /// A line kept for a later message.
@@ -105,8 +118,8 @@ impl Place {
         Self { number, text: excerpt(text.trim()) }
     }
 
-    fn error(&self, message: String) -> EdgeListError {
-        EdgeListError::Line { number: self.number, text: self.text.clone(), message }
+    fn error(&self, message: String) -> GraphFileError {
+        GraphFileError::Line { number: self.number, text: self.text.clone(), message }
     }
 }
 

@@ -1,9 +1,9 @@
 //! Decides whether a first line of two integers is the header `n m` or an edge.
 
-use super::collector::Collector;
-use super::names::Declared;
-use super::spelling::whole_number;
-use super::{EdgeListError, Header, Place, SAY_ABSENT, SAY_PRESENT};
+use crate::input::graph_file::collector::Collector;
+use crate::input::graph_file::names::Declared;
+use crate::input::graph_file::spelling::whole_number;
+use crate::input::graph_file::{GraphFileError, Header, Place, SAY_ABSENT, SAY_PRESENT};
 
 pub enum Reading {
     Edge,
@@ -23,7 +23,7 @@ pub fn decide(
     header: Header,
     rest: &Collector,
     notes: &mut Vec<String>,
-) -> Result<Reading, EdgeListError> {
+) -> Result<Reading, GraphFileError> {
     let line = format!("line {} (`{}`)", place.number, place.text);
     let edges = rest.edge_count();
     let misfit = misfit(n, rest);

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::format::is_comment;
+use crate::input::fields::is_sep_hint;
 use crate::input::text::ascii_form;
 
 /// `text` with plain spaces, digits and punctuation, composed accents and nothing invisible.
@@ -18,6 +20,49 @@ pub fn plain(text: &str) -> Cow<'_, str> {
         _ => Some(ascii_form(c)),
     };
     text.chars().filter_map(fold).nfc().collect::<String>().into()
+}
+
+/// The line without blanks at its ends, None if it is a comment, or what is wrong with it.
+pub fn content(line: &str) -> Result<Option<&str>, String> {
+    // DOS editors end a file with Ctrl-Z.
+    let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{1a}');
+    if let Some(error) = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"]
+        .into_iter()
+        .find(|error| line.contains(error))
+    {
+        return Err(format!("`{error}` is a spreadsheet error; put the vertex in its place"));
+    }
+    if line.is_empty() || is_comment(line) || is_sep_hint(line) {
+        return Ok(None);
+    }
+    if let Some(c) = line.chars().find(|&c| (c.is_control() && c != '\t') || c == '\u{fffd}') {
+        let code = c as u32;
+        return Err(format!("U+{code:04X} is not readable text; remove it or save as UTF-8"));
+    }
+    Ok(Some(line))
+}
+
+/// The tuple that `text` starts with, spaced as Python prints it, and its length in `text`.
+pub fn tuple(text: &str) -> Option<(String, usize)> {
+    let (mut name, mut depth, mut quote) = (String::new(), 0, None);
+    for (at, letter) in text.starts_with('(').then_some(text)?.char_indices() {
+        match (quote, letter) {
+            (Some(open), _) => quote = quote.filter(|_| letter != open),
+            (None, ' ') => continue,
+            (None, '\'' | '"') => quote = Some(letter),
+            (None, '(') => depth += 1,
+            (None, ')') => depth -= 1,
+            _ => {}
+        }
+        name.push(letter);
+        if depth == 0 {
+            return Some((name, at + 1));
+        } else if quote.is_none() && letter == ',' && !text[at + 1..].trim_start().starts_with(')')
+        {
+            name.push(' ');
+        }
+    }
+    None
 }
 
 /// The value of a name that is a number in its one plain spelling, with no sign or leading zero.

@@ -3,9 +3,9 @@
 use grundy_core::{Budget, Lease, Stop};
 use hashbrown::HashMap;
 
-use super::collector::Collector;
 use super::fields::Row;
-use super::{EdgeListError, Place, excerpt};
+use crate::input::graph_file::collector::Collector;
+use crate::input::graph_file::{GraphFileError, GraphFormat, Place, excerpt};
 
 /// The vertices whose names could be lists.
 pub struct Suspects {
@@ -38,7 +38,7 @@ impl Suspects {
 
     /// Refuses the first name whose words look like vertices. But a list never stands on both sides
     /// of edges, so one suspect that does shows that the file's names are just written so.
-    pub fn check(&self, edges: &Collector) -> Result<(), EdgeListError> {
+    pub fn check(&self, edges: &Collector) -> Result<(), GraphFileError> {
         let Some(names) = edges.words() else { return Ok(()) };
         if self.by_vertex.values().any(|suspect| suspect.sides == [true; 2]) {
             return Ok(());
@@ -56,8 +56,9 @@ impl Suspects {
             None => Ok(()),
             Some((line, vertex)) => Err(Place::new(line, names.get(vertex)).error(format!(
                 "`{}` could be one vertex or a list of them; write one edge on each line, \
-                 or put the name in double quotes",
-                excerpt(names.get(vertex))
+                 or put the name in double quotes; if each line lists a vertex's moves, {}",
+                excerpt(names.get(vertex)),
+                GraphFormat::Adjacency.advice()
             ))),
         }
     }

@@ -1,9 +1,10 @@
 use grundy_core::{Budget, Stop};
 
-use super::{EdgeList, EdgeListError, Header, fields, read};
+use super::fields;
+use crate::input::graph_file::{GraphFile, GraphFileError, Header, read};
 
-fn load(text: &str, header: Header) -> Result<EdgeList, EdgeListError> {
-    read(text.as_bytes(), header, &Budget::default().with_memory(1 << 20))
+fn load(text: &str, header: Header) -> Result<GraphFile, GraphFileError> {
+    read(Box::new(text.as_bytes()), "", (None, header), &Budget::default().with_memory(1 << 20))
 }
 
 fn edges(text: &str, header: Header) -> String {
@@ -62,16 +63,13 @@ fn doubtful_lines_are_refused_by_number() {
         ("My graph\na,b\nb,c\n", 1, "title"),
         ("to,from\na,b\n", 1, "swap"),
         ("source target\ntarget x\n", 1, "has no header"),
-        ("1 2\n2 3 7\n", 2, "`7` is a third"),
+        ("1 2\n2 3 7\n", 2, "a weight or another move"),
         ("1 2\t7\n", 1, "several numbers"),
         ("1 2\n3\n", 2, "`3` stands alone"),
         ("a,b\nNew York,\n", 2, "stands alone"),
         ("a,Le Havre\nLe Havre,b\nNew York\n", 3, "one name or two"),
         ("5 1\n1 2\n2 1.0\n", 3, "`1.0` and `1`"),
         ("a 01\na 1\n", 1, "`01` and `1`"),
-        ("a: b\n", 1, "punctuation"),
-        ("0: 1,2\n1: 2,3\n", 1, "list of moves"),
-        ("start : left, right\n", 1, "list of moves"),
         ("0:1,2\n1:2,3\n2:3,4\n", 2, "`1:2` could be one vertex or a list"),
         ("b -> d\nc -> d\na -> b c\n", 3, "`b c` could be one vertex or a list"),
         ("v1 -> v2 v3\n", 1, "or a list"),
@@ -79,12 +77,15 @@ fn doubtful_lines_are_refused_by_number() {
         ("left\tend\nright\tend\nstart\tleft right\n", 3, "or a list"),
         ("a b,c\nb,c\n", 1, "or a list"),
         ("a <-> b\n", 1, "punctuation"),
+        ("a b\n0: 1,2\n", 2, "list of moves"),
+        ("(1, 2), (2, 3)\n", 1, "two edges"),
+        ("a -> b -> c\n", 1, "chain"),
         ("a,,b\n", 1, "empty"),
         ("a,Room #2\n", 1, "comment or a name"),
         ("a,\"b\n", 1, "closing"),
     ] {
         match load(text, Header::Detect) {
-            Err(EdgeListError::Line { number, message, .. }) => {
+            Err(GraphFileError::Line { number, message, .. }) => {
                 assert!(number == line && message.contains(cause), "{text:?}: {number} {message}");
             }
             other => panic!("{text:?}: {other:?}"),
@@ -127,7 +128,7 @@ fn many_names_are_kept_apart_and_counted_against_the_budget() {
     let path = |n| (0..n).map(|v| format!("v{v} v{}\n", v + 1)).collect::<String>();
     assert_eq!(load(&path(1000), Header::Detect).unwrap().graph.len(), 1001);
     let stopped = load(&path(100_000), Header::Detect);
-    assert!(matches!(stopped, Err(EdgeListError::Stop(Stop::Memory))));
+    assert!(matches!(stopped, Err(GraphFileError::Stop(Stop::Memory))));
 }
 
 #[test]

@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::excerpt;
-use crate::input::fields::is_sep_hint;
-
-const QUOTE_IT: &str = "if it is part of a name, put the name in double quotes";
+use crate::input::graph_file::spelling::content;
+use crate::input::graph_file::words::{self, QUOTE_IT};
+use crate::input::graph_file::{GraphFormat, excerpt};
 
 /// The two names on a line.
 pub struct Row<'a> {
@@ -16,6 +15,32 @@ pub struct Row<'a> {
     pub may_be_list: [bool; 2],
     /// An arrow parts them, and not the comma or tab of a spreadsheet.
     pub has_arrow: bool,
+    pub extra: Extra,
+}
+
+/// What a line holds besides two plain names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extra {
+    Nothing,
+    /// networkx's `{}`.
+    EmptyData,
+    /// A dictionary or a fraction, which is no vertex.
+    Data,
+    /// A third field that could be a vertex.
+    Field,
+    /// The names are tuples with nothing after them, so they could be two edges.
+    Tuples,
+}
+
+impl Row<'_> {
+    /// Whether it is neither a title nor the header. A third number is taken for a weight.
+    pub fn is_surely_an_edge(&self) -> bool {
+        match self.extra {
+            Extra::Nothing => false,
+            Extra::Field => self.ends.iter().all(|name| is_numbers(name)),
+            _ => true,
+        }
+    }
 }
 
 enum Token<'a> {
@@ -29,6 +54,8 @@ enum Token<'a> {
 /// The usual line of a large file: two simple words and one character between them.
 #[inline]
 pub fn split_simple(line: &str) -> Option<Row<'_>> {
+    let (line, extra) =
+        line.strip_suffix(" {}").map_or((line, Extra::Nothing), |it| (it, Extra::EmptyData));
     let in_word = |b: u8| b.is_ascii_alphanumeric() || b == b'_';
     let at = line.bytes().position(|b| !in_word(b))?;
     let separator = line.as_bytes()[at];
@@ -41,27 +68,43 @@ pub fn split_simple(line: &str) -> Option<Row<'_>> {
         spaced: separator == b' ',
         may_be_list: [false; 2],
         has_arrow: false,
+        extra,
     })
 }
 
 /// The edge on `line`, None if it holds nothing, or what is wrong with it.
 pub fn split(line: &str) -> Result<Option<Row<'_>>, String> {
-    // DOS editors end a file with Ctrl-Z.
-    let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{1a}');
-    if let Some(error) = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"]
-        .into_iter()
-        .find(|error| line.contains(error))
-    {
-        return Err(format!("`{error}` is a spreadsheet error; put the vertex in its place"));
-    }
-    if ["#", "\"# ", "//", "% "].iter().any(|mark| line.starts_with(mark)) || is_sep_hint(line) {
-        return Ok(None);
-    }
-    if let Some(c) = line.chars().find(|&c| (c.is_control() && c != '\t') || c == '\u{fffd}') {
-        let code = c as u32;
-        return Err(format!("U+{code:04X} is not readable text; remove it or save as UTF-8"));
-    }
+    let Some(line) = content(line)? else { return Ok(None) };
+    split_plain(line).or_else(|problem| split_networkx(line).map(Some).ok_or(problem))
+}
 
+/// An edge that has a dictionary after it, or a tuple for a name.
+fn split_networkx(line: &str) -> Option<Row<'_>> {
+    let data = line.find('{').filter(|_| line.ends_with('}')).map(|at| line.split_at(at));
+    let (line, data) = match data {
+        Some((edge, "{}")) => (edge, Some(Extra::EmptyData)),
+        Some((edge, data)) if data.contains(':') => (edge, Some(Extra::Data)),
+        _ => (line, None),
+    };
+    let line = line.trim_end_matches([' ', '\t', ',', ';']);
+    if let (Some(extra), Ok(Some(row @ Row { extra: Extra::Nothing, .. }))) =
+        (data, split_plain(line))
+    {
+        return Some(Row { extra, ..row });
+    }
+    let mut names = words::names(line).ok()?.into_iter();
+    let ends = [names.next()?, names.next()?];
+    let extra = match (data, names.next()) {
+        (data, None) => data.unwrap_or(Extra::Tuples),
+        (None, Some(third)) if third.parse::<f64>().is_ok() => Extra::Data,
+        (None, Some(_)) => Extra::Field,
+        (Some(_), Some(_)) => return None,
+    };
+    let row = Row { ends, spaced: false, may_be_list: [false; 2], has_arrow: false, extra };
+    row.ends.iter().any(|name| name.starts_with('(')).then_some(row)
+}
+
+fn split_plain(line: &str) -> Result<Option<Row<'_>>, String> {
     let tokens = tokens(line)?;
     let is_field = |token: &Token| matches!(token, Token::Bare(_) | Token::Quoted(_));
     let Some(first) = tokens.iter().position(is_field) else { return Ok(None) };
@@ -84,7 +127,19 @@ pub fn split(line: &str) -> Result<Option<Row<'_>>, String> {
             Token::Tab | Token::Separator => {}
         }
     }
-    let separators = inner.iter().filter(|token| matches!(token, Token::Separator)).count();
+    let between = inner[1..].iter().take_while(|token| !is_field(token));
+    let separators = between.filter(|token| matches!(token, Token::Separator)).count();
+    let arrows =
+        ['>', '→', '⟶', '⇒'].map(|arrow| line.matches(arrow).count()).iter().sum::<usize>();
+    let extra = match fields.get(2) {
+        None => Extra::Nothing,
+        Some(_) if arrows > 1 => {
+            return Err("this is a chain of edges; write one on each line".into());
+        }
+        Some(third) if third.contains('.') && third.parse::<f64>().is_ok() => Extra::Data,
+        Some(_) => Extra::Field,
+    };
+    fields.truncate(2);
     match <[_; 2]>::try_from(fields) {
         Ok(_) if separators > 1 => Err("a field between the two vertices is empty; \
              leave one separator between them"
@@ -95,18 +150,13 @@ pub fn split(line: &str) -> Result<Option<Row<'_>>, String> {
             };
             let may_be_list =
                 ends.each_ref().map(|name| name.contains([' ', ':']) && !is_quoted(name));
-            let has_arrow = line.contains(['>', '→', '⟶', '⇒']);
-            Ok(Some(Row { ends, spaced, may_be_list, has_arrow }))
+            Ok(Some(Row { ends, spaced, may_be_list, has_arrow: arrows > 0, extra }))
         }
-        Err(fields) if fields.len() == 1 => Err(format!(
-            "`{}` stands alone, but an edge needs two vertices; add the other, \
-             or start the line with `#` if it is a title",
-            excerpt(&fields[0])
-        )),
         Err(fields) => Err(format!(
-            "`{}` is a third field, but an edge is just two vertices; remove weights and extra \
-             columns, quote names that hold separators, or start a title with `#`",
-            excerpt(&fields[2])
+            "`{}` stands alone, but an edge needs two vertices; add the other, \
+             or start the line with `#` if it is a title; if each line lists a vertex's moves, {}",
+            excerpt(&fields[0]),
+            GraphFormat::Adjacency.advice()
         )),
     }
 }
@@ -177,26 +227,10 @@ fn bare_length(text: &str, closer: Option<char>) -> usize {
     text.char_indices().find(ends_field).map_or(text.len(), |(at, _)| at)
 }
 
-/// The quoted name that `text` starts with. As in CSV, a doubled quote stands for one.
+/// An empty cell, like a tab, parts fields and adds none.
 fn quoted(text: &str, quote: char) -> Result<(Token<'_>, usize), String> {
-    let mut end = 1;
-    loop {
-        let missing = || format!("the closing {quote} is missing; a name must end on its line");
-        end += text[end..].find(quote).ok_or_else(missing)? + 1;
-        if !text[end..].starts_with(quote) {
-            break;
-        }
-        end += 1;
-    }
-    let token = match text[1..end - 1].trim() {
-        "" => Token::Bare(""),
-        name if name.contains(quote) => {
-            Token::Quoted(name.replace(&format!("{quote}{quote}"), &text[..1]).into())
-        }
-        name => Token::Quoted(name.into()),
-    };
-    // An empty cell, like a tab, parts fields and adds none.
-    Ok((if matches!(token, Token::Bare(_)) { Token::Tab } else { token }, end))
+    let (name, length) = words::quoted(text, quote)?;
+    Ok((if name.is_empty() { Token::Tab } else { Token::Quoted(name) }, length))
 }
 
 fn is_numbers(text: &str) -> bool {

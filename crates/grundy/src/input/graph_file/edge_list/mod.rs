@@ -1,16 +1,26 @@
-//! Tells edges from the lines that only look like them: titles, column titles and the header.
+//! Edge lists. This tells edges from the lines that only look like them: titles, column titles and the header.
 //!
 //! The first row is held back, because only the rest of the file shows what it is.
 
+mod fields;
+mod header;
+mod lists;
+#[cfg(test)]
+mod tests;
+
 use grundy_core::Budget;
 
+use self::fields::{Extra, Row};
+use self::header::Reading;
+use self::lists::Suspects;
 use super::collector::Collector;
-use super::fields::{self, Row};
-use super::header::{self, Reading};
-use super::lists::Suspects;
 use super::names::Declared;
+use super::source::Source;
 use super::spelling::{plain, plain_number, whole_number};
-use super::{EdgeList, EdgeListError, Header, Place, SAY_ABSENT, SAY_PRESENT, excerpt};
+use super::{
+    GraphFile, GraphFileError, GraphFormat, Header, Place, SAY_ABSENT, SAY_PRESENT,
+    WEIGHTS_IGNORED, excerpt,
+};
 
 /// Column titles, in lower case and without punctuation or the words in [`FILLERS`].
 const COLUMN_TITLES: &[[&str; 2]] = &[
@@ -54,7 +64,22 @@ impl HeldRow {
     }
 }
 
-pub struct Reader<'a> {
+/// Reads one edge from each line. Unless the file `is_known` to be an edge list, a line that could
+/// be something else is refused.
+pub fn read(
+    source: Source,
+    is_known: bool,
+    header: Header,
+    budget: &Budget,
+) -> Result<GraphFile, GraphFileError> {
+    let mut reader = Reader::new(is_known, header, budget);
+    source.each(|number, text| reader.take_line(number, text))?;
+    reader.finish()
+}
+
+struct Reader<'a> {
+    is_known: bool,
+    has_data: bool,
     header: Header,
     rest: Collector<'a>,
     suspects: Suspects,
@@ -72,8 +97,10 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(header: Header, budget: &'a Budget) -> Self {
+    fn new(is_known: bool, header: Header, budget: &'a Budget) -> Self {
         Self {
+            is_known,
+            has_data: false,
             header,
             rest: Collector::new(budget),
             suspects: Suspects::new(budget),
@@ -86,7 +113,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn take_line(&mut self, number: u64, text: &str) -> Result<(), EdgeListError> {
+    #[inline]
+    fn take_line(&mut self, number: u64, text: &str) -> Result<(), GraphFileError> {
         let place = || Place::new(number, text);
         if let Some(row) = fields::split_simple(text) {
             return self.take_row(&row, place);
@@ -98,8 +126,11 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn take_row(&mut self, row: &Row, place: impl Fn() -> Place) -> Result<(), EdgeListError> {
+    fn take_row(&mut self, row: &Row, place: impl Fn() -> Place) -> Result<(), GraphFileError> {
         let ends = [&*row.ends[0], &*row.ends[1]];
+        if !matches!(row.extra, Extra::Nothing | Extra::EmptyData) {
+            self.take_extra(row, &place)?;
+        }
         if self.titles.as_ref().is_some_and(|titles| titles.ends() == ends) {
             return Ok(());
         }
@@ -132,8 +163,27 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    fn take_extra(&mut self, row: &Row, place: impl Fn() -> Place) -> Result<(), GraphFileError> {
+        let (as_edges, as_list) = (GraphFormat::EdgeList.advice(), GraphFormat::Adjacency.advice());
+        // Column titles show that the rows are edges.
+        self.is_known |=
+            self.first.is_none() && is_among(COLUMN_TITLES, [&row.ends[0], &row.ends[1]]);
+        self.has_data |= matches!(row.extra, Extra::Data | Extra::Field);
+        match row.extra {
+            Extra::Field if !self.is_known => Err(place().error(format!(
+                "the third field could be a weight or another move; to ignore it, {as_edges}; \
+                 if each line lists a vertex's moves, {as_list}; start a title with `#`"
+            ))),
+            Extra::Tuples if !self.is_known => Err(place().error(format!(
+                "this could be two edges, or one between tuples; write one edge on each line, \
+                 or if tuples are names, {as_edges}"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
     #[inline]
-    fn push(&mut self, row: &Row, place: impl Fn() -> Place) -> Result<(), EdgeListError> {
+    fn push(&mut self, row: &Row, place: impl Fn() -> Place) -> Result<(), GraphFileError> {
         self.rest.push([&row.ends[0], &row.ends[1]], &place)?;
         if row.may_be_list != [false; 2]
             && let Some(&edge) = self.rest.edges().last()
@@ -143,13 +193,13 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<EdgeList, EdgeListError> {
+    fn finish(mut self) -> Result<GraphFile, GraphFileError> {
         let Some(first) = self.first.take() else {
             return Err(match self.titles {
                 Some(titles) => {
                     titles.place.error("these column titles have no edges below them".into())
                 }
-                None => EdgeListError::File(
+                None => GraphFileError::File(
                     "the file holds no edges; write one on each line, such as `a b`".into(),
                 ),
             });
@@ -161,12 +211,12 @@ impl<'a> Reader<'a> {
         }
         self.suspects.check(&self.rest)?;
         self.note_odd_names();
-        let (graph, names) = self.rest.finish(declared)?;
-        Ok(EdgeList { graph, names, notes: self.notes })
+        self.notes.extend(self.has_data.then(|| WEIGHTS_IGNORED.to_owned()));
+        self.rest.finish(declared, self.notes)
     }
 
     /// Where names hold spaces, `New York` on its own line is not an edge from New to York.
-    fn check_spaced_rows(&self) -> Result<(), EdgeListError> {
+    fn check_spaced_rows(&self) -> Result<(), GraphFileError> {
         if let (Some(place), Some(words), true) =
             (&self.spaced_words, self.rest.words(), self.separated)
             && words.iter().any(|name| name.contains(' '))
@@ -200,9 +250,21 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn settle_first(&mut self, first: &HeldRow) -> Result<Option<Declared>, EdgeListError> {
+    fn settle_first(&mut self, first: &HeldRow) -> Result<Option<Declared>, GraphFileError> {
         let ends = first.ends();
         match ends.map(header::count) {
+            [Some(_), Some(m)]
+                if first.row.extra == Extra::Field
+                    && self.header == Header::Detect
+                    && m == self.rest.edge_count() =>
+            {
+                return Err(first.place.error(format!(
+                    "`{}` could be an edge with a weight, or the header `n m` with a third number; \
+                     {SAY_ABSENT}, or {SAY_PRESENT}",
+                    first.place.text
+                )));
+            }
+            _ if first.row.is_surely_an_edge() && self.header != Header::Present => {}
             [Some(n), Some(m)] => {
                 // Column titles stand directly above edges.
                 let below_titles = self.titles.is_some() && self.header == Header::Detect;
@@ -254,7 +316,7 @@ impl<'a> Reader<'a> {
         Ok(None)
     }
 
-    fn settle_titles(&mut self, titles: &HeldRow) -> Result<(), EdgeListError> {
+    fn settle_titles(&mut self, titles: &HeldRow) -> Result<(), GraphFileError> {
         let Some(name) = titles.ends().into_iter().find(|name| self.rest.uses(name)) else {
             self.note_skipped(titles);
             return Ok(());
@@ -274,7 +336,7 @@ impl<'a> Reader<'a> {
         self.notes.push(format!("line {number} (`{text}`) was skipped as column titles"));
     }
 
-    fn restore(&mut self, row: &HeldRow) -> Result<(), EdgeListError> {
+    fn restore(&mut self, row: &HeldRow) -> Result<(), GraphFileError> {
         self.push(&row.row, || row.place.clone())?;
         self.rest.move_last_to_front();
         Ok(())
@@ -292,7 +354,7 @@ fn tidied(name: &str) -> Option<String> {
     }
 }
 
-fn title_error(place: &Place, reason: &str) -> EdgeListError {
+fn title_error(place: &Place, reason: &str) -> GraphFileError {
     place.error(format!(
         "`{}` looks like a title, since {reason}; start the line with `#`, \
          or if it is an edge, {SAY_ABSENT}",

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use grundy_core::{Budget, Lease, Stop};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::spelling::{plain, plain_number};
+use super::spelling::{plain, plain_number, tuple};
 
 /// The names of a graph's vertices.
 #[derive(Debug)]
@@ -32,7 +32,11 @@ impl Names {
         let name = plain(name);
         match &self.0 {
             Naming::Numbers(numbers) => numbers.find(plain_number(name.trim())?),
-            Naming::Words(words) => words.find(name.trim()),
+            Naming::Words(words) => {
+                let name = name.trim();
+                let whole_tuple = || tuple(name).filter(|(_, length)| *length == name.len());
+                words.find(name).or_else(|| words.find(&whole_tuple()?.0))
+            }
         }
     }
 
