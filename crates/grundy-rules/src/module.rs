@@ -50,6 +50,7 @@ pub struct Module {
     integers: Vec<Option<BigInt>>,
     /// The statements that the program lacks, since they are outside the subset.
     pub(crate) left_out: Arc<[Span]>,
+    unset: Arc<[(String, String)]>,
     is_stateless: bool,
     unsteady: Arc<HashMap<usize, Unsteady>>,
 }
@@ -75,7 +76,7 @@ impl Module {
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let stop = |error| source.stop(error, None);
-        let Lowered { program, assigned, left_out } =
+        let Lowered { program, assigned, left_out, unset } =
             lower::lower(&source.text, entries).map_err(stop)?;
         let overrides = parameters::overrides(&program, &assigned, parameters).map_err(stop)?;
         let machine = Machine::start(&program, &overrides, false, budget).map_err(stop)?;
@@ -92,6 +93,7 @@ impl Module {
             history: Arc::default(),
             overrides,
             left_out: left_out.into(),
+            unset: unset.into(),
         };
         module.keep(machine);
         Ok(module)
@@ -117,6 +119,11 @@ impl Module {
     /// The upper-case integers that are assigned from literals or were overridden.
     pub fn parameters(&self) -> &[(String, BigInt)] {
         &self.parameters
+    }
+
+    /// The globals that the rules read and that a script's `main` would set, each with a note.
+    pub fn unset_globals(&self) -> &[(String, String)] {
+        &self.unset
     }
 
     /// The sizes of the numbers that the file mentions, ascending and without repeats: literals,

@@ -11,8 +11,10 @@ use crate::failure::Failure;
 use crate::host::{Context, restart_clock};
 use crate::rules::rules;
 
-/// Stands for a move of the computer's that cannot be typed, and so must be found again.
-const UNTYPED: &str = "?";
+/// With a level after it, stands for a move of the computer's that cannot be typed. The same level
+/// and seed find it again.
+const UNTYPED: char = '?';
+const PERFECT: u8 = 10;
 
 thread_local! {
     static SESSION: Cell<Option<Session>> = const { Cell::new(None) };
@@ -115,13 +117,14 @@ impl Session {
     fn new(context: Context, setup: Setup) -> Result<Self, Error> {
         let mut solver = context.solver();
         let first = if setup.computer_starts { Player::Computer } else { Player::Human };
-        let level = setup.level.and_then(Level::new).unwrap_or(Level::PERFECT);
-        let start = Match::new(solver.position(&setup.position)?, first, level, setup.seed.into());
+        let position = solver.position(&setup.position)?;
+        let start = Match::new(position, first, Level::PERFECT, setup.seed.into());
         Ok(Self { context, setup, solver, start, plies: Vec::new() })
     }
 
     /// Makes the plies those `given`, and then a person's `moves` with the computer's between them.
     fn follow(&mut self, given: &[String], moves: &[String], replied: bool) -> Result<(), Error> {
+        let is_old_link = !moves.is_empty();
         let (mut moves, mut done) = (moves.iter().peekable(), 0);
         loop {
             restart_clock();
@@ -137,13 +140,23 @@ impl Session {
             let is_kept = |ply: &Ply| typed.map_or(ply.reason.is_some(), |it| *it == ply.typed);
             if !self.plies.get(done).is_some_and(is_kept) {
                 let (player, mut after) = (game.to_move(), game.clone());
-                let (played, reason, typed) = match typed.filter(|typed| *typed != UNTYPED) {
+                let (played, reason, typed) = match typed
+                    .filter(|typed| !typed.starts_with(UNTYPED))
+                {
                     Some(typed) => (after.play_typed(typed, &self.solver)?, None, typed.clone()),
                     None => {
+                        let earlier = typed.and_then(|typed| typed[1..].parse().ok());
+                        let level = earlier.or(self.setup.level).unwrap_or(PERFECT);
+                        after.set_level(Level::new(level).unwrap_or(Level::PERFECT));
                         let (played, reason) = after.play_computer(&mut self.solver)?;
                         restart_clock();
                         let typed = typed_form(game, &played, &self.solver);
-                        (played, Some(reason), typed.unwrap_or_else(|| UNTYPED.to_owned()))
+                        if let Some(typed) = typed.as_ref().filter(|_| !is_old_link) {
+                            // Leaves the random numbers as they will be when the link is opened.
+                            after = game.clone();
+                            after.play_typed(typed, &self.solver)?;
+                        }
+                        (played, Some(reason), typed.unwrap_or(format!("{UNTYPED}{level}")))
                     }
                 };
                 self.plies.truncate(done);

@@ -77,6 +77,7 @@ fn typed_files_give_the_same_graph() {
         ("1 2 7\n1 3 7\n2 3 1\n5 4 0\n", Some(EdgeList)),
         ("source,target,weight\n1,2,7\n1,3,7\n2,3,1\n5,4,0\n", None),
         ("1 2 0.5\n1 3 1.5\n2 3 1.0\n5 4 2.5\n", None),
+        ("digraph G\n// moves\n{\n1 -> 2 -> 3; 1 -> 3; 4\n}", None),
         ("c arcs\np sp 4 3\na 1 2 9\na 1 3 9\nc more\na 2 3 9\n", None),
         (">>digraph6<<&D?WO??\n", None),
         (
@@ -107,6 +108,14 @@ fn a_doubtful_or_damaged_file_is_refused_with_its_cause() {
     for (name, text, cause) in [
         ("g.txt", "0 1 2\n1 2 3\n", "format is edges; if each line lists"),
         ("g.edges", "3 2 1\n1 2\n2 3\n", "or the header"),
+        ("g.txt", "0: (1, 2)\n1: (2,)\n2: ()\n", "a tuple could be"),
+        ("g.txt", "0: [(1, 5)]\n1: []\n", "a tuple could be"),
+        ("g.txt", "1: b\nb: None\n", "or no move"),
+        ("g.adjlist", "3 3\n1 2 3\n2 3\n3\n", "could be the header"),
+        ("g.adjlist", "from,to\n1,2\n", "column titles"),
+        ("g.edges", ",source,target\n0,1,2\n", "first two columns"),
+        ("g.edges", "id,source,target\n0,1,2\n", "first two columns"),
+        ("g.col", "p edge 3 1\ne 1 2\ne 2 3\ne 1 3\n", "3 edges, not 1"),
         ("g.txt", "Edges:\na b\n", "some do not"),
         ("g.txt", "a: New York, Le Havre\n", "could part two names"),
         ("g.txt", "a: b c: d\n", "no name of a vertex"),

@@ -289,3 +289,26 @@ fn compiled_rules_that_never_finish_name_their_line() {
     let error = rows(&mut solver(false), &format!("{path} 50"), Target::Grundy).unwrap_err();
     assert!(error.contains("line 3: still running") && error.contains("position 40"), "{error}");
 }
+
+#[test]
+fn data_that_only_main_would_read_gets_a_note() {
+    let source = "S, K, seen = [], 0, set()
+def moves(n): return [n - k for k in amounts() if k <= n]
+def amounts(): return [*S, *range(1, K + 1)]
+def read():
+    global K
+    K = int(input())
+if __name__ == '__main__':
+    read(); seen.add(1); n = 5
+    S.extend(map(int, input().split()))";
+    for (game, expected) in
+        [("r.py", &["line 6 sets `K`", "line 9 sets `S`"][..]), ("r.py:K=2", &["`S`"])]
+    {
+        let mut solver = grundy::Solver::default();
+        solver.set_file("r.py", source);
+        solver.game(game).unwrap();
+        let notes: Vec<_> = solver.notes().collect();
+        assert_eq!(notes.len(), expected.len(), "{notes:?}");
+        assert!(notes.iter().zip(expected).all(|(note, part)| note.contains(part)), "{notes:?}");
+    }
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::Duration;
 
-use super::{Run, run, start};
+use super::{run, start};
 
 pub fn scratch() -> (tempfile::TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
@@ -79,7 +79,7 @@ fn a_full_disk_keeps_the_last_save() {
     let before = fs::read(&path).unwrap();
     let script = with(&path, "trap '' XFSZ; ulimit -f 20; exec \"$0\" period 0.161 --limit 40000");
     let mut shell = std::process::Command::new("sh");
-    let full = Run::from(shell.args(["-c", &script, &crate::program()]).output().unwrap());
+    let full = crate::Run::from(shell.args(["-c", &script, &crate::program()]).output().unwrap());
     assert!(full.status == 2 && full.stderr.contains("cannot save"), "{}", full.stderr);
     assert!(fs::read(&path).unwrap()[24..].starts_with(&before[24..]));
     assert_eq!(saved(&path), size(&path));
@@ -168,7 +168,7 @@ fn sigterm_saves_as_ctrl_c_does() {
     }
     let kill = format!("kill -TERM {}", child.id());
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    let ended = Run::from(child.wait_with_output().unwrap());
+    let ended = crate::Run::from(child.wait_with_output().unwrap());
     assert_eq!(ended.status, 143);
     // Each value takes a byte at least.
     assert!(saved(&path) > ended.json()[0]["checked_to"].as_u64().unwrap());

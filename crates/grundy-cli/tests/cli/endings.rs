@@ -1,7 +1,6 @@
 //! Exit statuses, limits and signals.
 
 use std::io::Read;
-use std::process::Command;
 
 use crate::{Run, run, start};
 
@@ -57,7 +56,7 @@ fn an_interrupt_ends_with_whole_rows() {
     let mut child = start("table 0.007 0..10^8 --format bfile");
     child.stdout.as_mut().unwrap().read_exact(&mut [0; 4]).unwrap();
     assert!(
-        Command::new("sh")
+        std::process::Command::new("sh")
             .args(["-c", &format!("kill -INT {}", child.id())])
             .status()
             .unwrap()

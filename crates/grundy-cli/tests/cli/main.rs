@@ -6,6 +6,7 @@ mod endings;
 mod flags;
 mod lean;
 mod lists;
+#[cfg(unix)]
 mod manual;
 mod play;
 mod plot;

@@ -31,7 +31,6 @@ fn regenerate(page: &str) -> String {
 }
 
 #[test]
-#[cfg(unix)]
 fn the_examples_print_what_the_pages_show() {
     let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     for path in docs

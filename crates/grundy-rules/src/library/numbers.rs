@@ -23,6 +23,7 @@ pub static TABLE: &[Builtin] = &[
                 exception!(ValueError, "could not convert string to float: {}", shown())
             })
         }
+        Some(Value::Bytes(_)) => Err(of_bytes("float")),
         number => Ok(number.map_or(Ok(0.0), float::required)?.into()),
     }),
     builtin("divmod", 2, 2, |vm, given| {
@@ -67,6 +68,10 @@ pub fn abs(vm: &Vm, given: Arguments) -> Result<Value> {
     }
 }
 
+fn of_bytes(function: &str) -> Error {
+    Error::unsupported(&format!("`{function}` of bytes")).help("call `.decode()` on them first")
+}
+
 fn int(vm: &Vm, given: Arguments) -> Result<Value> {
     match (given.first(), given.either(1, "base")?) {
         (Some(Value::Text(text)), base) => {
@@ -80,6 +85,7 @@ fn int(vm: &Vm, given: Arguments) -> Result<Value> {
             vm.spend(text.length())?;
             Ok(integer::parse(text.as_str(), base as u32)?.into())
         }
+        (Some(Value::Bytes(_)), _) => Err(of_bytes("int")),
         (_, Some(_)) => raise!(TypeError, "int() can't convert non-string with explicit base"),
         (None, _) => Ok(Value::Int(0)),
         (Some(Value::Float(number)), _) => float::truncated(number.get()),

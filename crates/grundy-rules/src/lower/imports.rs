@@ -51,7 +51,14 @@ impl Lowering<'_> {
         let module = owner.and_then(|owner| self.modules.get(owner.id.as_str())).cloned();
         // A variable may have the name of a module that is imported in another scope.
         let may_be_field = module.is_none() || owner.is_some_and(|it| !self.may_be_module(&it.id));
-        if may_be_field
+        if is_called
+            && is_method
+            && self.records.iter().any(|it| it.fields.contains(&name.as_str()))
+        {
+            let error =
+                refusal(&format!("a call of `.{name}`, which is also a field,"), span(name));
+            return Err(error.help("rename the field"));
+        } else if may_be_field
             && !(is_called && is_method)
             && let Some(kind) = self.record_attribute(node)?
         {

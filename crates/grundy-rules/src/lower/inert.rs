@@ -86,7 +86,9 @@ impl<'a> Inert<'a> {
                     && self.expression(&node.value)
             }
             Stmt::AnnAssign(node) => {
-                node.target.is_name_expr() && node.value.iter().all(|value| self.expression(value))
+                node.target.is_name_expr()
+                    && !ast::helpers::any_over_expr(&node.annotation, &Expr::is_call_expr)
+                    && node.value.iter().all(|value| self.expression(value))
             }
             Stmt::If(node) => {
                 let is_inert = |clause: &ast::ElifElseClause| {

@@ -14,6 +14,7 @@ mod records;
 mod scopes;
 mod script;
 mod statements;
+mod unrun;
 
 use std::collections::{HashMap, HashSet};
 
@@ -39,6 +40,8 @@ pub struct Lowered {
     pub assigned: HashSet<String>,
     /// The statements outside the subset, which nothing reaches.
     pub left_out: Vec<Span>,
+    /// Globals that the rules read, each with a note that code which does not run would set it.
+    pub unset: Vec<(String, String)>,
 }
 
 /// `entries` are the globals that will be used from outside.

@@ -12,7 +12,7 @@ use super::bindings::Bindings;
 use super::inert::Inert;
 use super::origins::Origins;
 use super::records::Record;
-use super::{Lowered, Lowering, span};
+use super::{Lowered, Lowering, span, unrun};
 use crate::error::{Error, Result};
 use crate::ir::Program;
 
@@ -75,8 +75,17 @@ pub fn lower(source: &str, body: &[Stmt], entries: &[&str]) -> Result<Lowered> {
                 }
                 Some(cause) => {
                     let error = errors.remove(&cause).expect("a cause has an error");
-                    let is_work = unit.alias.is_none() && !is_entry();
-                    return Err(if is_work { with_advice(error, source, unit) } else { error });
+                    return Err(match unit.bound()[..] {
+                        [name] if name != "moves" && entries.contains(&"moves") && is_entry() => {
+                            error.help(format!(
+                                "`{name}` is one of the rules; if yours is not, rename it"
+                            ))
+                        }
+                        _ if unit.alias.is_none() && !is_entry() => {
+                            with_advice(error, source, unit)
+                        }
+                        _ => error,
+                    });
                 }
             }
         }
@@ -88,7 +97,7 @@ pub fn lower(source: &str, body: &[Stmt], entries: &[&str]) -> Result<Lowered> {
         namedtuple_lengths: records.iter().map(|record| record.fields.len()).collect(),
         is_for_newer_python: source.trim_end().ends_with(NEWER_PYTHON),
     };
-    Ok(Lowered { program, assigned, left_out })
+    Ok(Lowered { program, assigned, left_out, unset: unrun::notes(source, body, entries) })
 }
 
 type Refusals = (HashMap<usize, Error>, Vec<Option<usize>>);

@@ -40,6 +40,8 @@ fn what_could_change_the_rules_is_refused() {
         ("def main(x=AMOUNTS.append(2)): input()", "`input`"),
         ("def len(x): x.append(2)\nsize = len(AMOUNTS), input", "`input`"),
         ("import sys\nif len(sys.argv) > 1: AMOUNTS = [2]", "`sys.argv`"),
+        ("class A: x: AMOUNTS.append(2) = 0", "`class`"),
+        ("import time\nstart = time.time()", "rename it"),
         ("def legal(n): return hasattr(n, 'x')", "`hasattr`"),
         ("import os\nMISERE = os.name == 'posix'", "`os`"),
     ] {
@@ -98,6 +100,9 @@ fn what_tells_a_namedtuple_from_a_tuple_is_refused() {
         "def moves(n): yield type(State(n, n)) is tuple",
         "def moves(n):\n match n:\n  case State(a, b): yield a",
         "Other = namedtuple('Other', 'most left')\ndef moves(n): yield Other(1, 2).left",
+        "Tally = namedtuple('Tally', 'count')\ndef moves(n): yield Tally(abs).count(1)",
+        "def moves(n): yield int(b'10', 2)",
+        "def moves(n): yield float(b'1')",
         "Span = namedtuple('Span', 'a start')\ndef moves(n): yield range(2).start",
     ] {
         let rules = load(&format!("{STATE}{source}"));

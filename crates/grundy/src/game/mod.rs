@@ -48,6 +48,7 @@ pub(crate) struct Description {
     /// The game as `solve` accepts it.
     name: String,
     name_hash: u64,
+    rule: Option<String>,
     fingerprint: OnceLock<Vec<u8>>,
     rules: Box<dyn Rules>,
     notation: Box<dyn Notation>,
@@ -77,6 +78,7 @@ impl Description {
         Self {
             name_hash: BuildHasherDefault::<DefaultHasher>::default().hash_one(&name),
             name,
+            rule: None,
             fingerprint: OnceLock::new(),
             rules: Box::new(rules),
             notation: Box::new(notation),
@@ -86,6 +88,11 @@ impl Description {
             family: None,
             notes: Vec::new(),
         }
+    }
+
+    /// See [`Game::rule`].
+    pub fn with_rule(self, rule: impl Into<String>) -> Self {
+        Self { rule: Some(rule.into()), ..self }
     }
 
     /// How to draw the game and type its moves, if a numbered list is not the best way.
@@ -127,6 +134,17 @@ impl Game {
     /// Reads a position of this game.
     pub fn position(&self, text: &str) -> Result<Position, Error> {
         Ok(Position::of(self, self.notation().read(Text::new(text))?))
+    }
+
+    /// What a move is, with the game's own numbers. [`Match::goal`](crate::Match::goal) says who wins.
+    ///
+    /// ```
+    /// let game = grundy::Solver::default().game("take:3,7")?;
+    /// assert!(game.rule().starts_with("Take 3 to 7 stones from one heap."));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn rule(&self) -> String {
+        self.0.rule.clone().unwrap_or_else(|| format!("The moves are those that {self} defines."))
     }
 
     /// Whether moves earn points. Such a game has leads in place of Grundy values.

@@ -39,7 +39,7 @@ fn game() -> Game {
     });
     let (theorem, classic) = (Some(Arc::new(Chomp) as _), Some(Classic::Chomp));
     let facts = Facts { theorem, classic, ..Facts::ending() };
-    Description::new(CHOMP.name, Native(Chomp, magnitude), Chomp, facts)
+    Description::new(CHOMP.name, Native(Chomp, magnitude), Chomp, facts).with_rule("Bite off a piece, with all above it and to its right. Nobody may bite the poisoned corner.")
         .with_controls(Chomp)
         .with_picture(picture)
         .game()

@@ -20,12 +20,16 @@ pub(super) trait ClosedHeaps:
     /// Whether one move turns `heap` into `parts`, which are not empty and add up to no more.
     fn allows(&self, heap: &BigUint, parts: &[BigUint]) -> bool;
 
+    /// See [`Game::rule`](crate::Game::rule).
+    fn rule(&self) -> String;
+
     /// See [`Facts::transcript`](crate::game::Facts::transcript).
     fn transcript(&self) -> String;
 
     fn describe(self, name: impl Into<String>) -> Description {
         let facts = heaps::facts(HeapKind::Closed(Arc::new(self.clone())), Some(self.transcript()));
         Description::new(name, Native(self.clone(), saturated), HeapList, facts)
+            .with_rule(self.rule())
             .with_controls(Stones(self))
     }
 }

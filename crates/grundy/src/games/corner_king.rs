@@ -28,7 +28,9 @@ fn game() -> Game {
     let (theorem, transcript) = (Some(Arc::new(CornerKing) as _), Some(RULES.to_owned()));
     let facts = Facts { theorem, transcript, ..Facts::ending() };
     let notation = Pairs { names: ["rows", "cols"], least: 1, default: None, label };
-    Description::new(CORNER_KING.name, Native(CornerKing, larger), notation, facts).game()
+    Description::new(CORNER_KING.name, Native(CornerKing, larger), notation, facts)
+        .with_rule(CORNER_KING.rule)
+        .game()
 }
 
 fn label([rows, columns]: &Pair, [new_rows, new_columns]: &Pair) -> String {

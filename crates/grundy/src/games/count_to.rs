@@ -35,11 +35,17 @@ const FAMILY: Family<2> = Family {
             def moves(total): return range(total + 1, min(total + M, N) + 1)",
     ),
     member: |name, [goal, most]| {
+        let rule = match most == 1u32.into() {
+            true => format!("Say the next number, up to {goal}."),
+            false => format!("Count on by 1 to {most}, never passing {goal}."),
+        };
         let game = up_to(most)?;
         let facts = Closed { form: game.clone(), reason, is_misere_nim: true }.facts();
         let totals = CountTo { goal, game: game.clone() };
         let rules = Native(game, saturated);
-        Ok(Description::new(name, rules, totals.clone(), facts).with_controls(totals))
+        Ok(Description::new(name, rules, totals.clone(), facts)
+            .with_rule(rule)
+            .with_controls(totals))
     },
 };
 

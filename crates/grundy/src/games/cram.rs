@@ -41,6 +41,7 @@ struct Solvers(Mutex<HashMap<[usize; 2], Arc<BoardSolver>>>);
 fn game() -> Game {
     let (theorem, placement) = (Some(Arc::new(Cram) as _), Some(Arc::<Solvers>::default() as _));
     Description::new(CRAM.name, Cram, Cram, Facts { theorem, placement, ..Facts::ending() })
+        .with_rule("Cover two neighbouring free squares with a domino.")
         .with_controls(Cram)
         .with_picture(BoardPicture::Marked(Box::new(|state| layout(&state.get()))))
         .game()

@@ -38,7 +38,9 @@ fn game() -> Game {
     let (theorem, placement) =
         (Some(Arc::new(Divisors) as _), Some(Arc::<Solvers>::default() as _));
     let facts = Facts { theorem, placement, ..Facts::ending() };
-    Description::new(DIVISORS.name, Native(Divisors, magnitude), Divisors, facts).game()
+    Description::new(DIVISORS.name, Native(Divisors, magnitude), Divisors, facts)
+        .with_rule(DIVISORS.rule)
+        .game()
 }
 
 impl Pack for NumberSet {

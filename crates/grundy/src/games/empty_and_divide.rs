@@ -29,7 +29,9 @@ fn game() -> Game {
         Closed { form: EmptyAndDivide, reason: |_, _| REASON.into(), is_misere_nim: false };
     let facts = Facts { transcript: Some(RULES.to_owned()), ..theorem.facts() };
     let notation = Pairs { names: ["a", "b"], least: 1, default: None, label };
-    Description::new(EMPTY_AND_DIVIDE.name, Native(EmptyAndDivide, larger), notation, facts).game()
+    Description::new(EMPTY_AND_DIVIDE.name, Native(EmptyAndDivide, larger), notation, facts)
+        .with_rule(EMPTY_AND_DIVIDE.rule)
+        .game()
 }
 
 fn label([a, b]: &Pair, [left, right]: &Pair) -> String {

@@ -47,7 +47,13 @@ fn game() -> Game {
     };
     // The cap adds no positions, however large it is.
     let rules = Native(FibonacciNim, |[heap, _]| saturated(heap));
-    Description::new(FIBONACCI_NIM.name, rules, notation, facts).with_controls(FibonacciNim).game()
+    Description::new(FIBONACCI_NIM.name, rules, notation, facts)
+        .with_rule(
+            "Take at most twice as many stones as the last move took. \
+             The second number is that cap.",
+        )
+        .with_controls(FibonacciNim)
+        .game()
 }
 
 impl Theorem for FibonacciNim {

@@ -56,12 +56,16 @@ pub(super) fn read_edges(path: &str, settings: &Settings) -> Result<GraphFile, E
 }
 
 fn load(path: &str, settings: &Settings) -> Result<Game, Error> {
-    let GraphFile { graph, names, notes } = read_edges(path, settings)?;
+    let GraphFile { graph, names, mut notes, direction_note } = read_edges(path, settings)?;
+    notes.extend(direction_note.map(|note| format!("{path}: {note}")));
     let (name, graph, names) =
         (format!("graph:{}", quoted(path)), Arc::new(graph), Arc::new(names));
     let facts = Facts { cycles: Cycles::Likely, graph: Some(graph.clone()), ..Facts::default() };
     let notation = Vertices { game: name.clone(), names: names.clone() };
-    Ok(Description::new(name, Edges { graph, names }, notation, facts).with_notes(notes).game())
+    Ok(Description::new(name, Edges { graph, names }, notation, facts)
+        .with_rule("Move one token along an arrow. Tokens may share a vertex.")
+        .with_notes(notes)
+        .game())
 }
 
 /// A vertex's name, as a number if it is one.

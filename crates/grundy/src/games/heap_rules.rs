@@ -9,18 +9,18 @@ use num_traits::ToPrimitive;
 use super::heaps::{self, HeapList};
 use super::stones::{self, MOST_STONES, Taking};
 use crate::game::{
-    Controls, Description, Game, HeapCoding, HeapKind, Rules, Sketch, State, Visit, saturated,
+    Controls, Description, HeapCoding, HeapKind, Rules, Sketch, State, Visit, saturated,
 };
 
 const MOST_TAKEN_IN_PROOFS: u64 = 1000;
 
-pub(super) fn game(name: impl Into<String>, rule: HeapRule) -> Game {
+pub(super) fn describe(name: impl Into<String>, rule: HeapRule) -> Description {
     let facts = heaps::facts(HeapKind::Rule(rule.clone()), transcript(&rule));
     let description = Description::new(name, rule.clone(), HeapList, facts);
     match rule {
         // Three heaps cannot be typed as an amount and a part.
-        HeapRule::Hexadecimal(_) => description.game(),
-        rule => description.with_controls(rule).game(),
+        HeapRule::Hexadecimal(_) => description,
+        rule => description.with_controls(rule),
     }
 }
 

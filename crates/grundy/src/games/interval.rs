@@ -56,6 +56,20 @@ impl ClosedHeaps for Interval {
         self.reach(heap).contains(&parts.iter().sum())
     }
 
+    fn rule(&self) -> String {
+        let (least, most) = (self.period() - self.most(), self.most());
+        let amount = match least == *most {
+            true if least.is_one() => "1 stone".to_owned(),
+            true => format!("{least} stones"),
+            false => format!("{least} to {most} stones"),
+        };
+        let remainder = match least.is_one() || self.reach(&BigUint::one()).is_empty() {
+            true => String::new(),
+            false => format!(" A heap of fewer than {least} must be taken whole."),
+        };
+        format!("Take {amount} from one heap.{remainder}")
+    }
+
     fn transcript(&self) -> String {
         let left = self.reach(&self.period());
         let (least, most) = (left.start, left.end - 1u8);

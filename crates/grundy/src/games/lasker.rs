@@ -24,6 +24,10 @@ impl ClosedHeaps for Lasker {
         (parts.iter().sum::<BigUint>() == *heap) == (parts.len() == 2) && *heap != BigUint::ZERO
     }
 
+    fn rule(&self) -> String {
+        LASKER.rule.to_owned()
+    }
+
     fn transcript(&self) -> String {
         "from grundy import Sum\n\
          def moves(n): return list(range(n)) + [Sum(part, n - part) for part in range(1, n)]"

@@ -24,7 +24,6 @@ mod octal;
 mod pairs;
 mod piles;
 mod rule_file;
-mod rule_text;
 mod staircase_nim;
 mod stones;
 mod subtract;

@@ -34,11 +34,13 @@ const FAMILY: Family<1> = Family {
             return Err("K must be at least 1");
         }
         let game = MooreNim { most: most.to_usize().unwrap_or(usize::MAX) };
+        let rule = format!("Take any stones from at least one heap and at most {most}.");
         let moore = Moore { most, game };
         let (theorem, classic) =
             (Some(Arc::new(moore.clone()) as _), Some(Classic::MooreNim(game)));
         let facts = Facts { theorem, classic, ..Facts::ending() };
-        let description = Description::new(name, Native(game, |heaps| total(heaps)), HEAPS, facts);
+        let description = Description::new(name, Native(game, |heaps| total(heaps)), HEAPS, facts)
+            .with_rule(rule);
         Ok(description.with_controls(moore).with_picture(BoardPicture::Frames(counters)))
     },
 };

@@ -25,6 +25,10 @@ impl ClosedHeaps for Nim {
         parts.iter().sum::<BigUint>() < *heap
     }
 
+    fn rule(&self) -> String {
+        NIM.rule.to_owned()
+    }
+
     fn transcript(&self) -> String {
         "def moves(n): return range(n)".to_owned()
     }

@@ -11,6 +11,7 @@ use crate::game::Game;
 use crate::input::{Commas, Text, items, range};
 
 const MOST_DIGITS: usize = 1000;
+const MOST_SPELLED: usize = 8;
 /// Around digits that repeat. CGSuite writes the first, and Tomek Czajka's tables the second.
 const BRACKETS: [(&str, &str); 3] = [("[", "]"), ("(", ")"), ("{", "}")];
 
@@ -48,7 +49,13 @@ pub(super) const KAYLES: GameInfo = GameInfo {
     position: "heaps",
     rule: "Knock down one pin of a row, or two neighbouring pins (0.77).",
     example: "kayles 10 7",
-    build: Build::Plain(|| named("kayles", &[7, 7])),
+    build: Build::Plain(|| {
+        named(
+            "kayles",
+            &[7, 7],
+            "Take one stone, or two neighbouring stones, from anywhere in a heap.",
+        )
+    }),
 };
 
 pub(super) const DAWSONS_CHESS: GameInfo = GameInfo {
@@ -57,7 +64,13 @@ pub(super) const DAWSONS_CHESS: GameInfo = GameInfo {
     position: "heaps",
     rule: "Knock down one pin of a row, with its neighbours (0.137).",
     example: "dawsons-chess 18",
-    build: Build::Plain(|| named("dawsons-chess", &[1, 3, 7])),
+    build: Build::Plain(|| {
+        named(
+            "dawsons-chess",
+            &[1, 3, 7],
+            "Take one stone with its neighbours, from anywhere in a heap.",
+        )
+    }),
 };
 
 pub(super) const DAWSONS_KAYLES: GameInfo = GameInfo {
@@ -66,7 +79,9 @@ pub(super) const DAWSONS_KAYLES: GameInfo = GameInfo {
     position: "heaps",
     rule: "Knock down two neighbouring pins of a row (0.07).",
     example: "dawsons-kayles 12",
-    build: Build::Plain(|| named("dawsons-kayles", &[0, 7])),
+    build: Build::Plain(|| {
+        named("dawsons-kayles", &[0, 7], "Take two neighbouring stones from anywhere in a heap.")
+    }),
 };
 
 pub(super) const OFFICERS: GameInfo = GameInfo {
@@ -75,7 +90,9 @@ pub(super) const OFFICERS: GameInfo = GameInfo {
     position: "heaps",
     rule: "Take one stone from a heap, leaving the rest as one or two heaps that are not empty (0.6).",
     example: "officers 1000",
-    build: Build::Plain(|| named("officers", &[6])),
+    build: Build::Plain(|| {
+        named("officers", &[6], "Take one stone from anywhere in a heap of two or more.")
+    }),
 };
 
 pub(super) const GRUNDYS_GAME: GameInfo = GameInfo {
@@ -84,12 +101,33 @@ pub(super) const GRUNDYS_GAME: GameInfo = GameInfo {
     position: "heaps",
     rule: "Split a heap into two heaps of different sizes.",
     example: "grundys-game 13",
-    build: Build::Plain(|| heap_rules::game("grundys-game", HeapRule::UnequalSplit)),
+    build: Build::Plain(|| {
+        heap_rules::describe("grundys-game", HeapRule::UnequalSplit)
+            .with_rule(GRUNDYS_GAME.rule)
+            .game()
+    }),
 };
 
-fn named(name: &str, digits: &[u8]) -> Game {
+fn named(name: &str, digits: &[u8], rule: &str) -> Game {
     let code = OctalCode::new(false, digits.to_vec()).expect("the named codes are octal");
-    heap_rules::game(name, HeapRule::Octal(code))
+    let rule = format!("{rule} A gap splits the heap in two.");
+    heap_rules::describe(name, HeapRule::Octal(code)).with_rule(rule).game()
+}
+
+/// The game of a code, whose first `digits` are spelled out as its rule.
+fn by_code(rule: HeapRule, digits: usize) -> Game {
+    let digit = |taken: u64| {
+        let leaves = ["no heap", "one heap", "two heaps", "three heaps"].into_iter().zip(0..);
+        let left: Vec<_> = leaves.filter(|it| rule.allows(taken, it.1)).map(|it| it.0).collect();
+        (!left.is_empty()).then(|| format!("take {taken}, leaving {}", left.join(" or ")))
+    };
+    let mut moves: Vec<_> = (0..=digits.min(MOST_SPELLED) as u64).filter_map(digit).collect();
+    moves.extend((digits > MOST_SPELLED).then(|| format!("take more, as {rule} allows")));
+    let text = match moves.is_empty() {
+        true => "There is no move.".to_owned(),
+        false => format!("From one heap, {}.", moves.join("; or ")),
+    };
+    heap_rules::describe(rule.to_string(), rule).with_rule(text).game()
 }
 
 /// A code that stands alone, which is hexadecimal if a digit says so.
@@ -123,6 +161,7 @@ fn from_code(whole: Text) -> Result<Game, InputError> {
         };
         return Err(rest.bump().expected("an octal digit").help(help));
     }
+    let length = if cycle.iter().all(|&digit| digit == 0) { digits.len() } else { usize::MAX };
     let is_short = digits.len() + cycle.len() <= MOST_DIGITS;
     let rule = is_short.then(|| HeapRule::repeating(splits, digits, cycle)).flatten();
     let rule =
@@ -131,7 +170,7 @@ fn from_code(whole: Text) -> Result<Game, InputError> {
     if Some(&rule) == HeapRule::repeating(true, Vec::new(), vec![3]).as_ref() {
         return Ok(Lasker.describe(rule.to_string()).game());
     }
-    Ok(heap_rules::game(rule.to_string(), rule))
+    Ok(by_code(rule, length))
 }
 
 /// Refuses a repeating code with no `position`, since in `0.77(3)` the bracket may be meant as one.
@@ -161,7 +200,12 @@ fn all_but(text: Text) -> Result<Game, InputError> {
     let excluded: Vec<_> = excluded.map(|(amount, _): (u32, _)| amount.to_string()).collect();
     let rule = HeapRule::repeating(false, digits, vec![3]).filter(|_| !excluded.is_empty());
     let rule = rule.ok_or_else(|| text.expected("the amounts that may not be taken"))?;
-    Ok(heap_rules::game(format!("all-but:{}", excluded.join(",")), rule))
+    Ok(heap_rules::describe(format!("all-but:{}", excluded.join(",")), rule)
+        .with_rule(format!(
+            "Take any number of stones from one heap, except {}.",
+            excluded.join(", ")
+        ))
+        .game())
 }
 
 fn eat_digits(text: &mut Text, radix: u32) -> Vec<u8> {
@@ -183,9 +227,9 @@ fn from_hex_code(whole: Text) -> Result<Game, InputError> {
     } else if !rest.is_empty() || (digits.is_empty() && first == 0) {
         return Err(rest.bump().expected("a hexadecimal digit").help(help));
     }
-    let rule =
-        (digits.len() <= MOST_DIGITS).then(|| HeapRule::hexadecimal(first, digits)).flatten();
+    let length = digits.len();
+    let rule = (length <= MOST_DIGITS).then(|| HeapRule::hexadecimal(first, digits)).flatten();
     let rule =
         rule.ok_or_else(|| whole.error(format!("a code may have at most {MOST_DIGITS} digits")))?;
-    Ok(heap_rules::game(rule.to_string(), rule))
+    Ok(by_code(rule, length))
 }

@@ -29,6 +29,7 @@ fn game() -> Game {
         Closed { form: StaircaseNim, reason: |_, steps| reason(steps), is_misere_nim: false }
             .facts();
     Description::new(STAIRCASE_NIM.name, Native(StaircaseNim, |steps| total(steps)), STEPS, facts)
+        .with_rule(STAIRCASE_NIM.rule)
         .with_controls(StaircaseNim)
         .with_picture(BoardPicture::Frames(counters))
         .game()

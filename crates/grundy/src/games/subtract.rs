@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use super::closed_heaps::ClosedHeaps;
 use super::{Build, GameInfo, heap_rules, key};
 use crate::error::InputError;
-use crate::game::Game;
+use crate::game::{Description, Game};
 use crate::input::{Commas, Text, expression, items, range};
 
 pub(super) const SUBTRACT: GameInfo = GameInfo {
@@ -67,12 +67,15 @@ fn build(text: Text) -> Result<Game, InputError> {
     if names.is_empty() {
         return Err(text.expected(EXPECTED));
     }
-    Ok(game(format!("subtract:{}", names.join(",")), SubtractionSet::new(ranges, families)))
+    let amounts = names.join(", ").replace("..", " to ").replace('-', " ");
+    Ok(describe(format!("subtract:{}", names.join(",")), SubtractionSet::new(ranges, families))
+        .with_rule(format!("Take stones from one heap. The amounts allowed: {amounts}."))
+        .game())
 }
 
-pub(super) fn game(name: String, set: SubtractionSet) -> Game {
+pub(super) fn describe(name: String, set: SubtractionSet) -> Description {
     match set.as_interval().and_then(|(least, most)| Interval::new(least.into(), most.into())) {
-        Some(game) => game.describe(name).game(),
-        None => heap_rules::game(name, HeapRule::Subtraction(set)),
+        Some(game) => game.describe(name),
+        None => heap_rules::describe(name, HeapRule::Subtraction(set)),
     }
 }

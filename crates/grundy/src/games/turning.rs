@@ -20,7 +20,7 @@ pub(super) const TURNING_TURTLES: GameInfo = GameInfo {
     position: "the places of the heads, counted from 1, or faces such as THHT",
     rule: "Turn a head to tails, and perhaps turn one coin at a lower place over.",
     example: "turning-turtles 3 4 6 8 9",
-    build: Build::Plain(|| game(TURNING_TURTLES.name, Turning::Turtles)),
+    build: Build::Plain(|| game(&TURNING_TURTLES, Turning::Turtles)),
 };
 
 pub(super) const MOCK_TURTLES: GameInfo = GameInfo {
@@ -29,7 +29,7 @@ pub(super) const MOCK_TURTLES: GameInfo = GameInfo {
     position: "the places of the heads, counted from 0, or faces such as THHT",
     rule: "Turn a head to tails, and turn up to two coins at lower places over.",
     example: "mock-turtles 0 3 5 8",
-    build: Build::Plain(|| game(MOCK_TURTLES.name, Turning::MockTurtles)),
+    build: Build::Plain(|| game(&MOCK_TURTLES, Turning::MockTurtles)),
 };
 
 pub(super) const RULER: GameInfo = GameInfo {
@@ -38,10 +38,10 @@ pub(super) const RULER: GameInfo = GameInfo {
     position: "the places of the heads, counted from 1, or faces such as THHT",
     rule: "Turn a run of neighbouring coins over, of which the highest goes from heads to tails.",
     example: "ruler 3 6 8",
-    build: Build::Plain(|| game(RULER.name, Turning::Ruler)),
+    build: Build::Plain(|| game(&RULER, Turning::Ruler)),
 };
 
-fn game(name: &str, turning: Turning) -> Game {
+fn game(info: &GameInfo, turning: Turning) -> Game {
     let magnitude: fn(&CoinRow) -> u64 = match turning {
         Turning::Turtles => |row| saturated(&row.end()),
         // Where a move can add heads, most sets of the lower places are within reach.
@@ -52,7 +52,8 @@ fn game(name: &str, turning: Turning) -> Game {
         _ => |state| counters(&state.get(), 1),
     });
     let facts = Closed { form: turning, reason, is_misere_nim: false }.facts();
-    Description::new(name, Native(turning, magnitude), CoinRows(turning), facts)
+    Description::new(info.name, Native(turning, magnitude), CoinRows(turning), facts)
+        .with_rule(info.rule)
         .with_controls(CoinRows(turning))
         .with_picture(picture)
         .game()

@@ -44,6 +44,7 @@ fn game() -> Game {
     });
     let facts = Facts { theorem: Some(Arc::new(TurningCorners)), ..Facts::ending() };
     Description::new(TURNING_CORNERS.name, Native(TurningCorners, magnitude), TurningCorners, facts)
+        .with_rule(TURNING_CORNERS.rule)
         .with_controls(TurningCorners)
         .with_picture(picture)
         .game()

@@ -39,6 +39,10 @@ fn game() -> Game {
     };
     let notation = Pairs { names: ["a", "b"], least: 0, default: None, label };
     Description::new(WYTHOFF.name, Native(Wythoff, larger), notation, facts)
+        .with_rule(
+            "Move the queen any distance left, down, or diagonally between the two. \
+             Its row and column are two heaps: a move takes from one, or the same from both.",
+        )
         .with_controls(Wythoff)
         .game()
 }

@@ -77,6 +77,11 @@ impl Match {
         Self { position, to_move: first, history, typed, level, random: Rng::with_seed(seed) }
     }
 
+    /// Changes how well the computer plays from here on.
+    pub fn set_level(&mut self, level: Level) {
+        self.level = level;
+    }
+
     /// The position now.
     pub fn position(&self) -> &Position {
         &self.position

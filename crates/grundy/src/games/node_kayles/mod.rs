@@ -17,7 +17,6 @@ use crate::error::{Error, InputError};
 use crate::game::{
     Board, BoardPicture, Description, Facts, Game, Placement, Rules, State, Theorem, Visit,
 };
-use crate::input::graph_file::BOTH_WAYS;
 use crate::input::{Text, quoted};
 use crate::settings::Settings;
 
@@ -109,11 +108,18 @@ impl Remains {
 }
 
 fn game(name: String, source: Source, notes: Vec<String>) -> Game {
+    let rule = match source {
+        Source::Family(Family::Queens) => {
+            "Take a square, with its row, its column and its diagonals."
+        }
+        _ => "Take a vertex, with its neighbours.",
+    };
     let game = NodeKayles { source, graphs: Arc::default() };
     let (shared, drawn) = (Arc::new(game.clone()), game.clone());
     let facts = Facts { theorem: Some(shared.clone()), placement: Some(shared), ..Facts::ending() };
     let layout = move |state: &State| board::layout(&drawn.remains(state));
     Description::new(name, game.clone(), game.clone(), facts)
+        .with_rule(rule)
         .with_controls(game)
         .with_picture(BoardPicture::Marked(Box::new(layout)))
         .with_notes(notes)
@@ -121,8 +127,7 @@ fn game(name: String, source: Source, notes: Vec<String>) -> Game {
 }
 
 fn load(path: &str, settings: &Settings) -> Result<Game, Error> {
-    let mut edges = super::graph::read_edges(path, settings)?;
-    edges.notes.retain(|note| !note.ends_with(BOTH_WAYS));
+    let edges = super::graph::read_edges(path, settings)?;
     let graph =
         Graph::of_edges(&edges).ok_or_else(|| InputError::new(format!("{path}: {TOO_LARGE}")))?;
     let name = format!("{}:{}", NODE_KAYLES.name, quoted(path));

@@ -80,7 +80,13 @@ fn load(texts: &Arc<Texts>, given: Parameters, settings: &Settings) -> Result<Ga
     };
     let small = |(name, value): &(String, BigInt)| Some((name.clone(), value.try_into().ok()?));
     let parameters: Vec<(_, i64)> = rules.source.parameters().iter().filter_map(small).collect();
-    let description = rules.describe(given.name(path), budget);
+    let is_given = |name: &String| {
+        given.numbers.iter().any(|it| it.0 == *name) || given.lists.iter().any(|it| it.0 == *name)
+    };
+    let unset = rules.source.readable().map_or(&[][..], |file| file.module().unset_globals());
+    let notes =
+        unset.iter().filter(|it| !is_given(&it.0)).map(|it| format!("{path}: {}", it.1)).collect();
+    let description = rules.describe(given.name(path), budget).with_notes(notes);
     let (texts, varied, settings) = (texts.clone(), parameters.clone(), settings.clone());
     let variant = move |values: &[i64]| {
         let new = varied.iter().zip(values).map(|((name, _), &value)| (name.clone(), value.into()));
@@ -159,8 +165,8 @@ fn heap_game(file: &RuleFile, settings: &Settings) -> Option<Game> {
     Some(match file.heap_game(&settings.budget)? {
         HeapGame::Nim => nim::game(),
         HeapGame::Rule(HeapRule::Subtraction(set)) => {
-            subtract::game("a subtraction game".to_owned(), set)
+            subtract::describe("a subtraction game".to_owned(), set).game()
         }
-        HeapGame::Rule(rule) => heap_rules::game(rule.to_string(), rule),
+        HeapGame::Rule(rule) => heap_rules::describe(rule.to_string(), rule).game(),
     })
 }

@@ -5,10 +5,15 @@ use std::borrow::Cow;
 use grundy_core::Budget;
 
 use super::collector::Collector;
+use super::edge_list::are_titles;
+use super::format::is_from_networkx;
 use super::source::Source;
 use super::spelling::{content, plain};
 use super::words::{first_name, names};
-use super::{GraphFile, GraphFileError, Place};
+use super::{GraphFile, GraphFileError, Header, Place, SAY_ABSENT};
+
+const ONE_WAY: &str =
+    "each edge was read as one way, though networkx also lists an undirected edge only once";
 
 /// Whether a line is a vertex, a colon and a list. `9:30 9:45` is an edge instead.
 pub fn has_colon(line: &str) -> bool {
@@ -34,8 +39,56 @@ fn split(line: &str) -> Result<(Name<'_>, bool, Vec<Name<'_>>), String> {
     Ok((vertex, true, names([('[', ']'), ('{', '}')].into_iter().find_map(inner).unwrap_or(list))?))
 }
 
-pub fn read(source: Source, budget: &Budget) -> Result<GraphFile, GraphFileError> {
-    let (mut edges, mut first_is_marked) = (Collector::new(budget), None);
+/// What only the whole file shows to be misread.
+#[derive(Default)]
+struct Doubts {
+    lines: u64,
+    /// A first line that could be the header `n m`.
+    counts: Option<(Place, [u64; 2])>,
+    /// For tuples and for `None`: the first that a move leads to, and whether any has a line.
+    odd_names: [(Option<Place>, bool); 2],
+}
+
+impl Doubts {
+    fn take(&mut self, vertex: &str, list: &[Name], place: impl Fn() -> Place) {
+        if let (0, Ok(n), [m]) = (self.lines, vertex.parse(), list) {
+            self.counts = m.parse().ok().map(|m| (place(), [n, m]));
+        }
+        self.lines += 1;
+        let kinds: [fn(&str) -> bool; 2] =
+            [|it| it.starts_with('('), |it| matches!(it, "None" | "null")];
+        for ((first, has_line), is_odd) in self.odd_names.iter_mut().zip(kinds) {
+            *has_line |= is_odd(vertex);
+            if first.is_none() && list.iter().any(|name| is_odd(name)) {
+                *first = Some(place());
+            }
+        }
+    }
+
+    fn check(self, may_have_header: bool) -> Result<(), GraphFileError> {
+        let messages = [
+            "a tuple could be a vertex, a list of moves or a move with a weight; \
+             write moves in `[ ]` without weights, or give a vertex that is a tuple its own line",
+            "this could be a vertex or no move; leave the list empty, or give the vertex its own line",
+        ];
+        for (odd, message) in self.odd_names.into_iter().zip(messages) {
+            if let (Some(place), false) = odd {
+                return Err(place.error(message.into()));
+            }
+        }
+        match self.counts.filter(|_| may_have_header) {
+            Some((place, counts)) if counts.contains(&(self.lines - 1)) => Err(place.error(format!(
+                "this could be the header `n m`; start it with `#`, or if it is a move, {SAY_ABSENT}"
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub fn read(source: Source, header: Header, budget: &Budget) -> Result<GraphFile, GraphFileError> {
+    let (mut edges, mut doubts) = (Collector::new(budget), Doubts::default());
+    let (is_from_networkx, mut first_is_marked) = (is_from_networkx(&source.start), None);
+    let may_have_header = header != Header::Absent && !is_from_networkx;
     source.each(|number, text| {
         let (place, line) = (|| Place::new(number, text), plain(text));
         let line = content(&line).map_err(|message| place().error(message))?;
@@ -45,10 +98,22 @@ pub fn read(source: Source, budget: &Budget) -> Result<GraphFile, GraphFileError
             let message = "some lines have a `:` or an arrow after their vertex, and some do not; \
                  write them alike, and start a title with `#`";
             return Err(place().error(message.into()));
+        } else if let (0, false, true, [next]) =
+            (doubts.lines, is_marked, may_have_header, &list[..])
+            && are_titles([&vertex, next])
+        {
+            let message =
+                format!("these look like column titles; start them with `#`, or {SAY_ABSENT}");
+            return Err(place().error(message));
         } else if list.is_empty() {
             edges.push_vertex(&vertex, place)?;
         }
+        doubts.take(&vertex, &list, place);
         list.iter().try_for_each(|next| edges.push([&vertex, next], place))
     })?;
-    edges.finish(None, Vec::new())
+    doubts.check(may_have_header && first_is_marked == Some(false))?;
+    Ok(GraphFile {
+        direction_note: is_from_networkx.then_some(ONE_WAY),
+        ..edges.finish(None, Vec::new())?
+    })
 }

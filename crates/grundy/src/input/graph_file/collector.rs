@@ -123,7 +123,7 @@ impl<'a> Collector<'a> {
             self.edges.retain(|_| places.next().and_then(|at| lone.next_if_eq(&at)).is_none());
         }
         let graph = Digraph::from_edges(names.vertex_count(), &self.edges, self.budget)?;
-        Ok(GraphFile { graph, names, notes })
+        Ok(GraphFile { graph, names, notes, direction_note: None })
     }
 
     fn vertex(&mut self, name: &str, place: impl Fn() -> Place) -> Result<u32, GraphFileError> {

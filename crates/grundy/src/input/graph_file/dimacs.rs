@@ -6,7 +6,7 @@ use super::collector::Collector;
 use super::format::is_comment;
 use super::names::Declared;
 use super::source::Source;
-use super::{BOTH_WAYS, GraphFile, GraphFileError, Place, WEIGHTS_IGNORED};
+use super::{GraphFile, GraphFileError, Place, WEIGHTS_IGNORED};
 
 const MOST_VERTICES: u32 = u32::MAX - 1;
 
@@ -49,12 +49,15 @@ pub fn read(source: Source, budget: &Budget) -> Result<GraphFile, GraphFileError
         Ok(())
     })?;
     let problem = problem.ok_or(GraphFileError::File("there is no line `p edge N M`".into()))?;
+    let mut notes = Vec::from_iter(has_weights.then(|| WEIGHTS_IGNORED.to_owned()));
+    let count = format!("the file has {lines} edges, not {}", problem.edges);
     // Published files differ in whether they list, and whether they count, an edge both ways.
-    if ![lines, 2 * lines, lines / 2].contains(&problem.edges) {
-        let message = format!("the file has {lines} edges; if it is complete, correct the count");
-        return Err(problem.place.error(message));
+    if is_undirected && (problem.edges == 2 * lines || problem.edges.checked_mul(2) == Some(lines))
+    {
+        notes.push(format!("{count}; unless one number counts them twice, it is damaged"));
+    } else if problem.edges != lines {
+        return Err(problem.place.error(format!("{count}; if it is complete, correct the count")));
     }
-    let notes = [(is_undirected, BOTH_WAYS), (has_weights, WEIGHTS_IGNORED)];
-    let notes = notes.iter().filter(|note| note.0).map(|note| note.1.to_owned()).collect();
-    edges.finish(Some(Declared { start: 1, end: problem.vertices + 1, first_listed: 1 }), notes)
+    let vertices = Declared { start: 1, end: problem.vertices + 1, first_listed: 1 };
+    Ok(edges.finish(Some(vertices), notes)?.noting_both_ways(is_undirected))
 }

@@ -48,22 +48,21 @@ impl GraphFormat {
     pub(super) fn by_extension(path: &str) -> Option<Self> {
         match Path::new(path).extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "edgelist" | "edges" => Some(Self::EdgeList),
-            "adjlist" | "adj" => Some(Self::Adjacency),
+            "adjlist" => Some(Self::Adjacency),
             "g6" | "d6" | "s6" => Some(Self::Graph6),
             _ => None,
         }
     }
 
     /// The format that a file's first lines show, if no edge list starts so.
-    pub(super) fn by_start(lines: &[String]) -> Option<Self> {
-        let mut lines = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
+    pub(super) fn by_start(start: &[String]) -> Option<Self> {
+        let mut lines = start.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
         let is_dimacs_comment = |line: &&str| line.split_whitespace().next() == Some("c");
         let problem = lines.clone().find(|line| !is_dimacs_comment(line) && !is_comment(line));
         let problem: Vec<_> = problem.unwrap_or_default().split_whitespace().collect();
-        // networkx puts its command, the time and the graph's name above an adjacency list.
-        let is_from_networkx = lines.clone().nth(1).is_some_and(|line| line.starts_with("# GMT "));
         let first = lines.find(|line| !is_comment(line))?;
-        let second = lines.next().unwrap_or_default();
+        let second =
+            lines.find(|line| !is_comment(line) && !line.starts_with("/*")).unwrap_or_default();
         if matches!(problem[..], ["p", _, n, m] if [n, m].iter().all(|it| it.parse::<u64>().is_ok()))
         {
             Some(Self::Dimacs)
@@ -76,9 +75,16 @@ impl GraphFormat {
             Some(Self::Graph6)
         } else {
             let first = if first == "{" { second } else { first };
-            (is_from_networkx || super::adjacency::has_colon(first)).then_some(Self::Adjacency)
+            (is_from_networkx(start) || super::adjacency::has_colon(first))
+                .then_some(Self::Adjacency)
         }
     }
+}
+
+/// networkx puts its command, the time and the graph's name above an adjacency list.
+pub(super) fn is_from_networkx(start: &[String]) -> bool {
+    let words = start.get(1).map(|line| line.split_whitespace().collect::<Vec<_>>());
+    matches!(words.as_deref(), Some(["#", "GMT", _, _, _, time, _]) if time.contains(':'))
 }
 
 pub(super) fn is_comment(line: &str) -> bool {

@@ -6,7 +6,7 @@ use grundy_core::{Budget, Stop};
 use super::collector::Collector;
 use super::names::Declared;
 use super::source::Source;
-use super::{BOTH_WAYS, GraphFile, GraphFileError, Place};
+use super::{GraphFile, GraphFileError, Place};
 
 const ZERO: u8 = b'?';
 const LARGEST: u8 = b'~';
@@ -78,8 +78,8 @@ fn graph(line: &str, place: &Place, budget: &Budget) -> Result<GraphFile, GraphF
         edges.push_numbers(one, other)?;
         if is_directed { Ok(()) } else { edges.push_numbers(other, one) }
     })?;
-    let notes = Vec::from_iter((!is_directed).then(|| BOTH_WAYS.to_owned()));
-    edges.finish(Some(Declared { start: 0, end: count, first_listed: 0 }), notes)
+    let vertices = Declared { start: 0, end: count, first_listed: 0 };
+    Ok(edges.finish(Some(vertices), Vec::new())?.noting_both_ways(!is_directed))
 }
 
 pub fn read(source: Source, budget: &Budget) -> Result<GraphFile, GraphFileError> {

@@ -21,8 +21,7 @@ pub use self::format::GraphFormat;
 pub use self::names::Names;
 use self::source::Source;
 
-/// Of no concern to a game that ignores directions.
-pub const BOTH_WAYS: &str = "the graph is undirected, so a token may cross each edge both ways";
+const BOTH_WAYS: &str = "the graph is undirected, so a token may cross each edge both ways";
 const WEIGHTS_IGNORED: &str = "weights and other data were ignored";
 
 /// Whether the first line is `n m`: the numbers of vertices and of edges.
@@ -61,6 +60,14 @@ pub struct GraphFile {
     pub names: Names,
     /// What was assumed or skipped, to be shown to the user.
     pub notes: Vec<String>,
+    /// One more note, for a game in which the edges' directions matter.
+    pub direction_note: Option<&'static str>,
+}
+
+impl GraphFile {
+    fn noting_both_ways(self, is_undirected: bool) -> Self {
+        Self { direction_note: is_undirected.then_some(BOTH_WAYS), ..self }
+    }
 }
 
 /// Why a file gave no graph.
@@ -97,7 +104,7 @@ pub fn read<'a>(
     let source = Source::new(reader, budget)?;
     let shown = || GraphFormat::by_start(&source.start).or(GraphFormat::by_extension(path));
     match format.or_else(shown) {
-        Some(GraphFormat::Adjacency) => adjacency::read(source, budget),
+        Some(GraphFormat::Adjacency) => adjacency::read(source, header, budget),
         Some(GraphFormat::Dimacs) => dimacs::read(source, budget),
         Some(GraphFormat::Graph6) => graph6::read(source, budget),
         Some(GraphFormat::Dot) => dot::read(source, budget),

@@ -13,7 +13,7 @@ use self::tokens::Token;
 use super::collector::Collector;
 use super::source::Source;
 use super::spelling::plain;
-use super::{BOTH_WAYS, GraphFile, GraphFileError, Place, WEIGHTS_IGNORED};
+use super::{GraphFile, GraphFileError, Place, WEIGHTS_IGNORED};
 
 const DEEPEST: usize = 100;
 const BYTES_PER_MEMBER: usize = 64;
@@ -55,7 +55,8 @@ pub fn read(source: Source, budget: &Budget) -> Result<GraphFile> {
         lease,
     };
     parser.graph()?;
-    parser.edges.finish(None, parser.notes.into_iter().map(str::to_owned).collect())
+    let notes = parser.notes.into_iter().map(str::to_owned).collect();
+    Ok(parser.edges.finish(None, notes)?.noting_both_ways(!parser.is_directed))
 }
 
 /// The line that holds a byte of the text.
@@ -117,7 +118,6 @@ impl<'a> Parser<'a> {
         self.is_directed = self.eat("digraph")?;
         if !self.is_directed {
             self.expect("graph")?;
-            self.notes.insert(BOTH_WAYS);
         }
         self.optional_name()?;
         self.block(0)?;

@@ -38,11 +38,23 @@ const COLUMN_TITLES: &[[&str; 2]] = &[
 ];
 /// These are also likely names, so they are titles only above numbered vertices.
 const TITLES_OF_NUMBERS: &[[&str; 2]] = &[["u", "v"], ["start", "end"], ["1", "2"], ["a", "b"]];
+const FIRST_COLUMNS: &str = "the two ends of an edge must be the first two columns; \
+    remove any before them, such as an index, and give every column a title";
 const FILLERS: &[&str] = &["node", "vertex", "state", "position", "name", "id"];
+
+pub fn are_titles(ends: [&str; 2]) -> bool {
+    is_among(COLUMN_TITLES, ends)
+}
+
+fn has_later_titles(line: &str) -> bool {
+    let cells: Vec<_> =
+        line.split([',', ';', '\t', ' ', '|']).filter(|it| !it.is_empty()).collect();
+    cells.windows(2).skip(1).any(|pair| are_titles([pair[0], pair[1]]))
+}
 
 /// Column titles that would turn every move round.
 fn is_reversed(ends: [&str; 2]) -> bool {
-    is_among(COLUMN_TITLES, [ends[1], ends[0]])
+    are_titles([ends[1], ends[0]])
 }
 
 fn is_among(titles: &[[&str; 2]], ends: [&str; 2]) -> bool {
@@ -120,6 +132,11 @@ impl<'a> Reader<'a> {
             return self.take_row(&row, place);
         }
         match fields::split(&plain(text)).map_err(|message| place().error(message))? {
+            Some(row)
+                if self.first.is_none() && row.extra == Extra::Field && has_later_titles(text) =>
+            {
+                Err(place().error(FIRST_COLUMNS.into()))
+            }
             Some(row) => self.take_row(&row, place),
             None => Ok(()),
         }
@@ -137,7 +154,7 @@ impl<'a> Reader<'a> {
         let Some(first) = &self.first else {
             let row = Row { ends: ends.map(|name| name.to_owned().into()), ..*row };
             let held = HeldRow { place: place(), row };
-            if self.titles.is_none() && is_among(COLUMN_TITLES, ends) {
+            if self.titles.is_none() && are_titles(ends) {
                 self.titles = Some(held);
             } else {
                 self.first = Some(held);
@@ -147,7 +164,7 @@ impl<'a> Reader<'a> {
         if self.rest.edge_count() == 0
             && self.header != Header::Absent
             && self.titles.is_none()
-            && is_among(COLUMN_TITLES, ends)
+            && are_titles(ends)
             && !first.ends().iter().any(|name| ends.contains(name) || whole_number(name).is_some())
         {
             return Err(title_error(&first.place, "the next row holds column titles"));
@@ -166,10 +183,14 @@ impl<'a> Reader<'a> {
     fn take_extra(&mut self, row: &Row, place: impl Fn() -> Place) -> Result<(), GraphFileError> {
         let (as_edges, as_list) = (GraphFormat::EdgeList.advice(), GraphFormat::Adjacency.advice());
         // Column titles show that the rows are edges.
-        self.is_known |=
-            self.first.is_none() && is_among(COLUMN_TITLES, [&row.ends[0], &row.ends[1]]);
+        self.is_known |= self.first.is_none() && are_titles([&row.ends[0], &row.ends[1]]);
         self.has_data |= matches!(row.extra, Extra::Data | Extra::Field);
         match row.extra {
+            Extra::Field | Extra::Data
+                if self.titles.as_ref().is_some_and(|it| it.row.extra == Extra::Nothing) =>
+            {
+                Err(place().error(FIRST_COLUMNS.into()))
+            }
             Extra::Field if !self.is_known => Err(place().error(format!(
                 "the third field could be a weight or another move; to ignore it, {as_edges}; \
                  if each line lists a vertex's moves, {as_list}; start a title with `#`"
