@@ -1,7 +1,8 @@
 // The page's whole state, kept in the address as #VIEW?KEY=VALUE&... with defaults left out.
 
+import { edits, keepEdit } from "./edits.ts";
 import { examples } from "./examples.ts";
-import { keep, recall } from "./storage.ts";
+import { recall } from "./storage.ts";
 
 const VIEWS = ["play", "explore", "rules", "learn"] as const;
 export const TIME_LIMITS = ["10", "60", "600"] as const;
@@ -13,10 +14,21 @@ const FIRST_RULES = examples["examples/take_some.py"] ?? "";
 export const OWN_GAME = "rules.py";
 export const OWN_GRAPH = "edges.txt";
 
-/** What "Your own game" opens with. The Back button leaves it alone. */
-let latestRules = recall("rules") ?? FIRST_RULES;
+/**
+ * What "Your own game" opens with, and what `rules.py` means unless the address has rules of its
+ * own. The Back button leaves it alone.
+ */
+let draft = edits()[0] ?? FIRST_RULES;
+
+/** Marks a step of the history whose address is behind the draft. Browsers ration new addresses. */
+const TYPING = "typing";
+const VISITED = "visited";
 
 export type State = ReturnType<typeof parse>;
+
+function usesRules({ view, position }: { view?: string | undefined; position: string }): boolean {
+  return view === "rules" || position.includes(OWN_GAME);
+}
 
 function parse(hash: string) {
   const [, view, query] = /^#?([^?]*)\??(.*)$/s.exec(hash) ?? [];
@@ -24,7 +36,8 @@ function parse(hash: string) {
   const oneOf = <T>(choices: readonly [T, ...T[]], given: unknown) =>
     choices.find((choice) => choice === given) ?? choices[0];
   const position = fields.get("position") ?? "nim 3 5 7";
-  const playsRules = view !== "rules" && position.includes(OWN_GAME);
+  // A link that uses rules and holds none means the first example. A bare #rules is no such link.
+  const implied = query && usesRules({ view, position }) ? FIRST_RULES : draft;
   return {
     view: oneOf(VIEWS, view),
     position,
@@ -40,7 +53,7 @@ function parse(hash: string) {
     show: oneOf(SHOWN, fields.get("show")),
     seconds: oneOf(TIME_LIMITS, fields.get("seconds")),
     section: fields.get("section") ?? "",
-    rules: fields.get("rules") ?? (playsRules ? FIRST_RULES : latestRules),
+    rules: fields.get("rules") ?? implied,
     edges: fields.get("edges") ?? recall("edges") ?? "",
   };
 }
@@ -60,7 +73,7 @@ export function link(changes: Partial<State> = {}): string {
   }
   for (const ply of plies) fields.append("ply", ply);
   for (const move of moves) fields.append("move", move);
-  if (view === "rules" || rest.position.includes(OWN_GAME)) fields.set("rules", rules);
+  if (usesRules({ view, ...rest })) fields.set("rules", rules);
   if (rest.position.includes(OWN_GRAPH)) fields.set("edges", edges);
   return String(fields) ? `#${view}?${fields}` : `#${view}`;
 }
@@ -70,8 +83,9 @@ export function record(changes: Partial<State>): void {
   // A link or Back changes the address a moment before the page hears of it.
   if (location.hash !== known) return;
   state = { ...state, ...changes };
-  latestRules = changes.rules ?? latestRules;
-  history.replaceState("visited", "", link());
+  draft = changes.rules ?? draft;
+  if (!usesRules(state)) state = { ...state, rules: draft };
+  history.replaceState("rules" in changes ? VISITED : history.state, "", link());
   known = location.hash;
   dispatchEvent(new Event("staterecord"));
 }
@@ -84,7 +98,7 @@ export function update(changes: Partial<State>): void {
 
 /** The same, as a step that the Back button undoes. */
 export function go(changes: Partial<State>): void {
-  if (link(changes) !== link()) history.pushState(null, "", link(changes));
+  if (link(changes) !== link()) history.pushState(VISITED, "", link(changes));
   known = location.hash;
   update(changes);
 }
@@ -103,30 +117,26 @@ export function ruledBy(rules: string): Partial<State> {
 /** The changes that a tab makes. */
 export function viewing(view: State["view"]): Partial<State> {
   const fresh = view !== state.view && { ranges: "", show: "" as const, section: "" };
-  return { view, ...fresh, ...(view === "rules" && ruledBy(latestRules)) };
+  return { view, ...fresh, ...(view === "rules" && ruledBy(draft)) };
 }
 
 /** Keeps each keystroke, since the address can follow only after a pause. */
-export function typedRules(text: string): void {
-  latestRules = text;
-  keep("rules", text);
-  keep("unsettled", text);
+export function typedRules(before: string, after: string): void {
+  draft = after;
+  keepEdit(before, after);
+  if (history.state !== TYPING) history.replaceState(TYPING, "");
   dispatchEvent(new Event("staterecord"));
 }
 
 /** Takes up the rules of an address that is new, as opposed to one that Back has come to. */
 function arrive(previous: string): void {
-  const isNew = history.state === null && /[?&]rules=/.test(location.hash);
-  if ((isNew && state.rules !== previous) || state.rules === recall("rules"))
-    latestRules = state.rules;
-  history.replaceState("visited", "");
+  const isNew = history.state === null && state.rules !== previous;
+  if (history.state === TYPING) record(ruledBy(draft));
+  else if (isNew || state.rules === edits()[0]) draft = state.rules;
+  history.replaceState(VISITED, "");
 }
 
-const unsettled = history.state === null ? null : recall("unsettled");
-keep("unsettled", null);
-arrive(latestRules);
-if (unsettled !== null && state.view === "rules") record(ruledBy(unsettled));
-
+arrive(draft);
 addEventListener("hashchange", () => {
   const previous = state.rules;
   [state, known] = [parse(location.hash), location.hash];

@@ -1,6 +1,7 @@
 // A game's picture, formula and table, with the controls that they share.
 
 import { go, playing, record, type State, state, update } from "./address.ts";
+import { reworded } from "./advice.ts";
 import { afterAnyClick, button, type Child, element, fill, onSubmit } from "./dom.ts";
 import { type Drawn, FormulaCard } from "./formula.ts";
 import { helpButton } from "./help.ts";
@@ -62,7 +63,10 @@ export class ChartPanel {
     formulaPlace?.replaceWith(this.#formula.element);
     this.#ranges.spellcheck = false;
     // A click that ends the editing must land before the new picture moves its target.
-    this.#ranges.onchange = () => afterAnyClick(() => this.#applyRanges());
+    this.#ranges.onchange = () => {
+      const { position } = state;
+      afterAnyClick(() => state.position === position && this.#applyRanges());
+    };
     onSubmit(form, () => this.#applyRanges());
     this.#notes.ariaLive = "polite";
     this.#tableCard.open = true;
@@ -165,7 +169,7 @@ export class ChartPanel {
     fill(
       this.#notes,
       chart.stop && notice(chart.stop, () => update({})),
-      ...chart.notes.map((note) => element("p", "quiet small", note)),
+      ...chart.notes.map((note) => element("p", "quiet small", reworded(note))),
       !chart.is_scored &&
         chart.entries.some(({ outcome }) => outcome === "draw") &&
         element("p", "quiet small", ENDLESS),

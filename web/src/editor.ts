@@ -25,7 +25,7 @@ export class Editor {
 
   constructor(
     parent: HTMLElement,
-    typed: (text: string) => void,
+    typed: (before: string, after: string) => void,
     readonly edited: (text: string) => void,
   ) {
     this.#view = new EditorView({
@@ -42,11 +42,11 @@ export class Editor {
         keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
         EditorView.contentAttributes.of({ "aria-label": "Rules" }),
         EditorView.domEventHandlers({ blur: () => this.#settle() }),
-        EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+        EditorView.updateListener.of(({ docChanged, startState, state, transactions }) => {
           if (!docChanged) return;
           clearTimeout(this.#timer);
           if (transactions.some((change) => change.annotation(Transaction.remote))) return;
-          typed(state.doc.toString());
+          typed(startState.doc.toString(), state.doc.toString());
           this.#timer = window.setTimeout(() => this.#settle(), PAUSE_MILLISECONDS);
         }),
       ],

@@ -33,7 +33,6 @@ const [position, misere] = [within(form, "position", "input"), within(form, "mis
 const [graphCard, graph] = [byId("graph-card", "details"), byId("graph", "div")];
 const card = byId("solution", "div");
 const chart = new ChartPanel(byId("explore-chart", "div"));
-const explore = (text: string) => go({ ...playing(text), view: "explore" });
 const showPicker = gamePicker(
   byId("explore-games", "div"),
   {
@@ -49,6 +48,11 @@ const showPicker = gamePicker(
 
 /** The last whole answer, kept while only the picture's settings change. */
 let kept: { question: string; solved: Solved } | undefined;
+
+function explore(text: string): void {
+  position.value = text;
+  go({ ...playing(text), view: "explore" });
+}
 
 function moveList(tag: "ul" | "ol", moves: Move[]): HTMLElement {
   const item = ({ text, to }: Move) =>
@@ -183,7 +187,9 @@ function draw({ solution, rules, misere, stop }: Solved, signal: AbortSignal): v
 }
 
 export async function showExplore(signal: AbortSignal): Promise<void> {
-  position.value = state.position;
+  // What is being typed outlasts a change of the picture.
+  if (position.defaultValue !== state.position)
+    position.value = position.defaultValue = state.position;
   void showPicker(state.position);
   card.ariaBusy = "true";
   chart.dim();

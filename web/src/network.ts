@@ -7,14 +7,14 @@ const MARGIN = 0.6;
 
 type Point = [number, number];
 
-/** An arrow's head lies short of its end, where no name can hide it. */
+/** An arrow's head lies short of its end, where no name can hide it, and clear of one coming back. */
 function edge([x, y]: Point, [endX, endY]: Point, isArrow: boolean): string {
   const length = Math.hypot(endX - x, endY - y);
   if (length === 0) return `M${x} ${y}a0.2 0.26 0 1 1 0.01 0`;
   const line = `M${x} ${y}L${endX} ${endY}`;
   if (!isArrow) return line;
   const [across, down] = [(endX - x) / length, (endY - y) / length];
-  const along = Math.max(0.6 * length, length - 0.75);
+  const along = Math.max(length / 2 + 0.24, length - 0.75);
   const at = (ahead: number, aside: number) =>
     `${x + ahead * across - aside * down} ${y + ahead * down + aside * across}`;
   return `${line}M${at(along - 0.14, 0.08)}L${at(along, 0)}L${at(along - 0.14, -0.08)}`;

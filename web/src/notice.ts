@@ -1,6 +1,7 @@
 // What stands in the place of an answer that is missing or incomplete.
 
 import { record, state, TIME_LIMITS } from "./address.ts";
+import { reworded } from "./advice.ts";
 import { button, element } from "./dom.ts";
 import { Unanswered } from "./engine.ts";
 import { prose, sentence } from "./prose.ts";
@@ -8,19 +9,8 @@ import type { Failure } from "./protocol.ts";
 
 const NOTE = /^ *= (help|note): /;
 
-/** Advice that suits the command, and what stands for it here. */
-const REWORDED: [RegExp, string][] = [
-  [/`grundy games`/, "“All games”"],
-  [/ Type `moves` to see what they do allow\./, ""],
-  [/ If games really are this long, raise the memory limit/, ""],
-  [/`table` solves every vertex/, "name them after the file, as in `graph:edges.txt a b`"],
-  [/; on the command line, `\+` also/, "; `+` also"],
-  [/a depth of \d+ draws.*|even a depth of 1 is too large; /, ""],
-];
-
 export function notice(failure: Failure, retry: () => void): HTMLElement {
-  const message = REWORDED.reduce((text, [old, own]) => text.replace(old, own), failure.message);
-  const [first = "", ...rest] = message.split("\n");
+  const [first = "", ...rest] = reworded(failure.message).split("\n");
   const isNote = (line: string) => NOTE.test(line) || /^\p{Letter}/u.test(line);
   const notes = rest.filter(isNote);
   const excerpt = rest.filter((line) => !isNote(line) && !["", "|"].includes(line.trim()));

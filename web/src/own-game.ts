@@ -2,15 +2,15 @@
 
 import { go, OWN_GAME, ruledBy, state, typedRules, update } from "./address.ts";
 import { ChartPanel } from "./chart.ts";
-import { byId, fill, within } from "./dom.ts";
+import { byId, element, fill, within } from "./dom.ts";
 import type { Editor } from "./editor.ts";
+import { edits } from "./edits.ts";
 import { examples } from "./examples.ts";
 import { fetched } from "./notice.ts";
 import { engine } from "./solver.ts";
-import { keep, recall } from "./storage.ts";
 
 const picker = byId("examples", "select");
-const lastEdit = new Option("Your last edit", OWN_GAME);
+const ownEdits = Object.assign(element("optgroup"), { label: "Your own" });
 const misere = within(byId("rules", "section"), "misere", "input");
 const [printed, printedCard] = [byId("printed", "pre"), byId("printed-card", "details")];
 const chart = new ChartPanel(byId("rules-chart", "div"), byId("rules-formula", "div"));
@@ -22,9 +22,17 @@ function signature(rules: string): string {
 }
 
 function edited(rules: string): void {
-  keep("unsettled", null);
   if (state.view !== "rules") return;
   update({ ...ruledBy(rules), ...(signature(rules) !== signature(state.rules) && chart.forget()) });
+}
+
+function offerEdits(): void {
+  const offer = (text: string, age: number) =>
+    text !== "" &&
+    text !== state.rules &&
+    new Option(age === 0 ? "Your last edit" : `Earlier edit ${age}`, text);
+  fill(ownEdits, ...edits().map(offer));
+  ownEdits.hidden = !ownEdits.hasChildNodes();
 }
 
 export async function showOwnGame(signal: AbortSignal): Promise<void> {
@@ -35,8 +43,8 @@ export async function showOwnGame(signal: AbortSignal): Promise<void> {
   const editor = await loading;
   if (signal.aborted) return;
   editor.setText(state.rules);
+  offerEdits();
   picker.value = Object.keys(examples).find((path) => examples[path] === state.rules) ?? "";
-  lastEdit.hidden = lastEdit.disabled = [null, state.rules].includes(recall("rules"));
   fill(printed);
   printedCard.hidden = true;
   engine.printed = (text) => {
@@ -49,12 +57,12 @@ export async function showOwnGame(signal: AbortSignal): Promise<void> {
   editor.markFault(failure);
 }
 
-picker.add(lastEdit);
+picker.add(ownEdits);
 for (const path of Object.keys(examples).filter((path) => path.endsWith(".py"))) {
   picker.add(new Option(path.replace("examples/", ""), path));
 }
 picker.onchange = () => {
-  const rules = lastEdit.selected ? recall("rules") : examples[picker.value];
+  const rules = ownEdits.querySelector(":checked") ? picker.value : examples[picker.value];
   go({ ...ruledBy(rules ?? state.rules), ...chart.forget() });
 };
 misere.onchange = () => update({ misere: misere.checked });

@@ -22,8 +22,12 @@ const [game, tokens] = [byId("graph-game", "select"), byId("tokens", "input")];
 const problem = byId("graph-notice", "div");
 let reading = new AbortController();
 
-export function askForGraph(edges = text.value || state.edges): void {
-  text.value = edges;
+/** The page's graph when the dialog was last opened. Unfinished typing lasts until that changes. */
+let offered = "";
+
+export function askForGraph(pasted?: string): void {
+  text.value = pasted ?? (offered === state.edges ? text.value : state.edges);
+  offered = state.edges;
   fill(problem);
   if (!dialog.open) dialog.showModal();
 }

@@ -90,7 +90,7 @@ async function explain(): Promise<void> {
 
 export async function showPlay(signal: AbortSignal): Promise<void> {
   [position.value, opponent.value, second.checked] = [state.position, state.opponent, state.second];
-  second.disabled = state.opponent === "friend";
+  fill(byId("starter", "span"), `${nameOf("computer", state)} starts`);
   void showPicker(state.position);
   why.ariaBusy = "true";
   signal.addEventListener("abort", () => {

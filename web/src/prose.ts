@@ -1,5 +1,6 @@
 // The library's plain text, typeset.
 
+import { reworded } from "./advice.ts";
 import { element } from "./dom.ts";
 import type { Basis, Rules } from "./protocol.ts";
 
@@ -23,7 +24,7 @@ export function rulesInWords({ games, goal, notes }: Rules, score = ""): HTMLEle
         `Each turn is one move in one of these games. ${goal}`,
       ]
     : [`${only?.rule} ${goal} ${score}`];
-  return [...lines, ...notes].map((line) => paragraph(line));
+  return [...lines, ...notes.map(reworded)].map((line) => paragraph(line));
 }
 
 export function sentence(text: string): string {

@@ -32,7 +32,7 @@ export interface Keeper {
 export function turn(game: Game, replied = false): Turn {
   const { position, opponent, second, seed, plies, moves } = game;
   const level = opponent === "friend" ? null : Number(opponent);
-  const setup = { position, level, computer_starts: second && level !== null, seed };
+  const setup = { position, level, computer_starts: second, seed };
   return { setup, plies, moves, replied };
 }
 

@@ -39,6 +39,40 @@ test("a dropped file becomes Node Kayles, unless it is too large", async ({ page
   await expect(page.locator(".verdict")).toHaveText("The player to move loses");
 });
 
+test("advice on a graph's first line can be followed here", async ({ page }) => {
+  const position = "graph:edges.txt 1";
+  const edges = "4 4\n1 2\n1 3\n2 4\n3 4";
+  const view = page.locator("#explore");
+  for (const [given, advice] of [
+    [edges, /to read it as an edge, add from to as a first line/],
+    [`from to\n${edges}`, /was read as an edge; .* remove the column titles/],
+    ["1 2\n2 3\n3 1\n3 4", /if it is one, correct its numbers/],
+  ] as const) {
+    await open(page, "explore", { position, edges: given });
+    await expect(view.locator("canvas")).toBeVisible();
+    await expect(view).toContainText(advice);
+    await expect(view).not.toContainText("say that");
+  }
+  await open(page, "explore", { position: "node-kayles:nope.txt" });
+  await expect(view.locator(".notice")).toContainText("Your own graph…");
+});
+
+test("the dialog shows the graph of a link, and else keeps what was typed", async ({ page }) => {
+  const edges = page.getByLabel("Edges", { exact: true });
+  await open(page, "play");
+  await button(page, "Your own graph…").click();
+  await edges.fill("p q");
+  await button(page, "Cancel").click();
+  await button(page, "Your own graph…").click();
+  await expect(edges).toHaveValue("p q");
+  await button(page, "Use this graph").click();
+  await expect(page).toHaveURL(/edges=p\+q/);
+  await page.goto("./#play?position=graph:edges.txt+a&edges=a+b");
+  await expect(positionField(page)).toHaveValue("graph:edges.txt a");
+  await button(page, "Your own graph…").click();
+  await expect(edges).toHaveValue("a b");
+});
+
 test("the graph of positions is drawn as deep as it fits, and a game is timed", async ({
   page,
 }) => {

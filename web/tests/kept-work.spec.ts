@@ -20,8 +20,83 @@ test("typed rules outlast Back, a reload and a later visit", async ({ page }) =>
   await typeRules(page, `${RULES} # more`);
   await page.reload();
   await expect(editor(page)).toHaveText(`${RULES} # more`);
-  await open(page, "rules");
+  await page.goto("about:blank");
+  await page.goto("./#rules");
   await expect(editor(page)).toHaveText(`${RULES} # more`);
+});
+
+test("keys typed in examples leave one's own rules to be had back", async ({ page }) => {
+  await open(page, "rules");
+  await typeRules(page, RULES);
+  const picker = page.getByLabel("Load an example");
+  for (const example of ["nim.py", "take_some.py"]) {
+    await editor(page).blur();
+    await picker.selectOption(example);
+    await editor(page).press("Space");
+  }
+  await open(page, "rules");
+  await picker.selectOption("Earlier edit 2");
+  await expect(editor(page)).toHaveText(RULES);
+});
+
+test("a link that holds no rules means the first example", async ({ page }) => {
+  await open(page, "rules");
+  await typeRules(page, RULES);
+  await open(page, "rules", { ranges: "0..30" });
+  await expect(page.getByLabel("Load an example")).toHaveValue("examples/take_some.py");
+});
+
+test("Forward shows the keys that were typed just before Back", async ({ page }) => {
+  await open(page, "play");
+  await tab(page, "Your own game").click();
+  await expect(editor(page)).toBeVisible();
+  // The pause in typing never comes.
+  await page.evaluate(() => Object.assign(window, { setTimeout: () => 0 }));
+  await typeRules(page, RULES);
+  await page.goBack();
+  await expect(page.locator("#play")).toBeVisible();
+  await page.goForward();
+  await expect(page).toHaveURL(/rules=def\+moves/);
+  await page.reload();
+  await expect(editor(page)).toHaveText(RULES);
+});
+
+test("rules.py is the editor's game once an older one is left", async ({ page }) => {
+  await open(page, "play", { position: "rules.py 9", rules: "def moves(n): return range(n)" });
+  await tab(page, "Your own game").click();
+  await typeRules(page, RULES);
+  await page.goBack();
+  await expect(page.locator(".listed button")).toHaveCount(9);
+  await button(page, "Nim").click();
+  await positionField(page).fill("rules.py 9");
+  await button(page, "Set up").click();
+  await expect(page.locator(".listed button")).toHaveCount(3);
+});
+
+test("the person who moves second stays blue against a friend", async ({ page }) => {
+  await open(page, "play", { second: "1", ply: "1 1" });
+  await page.getByLabel("Against").selectOption("friend");
+  await expect(page.locator(".turn")).toHaveText("Blue to move");
+  await page.getByLabel("Orange starts").uncheck();
+  await afterPlies(page, 0);
+});
+
+test("a typed position outlasts a change of the picture", async ({ page }) => {
+  await open(page, "explore");
+  await expect(page.locator("#explore canvas")).toBeVisible();
+  await positionField(page).fill("nim 1 1");
+  await button(page, "Who wins").click();
+  await expect(page).toHaveURL(/show=winner/);
+  await expect(positionField(page)).toHaveValue("nim 1 1");
+});
+
+test("edited ranges do not follow a click to another game", async ({ page }) => {
+  await open(page, "explore", { position: "bash:3 9" });
+  await expect(page.locator("#explore canvas")).toBeVisible();
+  await page.locator("#explore").getByLabel("Ranges").fill("5..20");
+  await button(page, "Wythoff").click();
+  await expect(page.getByTitle("wythoff 3 5", { exact: true })).toBeVisible();
+  await expect(page).not.toHaveURL(/ranges/);
 });
 
 test("a link's rules are shown, and one's own can be had back", async ({ page }) => {
