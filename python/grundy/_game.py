@@ -73,7 +73,8 @@ class Game:
         if graph_format not in (None, *get_args(GraphFormat)):
             raise InputError(f"graph_format: expected one of {', '.join(get_args(GraphFormat))}")
         if isinstance(rules, Graph) and graph is None:
-            rules, graph = "graph", rules
+            graph = rules
+            rules = "graph"
         companions = {"legal": legal, "terminal": terminal, "start": start, "positions": positions}
         companions["canonical"] = canonical
         definition = _definitions.define(rules, companions, python, name)

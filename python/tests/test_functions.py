@@ -149,7 +149,7 @@ def test_what_a_newer_python_changed_goes_to_cpython_there(monkeypatch, version)
     monkeypatch.setattr("grundy._functions.gather.sys.version_info", version)
     for rule, may_differ in [
         (lambda n: range(int(sum([0.1] * (10 * n))) // 2), True),
-        (lambda n: range(n // len(sorted([{1, 2}, {3}, {1}])[0])), True),
+        (lambda n: range(n // len(sorted([{1, 2}, {3}, {1}])[1])), True),
         (lambda n: range(sum(sorted([n, 1])) // 2), False),
     ]:
         game = Game(rule)
