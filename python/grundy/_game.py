@@ -323,7 +323,7 @@ class Game:
                 refuse_other_games(text, self._own_name)
                 return text
         if self._has_tokens:
-            return " ".join(map(quoted_name, values))
+            return " ".join([self._name, *map(quoted_name, values)])
         definition = self._runner.definition
         tokens = definition.tokens if definition.python else Tokens()
         words = _words.position(values, self._is_builtin, tokens)
