@@ -16,6 +16,7 @@ const REWORDED: [RegExp, string][] = [
   [/(looks like a title.*)say that the file has no header/, "$1move it to the end"],
   [/to insist on `n m`, say that the file has a header/, "if it is one, correct its numbers"],
   [/say that the file has a header/, "remove the column titles"],
+  [/to ignore it, say that the format is edges/, "to ignore it, start with `from to weight`"],
   [/say that the (file has no header|format is edges)/, "add `from to` as a first line"],
   [/say that the format is adjacency/, "put a `:` after the vertex that starts each line"],
 ];
