@@ -80,6 +80,14 @@ def run_once(
     return Run(output.read_text(encoding="utf-8") if reads else "", seconds, peak_bytes)
 
 
+def run_within(command: Command, seconds: float) -> str | None:
+    """The output, unless the program has to be stopped."""
+    try:
+        return subprocess.check_output(command, text=True, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        return None
+
+
 def fastest_run(command: Command, stdin: Path | None = None, repeats: int = 3) -> Run:
     return min((run_once(command, stdin) for _ in range(repeats)), key=lambda run: run.seconds)
 
