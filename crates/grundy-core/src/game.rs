@@ -36,7 +36,7 @@ pub fn finished(flow: Flow) -> Result<bool, Stop> {
 pub const GROUP: usize = 8;
 
 /// A move that is legal while the cells that it `needs` are there, and that `takes` some away.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Removal<P> {
     /// What must be there.
     pub needs: P,
@@ -73,7 +73,7 @@ pub trait Game: Sync {
     /// Everything that decides which moves are left.
     type Position: Clone + Eq + Hash;
 
-    /// Whether it has [`removals`](Self::removals), and the four methods after that.
+    /// Whether it has [`removals`](Self::removals), and the five methods after that.
     const HAS_REMOVALS: bool = false;
 
     /// Visits the result of each move, given as its independent components.
@@ -104,6 +104,11 @@ pub trait Game: Sync {
         _taken: &[Self::Position],
         _rows: &mut Vec<[Self::Position; GROUP]>,
     ) {
+    }
+
+    /// Whether this is that empty position.
+    fn is_empty(_position: &Self::Position) -> bool {
+        false
     }
 
     /// Whether splitting a whole group of this position's rests costs little more than one does.

@@ -61,12 +61,17 @@ pub fn run(
 
 /// Refuses to write a certificate or a record over another file of the same command.
 pub fn require_separate_files(arguments: &Solve, shared: &Shared) -> Result<(), Shortfall> {
+    let outputs = [&arguments.certificate, &arguments.on_cluster.record];
+    if outputs.iter().all(|path| path.is_none()) {
+        return Ok(());
+    }
     let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    // A game's file may have a kind before it, or parameters after it.
-    let named = arguments.words.iter().flat_map(|word| word.split([':', ' '])).map(Path::new);
+    // A game's file may have a kind before it, parameters after it, and spaces in its name.
+    let words = arguments.words.iter();
+    let named = words.flat_map(|word| word.split([':', ' ']).chain(word.split(':'))).map(Path::new);
     let mut used: Vec<_> = named.filter(|path| path.is_file()).map(place).collect();
     used.extend(shared.checkpoint.as_deref().map(place));
-    for path in [&arguments.certificate, &arguments.on_cluster.record].into_iter().flatten() {
+    for path in outputs.into_iter().flatten() {
         if used.contains(&place(path)) {
             let name = path.display();
             return Err(Shortfall::BadInput(format!("cannot write {name}: this command uses it")));

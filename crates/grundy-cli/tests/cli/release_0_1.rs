@@ -34,13 +34,7 @@ fn its_checkpoints_open_whole() {
         assert_eq!((resumed.status, resumed.stdout), (0, run(&with(&fresh, question)).stdout));
         // Without the file there is work to save, and with it there is none.
         assert!(fs::read(&fresh).unwrap().len() > 200, "{name}");
-        if fs::read(&old).unwrap() != bytes {
-            // The board search also keeps the empty piece, which that release did not.
-            let (before, after) = (pieces(&released(name)), pieces(&old));
-            let is_empty = |(_, mask): &(_, Vec<u8>)| mask.iter().all(|&byte| byte == 0);
-            assert!(before.is_subset(&after) && after.difference(&before).all(is_empty), "{name}");
-            assert_eq!(after.len(), before.len() + 1, "{name}");
-        }
+        assert!(fs::read(&old).unwrap() == bytes, "{name}");
     }
 }
 

@@ -62,7 +62,7 @@ impl Bits for u128 {
 }
 
 /// The members of a set, ascending.
-#[inline]
+#[inline(always)]
 pub fn ones<B: Bits>(mut set: B) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         (!set.is_zero()).then(|| {

@@ -1,80 +1,19 @@
 //! The nimber search on any board game, in the narrowest word that holds its board.
 
+mod erased;
 mod pieces;
 
 use num_bigint::BigUint;
 
+pub(super) use self::erased::Erased;
 use super::divisors::DivisorBoard;
 use super::grid_kayles::GridKayles;
 use super::misere_cram::MisereCram;
 use super::node_kayles::NodeKayles;
 use super::placement::{PlacementGame, group};
-use super::{BoardGame, Cells, Cram, Network, Placing};
-use crate::search::{
-    BitTable, BoardTable, CellTable, MaskWidth, Question, TranspositionTable, Unsolved, Watcher,
-};
-use crate::{Budget, Game};
-
-pub(super) trait Erased: pieces::Pieces + Send + Sync {
-    fn difficulty(&self, cells: Cells) -> u32;
-
-    fn remembered(&self, cells: Cells, table: &dyn BoardTable) -> Option<u32>;
-
-    fn answer(
-        &self,
-        cells: Cells,
-        question: &mut Question,
-        table: &mut dyn BoardTable,
-        budget: &Budget,
-        watcher: Watcher<dyn BoardTable>,
-    ) -> Result<(), Unsolved>;
-}
-
-impl<G: BoardGame + Send> Erased for G {
-    fn difficulty(&self, cells: Cells) -> u32 {
-        let pieces = self.pieces(cells.low());
-        pieces.iter().map(|piece| Game::difficulty(self, piece)).max().unwrap_or(0)
-    }
-
-    fn remembered(&self, cells: Cells, table: &dyn BoardTable) -> Option<u32> {
-        held_value(&self.pieces(cells.low()), table.as_typed::<BitTable>())
-    }
-
-    fn answer(
-        &self,
-        cells: Cells,
-        question: &mut Question,
-        table: &mut dyn BoardTable,
-        budget: &Budget,
-        watcher: Watcher<dyn BoardTable>,
-    ) -> Result<(), Unsolved> {
-        let (pieces, table) = (self.pieces(cells.low()), table.typed::<BitTable>());
-        question.answer(self, &pieces, table, budget, &mut |table| watcher(table))
-    }
-}
-
-impl Erased for PlacementGame<Cells> {
-    fn difficulty(&self, cells: Cells) -> u32 {
-        let pieces = self.pieces_of(cells);
-        pieces.iter().map(|piece| Game::difficulty(self, piece)).max().unwrap_or(0)
-    }
-
-    fn remembered(&self, cells: Cells, table: &dyn BoardTable) -> Option<u32> {
-        held_value(&self.pieces_of(cells), table.as_typed::<CellTable>())
-    }
-
-    fn answer(
-        &self,
-        cells: Cells,
-        question: &mut Question,
-        table: &mut dyn BoardTable,
-        budget: &Budget,
-        watcher: Watcher<dyn BoardTable>,
-    ) -> Result<(), Unsolved> {
-        let (pieces, table) = (self.pieces_of(cells), table.typed::<CellTable>());
-        question.answer(self, &pieces, table, budget, &mut |table| watcher(table))
-    }
-}
+use super::{Cells, Cram, Network, Placing};
+use crate::Budget;
+use crate::search::{BoardTable, MaskWidth, Question, Unsolved, Watcher};
 
 /// One game on one board. A position is the mask of what is left, and a grid's cells are numbered
 /// row by row.
@@ -160,25 +99,28 @@ impl BoardSolver {
         self.width
     }
 
-    /// The games number a grid along its shorter side first.
-    fn renumbered(&self, cells: Cells) -> Cells {
-        match self.grid {
+    fn split(&self, cells: Cells) -> Vec<Cells> {
+        // The games number a grid along its shorter side first.
+        self.game.split(match self.grid {
             Some([rows, columns]) if rows < columns => {
                 cells.members().map(|cell| cell % columns * rows + cell / columns).collect()
             }
             _ => cells,
-        }
+        })
     }
 
-    /// The [difficulty](Game::difficulty) of the hardest piece. In Node Kayles and the game
+    /// The [difficulty](crate::Game::difficulty) of the hardest piece. In Node Kayles and the game
     /// of divisors, that is its number of cells.
     pub fn difficulty(&self, cells: impl Into<Cells>) -> u32 {
-        self.game.difficulty(self.renumbered(cells.into()))
+        let pieces = self.split(cells.into()).into_iter();
+        pieces.map(|piece| self.game.difficulty(piece)).max().unwrap_or(0)
     }
 
     /// The value, if `table` holds those of all the pieces. It searches nothing.
     pub fn remembered(&self, cells: impl Into<Cells>, table: &dyn BoardTable) -> Option<u32> {
-        self.game.remembered(self.renumbered(cells.into()), table)
+        // A table has no buckets to look in before its first search.
+        let value = |piece| (table.bytes() > 0).then(|| self.game.remembered(piece, table))?;
+        self.split(cells.into()).into_iter().try_fold(0, |sum, piece| Some(sum ^ value(piece)?))
     }
 
     /// See [`Question::answer`].
@@ -190,14 +132,8 @@ impl BoardSolver {
         budget: &Budget,
         watcher: Watcher<dyn BoardTable>,
     ) -> Result<(), Unsolved> {
-        self.game.answer(self.renumbered(cells.into()), question, table, budget, watcher)
+        self.game.answer(&self.split(cells.into()), question, table, budget, watcher)
     }
-}
-
-/// A table has no buckets to look in before its first search.
-fn held_value<P>(pieces: &[P], table: &(impl TranspositionTable<P> + BoardTable)) -> Option<u32> {
-    let value = |piece| (table.bytes() > 0).then(|| table.get(piece))?;
-    pieces.iter().try_fold(0, |sum, piece| Some(sum ^ value(piece)?))
 }
 
 /// The games of their own have masks of up to two words. A larger board is any placement game.

@@ -199,6 +199,11 @@ macro_rules! moves_by_removals {
         }
 
         #[inline(always)]
+        fn is_empty(piece: &B) -> bool {
+            piece.is_zero()
+        }
+
+        #[inline(always)]
         fn splits_at_once(&self, &piece: &B) -> bool {
             self.removals.splits_at_once(piece)
         }

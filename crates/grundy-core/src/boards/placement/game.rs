@@ -80,13 +80,18 @@ impl<M: Mask> PlacementGame<M> {
     }
 
     #[inline(always)]
-    fn legal(&self, cells: M) -> Moves<M> {
-        let mut legal = Moves::new();
+    fn each_legal(&self, cells: M, mut visit: impl FnMut(Removal<M>)) {
         for ((all, users), moves) in self.users.iter().zip(self.moves.chunks(64)) {
             for index in ones(all & !users.of(!cells)) {
-                legal.push(moves[index]);
+                visit(moves[index]);
             }
         }
+    }
+
+    #[inline(always)]
+    fn legal(&self, cells: M) -> Moves<M> {
+        let mut legal = Moves::new();
+        self.each_legal(cells, |played| legal.push(played));
         legal
     }
 
@@ -133,11 +138,10 @@ impl<M: Mask> Game for PlacementGame<M> {
     }
 
     fn options(&self, &piece: &M, _: &Budget, visit: &mut impl FnMut(&[M]) -> Flow) -> Flow {
-        let (mut moves, legal) = (Vec::new(), self.legal(piece));
-        self.removals(&piece, &mut moves);
-        moves.iter().try_for_each(|played| {
+        let legal = self.legal(piece);
+        legal.chunk_by(|one, other| one.takes == other.takes).try_for_each(|alike| {
             let mut parts = SmallVec::<[M; 8]>::new();
-            self.split_rest(piece, &legal, played.takes, |part| {
+            self.split_rest(piece, &legal, alike[0].takes, |part| {
                 parts.push(self.canonical.of(part))
             });
             visit(&parts)
@@ -147,18 +151,16 @@ impl<M: Mask> Game for PlacementGame<M> {
     #[inline(always)]
     fn removals(&self, &piece: &M, legal: &mut Vec<Removal<M>>) {
         let mut last = M::EMPTY;
-        for ((all, users), moves) in self.users.iter().zip(self.moves.chunks(64)) {
-            for index in ones(all & !users.of(!piece)) {
-                if std::mem::replace(&mut last, moves[index].takes) != last {
-                    legal.push(moves[index]);
-                }
+        self.each_legal(piece, |played| {
+            if std::mem::replace(&mut last, played.takes) != last {
+                legal.push(played);
             }
-        }
+        });
     }
 
     #[inline(always)]
-    fn pair(first: &Removal<M>, second: &Removal<M>) -> (M, bool) {
-        first.with(second)
+    fn is_empty(&piece: &M) -> bool {
+        piece == M::EMPTY
     }
 
     #[inline(always)]
@@ -172,7 +174,7 @@ impl<M: Mask> Game for PlacementGame<M> {
     #[inline(always)]
     fn standardise(&self, pieces: &[M], forms: &mut [M], count: usize) {
         for (form, &piece) in forms.iter_mut().zip(&pieces[..count]) {
-            *form = if piece == M::EMPTY { piece } else { self.canonical.of(piece) };
+            *form = if Self::is_empty(&piece) { piece } else { self.canonical.of(piece) };
         }
     }
 

@@ -17,16 +17,11 @@ pub(super) use self::automorphisms::group;
 pub(super) use self::game::PlacementGame;
 use self::grid::Grid;
 use super::{Bits, BoardSolver, Cells};
+use crate::Removal;
 
 /// A move that is legal while all the cells that it `needs` are free. It `takes` at least one of
 /// those, so it can be played only once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Placing {
-    /// What must be free.
-    pub needs: Cells,
-    /// What is not free afterwards.
-    pub takes: Cells,
-}
+pub type Placing = Removal<Cells>;
 
 impl Placing {
     fn mapped(self, image: impl Fn(Cells) -> Cells) -> Self {

@@ -8,8 +8,9 @@
 use super::moves::Moves;
 use super::probes::{HEAPS, Probes};
 use crate::Stop;
+use crate::boards::ones;
 use crate::heap::colouring::Colouring;
-use crate::heap::kernel::{BIT_ROW, Kernel, set_bits};
+use crate::heap::kernel::{BIT_ROW, Kernel};
 use crate::heap::sieve::Review;
 use crate::heap::table::History;
 
@@ -172,7 +173,7 @@ impl Review for Witnesses<'_> {
         let mut left = Vec::new();
         for (value, _) in open.into_iter().filter(|it| it.1 > 0) {
             for (word, &bits) in self.needs[usize::from(value)].iter().enumerate() {
-                left.extend(set_bits(bits).map(|bit| (64 * word + bit, value)));
+                left.extend(ones(bits).map(|bit| (64 * word + bit, value)));
             }
         }
         let doubts =

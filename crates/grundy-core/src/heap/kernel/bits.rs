@@ -65,13 +65,3 @@ fn zero_bits<V: Vectors>(v: V, rows: &[[u8; ROW]], words: &mut [u64]) {
         }
     }
 }
-
-/// The places of the ones in `word`, ascending.
-#[inline(always)]
-pub(in crate::heap) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(bit)
-    })
-}

@@ -8,7 +8,7 @@ mod pairs;
 mod tests;
 mod vectors;
 
-pub(super) use self::bits::{BIT_ROW, set_bits};
+pub(super) use self::bits::BIT_ROW;
 pub(super) use self::collect::{Anchor, Sets};
 pub(super) use self::pairs::{Rows, Width};
 use self::vectors::Baseline;

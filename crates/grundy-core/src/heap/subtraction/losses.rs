@@ -4,8 +4,8 @@ use std::ops::{Range, RangeInclusive};
 
 use super::amounts::AmountList;
 use super::layers::Striker;
+use crate::boards::ones;
 use crate::heap::held_memory::HeldMemory;
-use crate::heap::kernel::set_bits;
 use crate::heap::{HeapValues, SubtractionSet};
 use crate::{Budget, Stop};
 
@@ -45,7 +45,7 @@ impl HeapValues {
         let start = outcomes.len();
         outcomes.resize(start + last + 1 - first, 1);
         for at in first / 64..=last / 64 {
-            for heap in set_bits(losses.words[at]).map(|bit| 64 * at + bit) {
+            for heap in ones(losses.words[at]).map(|bit| 64 * at + bit) {
                 if (first..=last).contains(&heap) {
                     outcomes[start + heap - first] = 0;
                 }

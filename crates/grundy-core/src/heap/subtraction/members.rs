@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::heap::kernel::{BIT_ROW, set_bits};
+use crate::boards::ones;
+use crate::heap::kernel::BIT_ROW;
 
 /// The zeros on each side of some bits, so that any row that overlaps them can be loaded.
 pub(super) const MARGIN: usize = BIT_ROW;
@@ -43,7 +44,7 @@ impl Members {
                 *listed = None;
             } else if count > 0 {
                 for (at, &word) in words.clone().zip(bits) {
-                    for bit in set_bits(u64::from_le_bytes(word) & parity) {
+                    for bit in ones(u64::from_le_bytes(word) & parity) {
                         list.push(64 * at + bit);
                     }
                 }

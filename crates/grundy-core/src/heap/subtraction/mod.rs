@@ -19,9 +19,9 @@ pub(super) use self::losses::Losses;
 use self::multiset::Multiset;
 use super::SubtractionSet;
 use super::held_memory::HeldMemory;
-use super::kernel::set_bits;
 use super::sieve::{self, Coding, Move, Sieve};
 use super::table::{Cell, ValueTable, with_cells};
+use crate::boards::ones;
 use crate::{Budget, Stop};
 
 /// Shorter ranges are cheaper to try in full than to slide.
@@ -162,7 +162,7 @@ impl Subtraction {
                 striker.next(first, &open, earlier, budget)?.into_iter().enumerate()
             {
                 open[word] &= !found;
-                set_bits(found).for_each(|bit| block[64 * word + bit] = value);
+                ones(found).for_each(|bit| block[64 * word + bit] = value);
             }
             value += 1;
         }

@@ -53,9 +53,9 @@ impl<P: Clone + Eq + Hash> Lookahead<P> {
 
     /// Adds the options that are left of `position` without each set.
     #[inline(always)]
-    pub fn look(
+    pub fn look<G: Game<Position = P>>(
         &mut self,
-        game: &impl Game<Position = P>,
+        game: &G,
         table: &impl TranspositionTable<P>,
         position: &P,
         taken: &[P],
@@ -74,7 +74,7 @@ impl<P: Clone + Eq + Hash> Lookahead<P> {
         }
         self.values.truncate(listed + taken.len());
         game.standardise(&self.parts[old..], &mut self.forms[old..], self.count - old);
-        self.ask_table(table, old);
+        self.ask_table::<G>(table, old);
     }
 
     #[cold]
@@ -118,7 +118,7 @@ impl<P: Clone + Eq + Hash> Lookahead<P> {
 
     /// Of the components from `old` on, keeps only those that the table lacks.
     #[inline(always)]
-    fn ask_table(&mut self, table: &impl TranspositionTable<P>, old: usize) {
+    fn ask_table<G: Game<Position = P>>(&mut self, table: &impl TranspositionTable<P>, old: usize) {
         let new = old..self.count;
         let (forms, owners) = (&mut self.forms[new.clone()], &mut self.owners[new.clone()]);
         let (cache, values, mut kept) = (&mut self.cache[..=CACHED], &mut self.values[..], 0);
@@ -126,6 +126,7 @@ impl<P: Clone + Eq + Hash> Lookahead<P> {
         for (at, part) in self.parts[new].iter().enumerate() {
             let (form, option) = (forms[at].clone(), owners[at]);
             let value = table.get(&form).unwrap_or(UNSOLVED);
+            let value = select_unpredictable(G::is_empty(&form), 0, value);
             let sum = &mut values[option as usize];
             *sum = (*sum ^ value) | *sum & UNSOLVED;
             let is_unsolved = value == UNSOLVED;

@@ -13,7 +13,13 @@ impl Fact {
 
     /// `steps` is kept as its logarithm.
     pub(crate) fn new(value: u32, steps: u64) -> Self {
-        Self((steps.max(1).ilog2() + 1).min(63) << Self::VALUE_BITS | value)
+        Self(Self::work_of(steps) << Self::VALUE_BITS | value)
+    }
+
+    /// The [`work`](Self::work) of a fact that took this many steps.
+    #[inline]
+    pub(super) fn work_of(steps: u64) -> u32 {
+        (steps.max(1).ilog2() + 1).min(63)
     }
 
     /// The fact as a number, for a file.

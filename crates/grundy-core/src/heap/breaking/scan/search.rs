@@ -9,7 +9,8 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::splits::Splits;
-use crate::heap::kernel::{ROW, Width, set_bits};
+use crate::boards::ones;
+use crate::heap::kernel::{ROW, Width};
 
 /// The rows at the middle of a heap may hold the equal split, which a game can forbid. They are
 /// always marked, and never searched.
@@ -100,7 +101,7 @@ impl Search {
                 }
                 let mut open: u64 = (1 << searches.len()) - 1;
                 while open != 0 {
-                    for at in set_bits(open) {
+                    for at in ones(open) {
                         let (search, round) = &mut searches[at];
                         open &= !(u64::from(!search.go_on(splits, round)) << at);
                     }
@@ -197,7 +198,7 @@ impl Search {
         self.cost += STRIDE_COST + SEARCHED_ROW_COST * rows.len();
         let pairs = splits.nibbles(self.heap - take, rows, round.rows_per_take);
         let found = splits.kernel.find_all(Width::below(bound), pairs, &self.parts);
-        for nibble in set_bits((found & self.is_possible).into()) {
+        for nibble in ones(u64::from(found & self.is_possible)) {
             self.strike(self.candidates[nibble % 16], bound);
         }
         true

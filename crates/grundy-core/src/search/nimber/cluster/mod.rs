@@ -26,6 +26,7 @@ pub use self::wire::{Reader, Writer};
 pub use super::journal::Journal;
 pub(crate) use super::journal::{Entry, mask, with_mask_bytes};
 pub use super::packed::PackedPieces;
+pub(crate) use super::worker::first_tried;
 use super::{Known, Question};
 use crate::search::Unsolved;
 use crate::{Budget, Stop};

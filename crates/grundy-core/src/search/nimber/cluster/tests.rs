@@ -111,13 +111,13 @@ fn alone(start: Start, parts: &[Piece]) -> Option<u32> {
 #[test]
 fn boards_have_the_values_that_one_table_gives() {
     let (mut random, mut tasks) = (fastrand::Rng::with_seed(64), 0);
-    for case in 0..12 {
+    for case in 0..20 {
         // Masks of each width, with the free cells at their high end.
         let (solver, all, free) = match case % 4 {
-            0 => (BoardSolver::cram([6, 5]), 30, 30),
-            1 => (BoardSolver::cram([20, 5]), 100, 30),
-            2 => (BoardSolver::grid_kayles([20, 5]), 100, 40),
-            _ => (BoardSolver::grid_kayles([50, 5]), 250, 35),
+            0 => (BoardSolver::cram([7, 5]), 35, 35),
+            1 => (BoardSolver::cram([20, 5]), 100, 35),
+            2 => (BoardSolver::grid_kayles([20, 5]), 100, 50),
+            _ => (BoardSolver::grid_kayles([50, 5]), 250, 45),
         };
         let (start, parts) =
             board(solver, (all - free..all).filter(|_| random.u8(..7) > 0).collect());
@@ -127,7 +127,7 @@ fn boards_have_the_values_that_one_table_gives() {
         assert_eq!(known.value(), alone(&start, &parts), "case {case}");
         tasks += workers.tickets;
     }
-    assert!(tasks > 30, "{tasks}");
+    assert!(tasks > 100, "{tasks}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::key::KeyStack;
 use super::{PackedGame, PackedSearch};
 use crate::search::cluster::{Entry, Journal, Piece, PieceSearch};
 use crate::search::nimber::options::MOST_WAITING;
-use crate::search::{Known, Question, Unsolved};
+use crate::search::{Fact, Known, Question, Unsolved};
 use crate::{Budget, Halt, Stop, finished};
 
 /// A game with a [`PackedSearch`] of its own.
@@ -94,7 +94,7 @@ impl<G: PackedGame + Send> PieceSearch for PackedPieces<G> {
         steps: u64,
         budget: &Budget,
     ) -> Result<(), Stop> {
-        let entry = Entry { work: steps.max(1).ilog2() + 1, key: piece, bits: known.to_bits() };
+        let entry = Entry { work: Fact::work_of(steps), key: piece, bits: known.to_bits() };
         self.journal().note(entry);
         self.add(&mut std::iter::once(entry), budget)
     }

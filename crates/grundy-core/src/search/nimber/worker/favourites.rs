@@ -32,7 +32,7 @@ impl<G: Game, T: TranspositionTable<G::Position>> Worker<'_, G, T> {
             return Ok(Vec::new());
         };
         // Tests reach this with small boards.
-        let hard = if cfg!(test) { scale.step } else { scale.hard };
+        let hard = if cfg!(test) { scale.hard / 2 } else { scale.hard };
         if self.options.unknown[options.start].difficulty < hard {
             return Ok(Vec::new());
         }

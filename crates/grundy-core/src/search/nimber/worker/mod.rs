@@ -16,6 +16,17 @@ use crate::Game;
 const RECENT: usize = 1 << 12;
 const MOST_RECENT_FOOTPRINT: usize = 256;
 
+/// How many of `count` options to test for `target` before the lower values are sought. High values
+/// are rare, and slow to prove.
+#[inline]
+pub(crate) fn first_tried(target: u32, count: usize) -> usize {
+    match target {
+        0 | 1 => count,
+        2 | 3 => count / 2,
+        _ => count / 8,
+    }
+}
+
 pub(super) struct Worker<'a, G: Game, T> {
     game: &'a G,
     table: &'a T,
@@ -114,9 +125,8 @@ impl<'a, G: Game, T: TranspositionTable<G::Position>> Worker<'a, G, T> {
         G::HAS_REMOVALS && self.removals.refute_first(rules, &mut self.options.steps, place, value)
     }
 
-    /// One option with the target refutes it, so that is sought first. But high values are rare and
-    /// slow to prove, so the higher the target, the fewer options are tried before the values below
-    /// it are: the first of those that no option has refutes it too.
+    /// One option with the target refutes it, so that is sought first. The first of the values below
+    /// it that no option has refutes it too.
     fn descend(
         &mut self,
         options: Range<usize>,
@@ -124,12 +134,8 @@ impl<'a, G: Game, T: TranspositionTable<G::Position>> Worker<'a, G, T> {
         mut known: Known,
     ) -> Result<Known, Ended> {
         if let Some(target) = target {
-            let count = match target {
-                _ if (0..target).all(|lower| known.is(lower).is_some()) => options.len(),
-                1 => options.len(),
-                2 | 3 => options.len() / 2,
-                _ => options.len() / 8,
-            };
+            let is_least = (0..target).all(|lower| known.is(lower).is_some());
+            let count = if is_least { options.len() } else { first_tried(target, options.len()) };
             if self.reaches(options.start..options.start + count, target, &mut known)? {
                 return Ok(known);
             }
