@@ -3,6 +3,8 @@
 //! The idea is that of [`learn`](crate::learn), but only suffixes that lead to a member are
 //! compared. So the work grows with the members, and the box may be far larger than any table.
 
+use std::cmp::Reverse;
+
 use num_bigint::BigUint;
 
 use crate::{Automaton, Logic, Result, Var};
@@ -23,7 +25,9 @@ type Word = (Vec<usize>, usize);
 struct Evidence {
     /// The first is for any number of leading zeros.
     nodes: Vec<Node>,
-    /// Those below the box's side.
+    /// The words of points beyond the box that are no members.
+    strangers: Vec<Vec<usize>>,
+    /// As many as the longest word has.
     places: Vec<i64>,
     side: i64,
     radix: usize,
@@ -34,6 +38,18 @@ struct Evidence {
 impl Evidence {
     fn child(&self, node: usize, letter: usize) -> Option<usize> {
         self.nodes[node].children.iter().find(|it| it.0 == letter).map(|it| it.1)
+    }
+
+    fn word(&self, point: &[i64]) -> Vec<usize> {
+        let mut left = point.to_vec();
+        let letter = |place: &i64| {
+            left.iter_mut().rfold(0, |letter, left| {
+                let digit = *left / place;
+                *left %= place;
+                letter * self.radix + digit as usize
+            })
+        };
+        self.places.iter().rev().map(letter).skip_while(|&letter| letter == 0).collect()
     }
 
     fn add(&mut self, word: &[usize]) {
@@ -57,11 +73,14 @@ impl Evidence {
     }
 
     /// Whether each suffix that makes a member of the node `from` also makes one of `word`, as far
-    /// as the box shows. `to` is the word's node.
+    /// as is known. `to` is the word's node.
     fn includes(&mut self, from: usize, word: &mut Vec<usize>, to: Option<usize>) -> bool {
         self.work += 1;
         let is_member = to.is_some_and(|to| self.nodes[to].is_member);
-        if self.nodes[from].is_member && !is_member && self.is_in_box(word) {
+        if self.nodes[from].is_member
+            && !is_member
+            && (self.is_in_box(word) || self.strangers.contains(word))
+        {
             return false;
         }
         word.len() == self.places.len()
@@ -86,6 +105,23 @@ impl Evidence {
             && onward
                 .all(|&(letter, to)| self.is_accepted(automaton, to, automaton.step(state, letter)))
     }
+}
+
+/// The states that a word may lead to, the likeliest first, given where its last letter has led from
+/// others. Near the edge of the box many agree with it, so the order decides.
+fn by_likelihood(
+    states: &[Word],
+    word: &[usize],
+    led_to: impl Iterator<Item = usize>,
+) -> Vec<usize> {
+    let mut counts = vec![0; states.len()];
+    // Only leading zeros are known to lead to the start.
+    led_to.filter(|&state| state != 0).for_each(|state| counts[state] += 1);
+    let shared =
+        |state: usize| states[state].0.iter().zip(word).take_while(|(a, b)| a == b).count();
+    let mut order: Vec<_> = (0..states.len()).collect();
+    order.sort_by_cached_key(|&state| Reverse((counts[state], shared(state))));
+    order
 }
 
 /// All the points of a set at which each coordinate is less than `side`.
@@ -115,40 +151,42 @@ impl Sample {
         Ok(accepted == logic.listed(&variables, self.numbers())?)
     }
 
-    /// A small automaton that [`fits`](Self::fits), if the points show one.
-    pub fn learn(&self, logic: &Logic) -> Result<Option<Automaton>> {
+    /// A small automaton that [`fits`](Self::fits), if the points show one. It heeds some points
+    /// `beyond` the box too, each given with whether it is a member.
+    pub fn learn(&self, logic: &Logic, beyond: &[(Vec<i64>, bool)]) -> Result<Option<Automaton>> {
         let Self { arity, side, .. } = *self;
         let (numeration, radix) = (logic.numeration, logic.numeration.radix());
         let nodes = vec![Node { is_member: false, children: vec![(0, 0)] }];
-        let places = numeration.places_below(side);
-        let mut evidence = Evidence { nodes, places, side, radix, arity, work: 0 };
-        for point in &self.members {
-            let (mut left, places) = (point.clone(), evidence.places.iter().rev());
-            let letter = |place: &i64| {
-                left.iter_mut().rfold(0, |letter, left| {
-                    let digit = *left / place;
-                    *left %= place;
-                    letter * radix + digit as usize
-                })
-            };
-            evidence.add(&places.map(letter).collect::<Vec<_>>());
+        let reach = beyond.iter().flat_map(|it| &it.0).fold(side, |reach, at| reach.max(at + 1));
+        let (places, strangers) = (numeration.places_below(reach), Vec::new());
+        let mut evidence = Evidence { nodes, strangers, places, side, radix, arity, work: 0 };
+        let known = beyond.iter().map(|(point, is_member)| (point, *is_member));
+        for (point, is_member) in self.members.iter().map(|point| (point, true)).chain(known) {
+            let word = evidence.word(point);
+            if is_member { evidence.add(&word) } else { evidence.strangers.push(word) }
         }
         logic.budget.spend(2 * evidence.nodes.len() as u64)?;
         // One more state than these rejects everything.
-        let (mut states, mut next): (Vec<Word>, _) = (vec![(Vec::new(), 0)], Vec::new());
+        let (mut states, mut next): (Vec<Word>, Vec<Option<usize>>) =
+            (vec![(Vec::new(), 0)], Vec::new());
         let (letters, mut outputs) = (radix.pow(arity as u32), Vec::new());
         while let Some((word, node)) = states.get(outputs.len()).cloned() {
             outputs.push(evidence.nodes[node].is_member.into());
             for letter in 0..letters {
-                next.push(evidence.child(node, letter).map(|child| {
+                let to = evidence.child(node, letter).map(|child| {
                     let mut longer = ([&word[..], &[letter]].concat(), child);
-                    let is_same =
-                        |known: &mut Word| known.1 == child || evidence.agree(known, &mut longer);
-                    states.iter_mut().position(is_same).unwrap_or_else(|| {
+                    let led_to = next.iter().skip(letter).step_by(letters).flatten().copied();
+                    let order = by_likelihood(&states, &longer.0, led_to);
+                    evidence.work += order.len() as u64 / 4;
+                    let is_same = |&known: &usize| {
+                        states[known].1 == child || evidence.agree(&mut states[known], &mut longer)
+                    };
+                    order.into_iter().find(is_same).unwrap_or_else(|| {
                         states.push(longer);
                         states.len() - 1
                     })
-                }));
+                });
+                next.push(to);
             }
             logic.budget.spend(1 + std::mem::take(&mut evidence.work) / 4)?;
             if states.len() > MOST_STATES {

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Stop};
+use grundy_core::{Budget, Convention};
 use grundy_formula::{Binary, Expr};
 use grundy_logic::{Automaton, Logic, Numeration, Set, Var};
 use grundy_rules::integer::{Goal, IntegerRules, Payoff};
@@ -21,7 +21,7 @@ use crate::quantity::COUNT_AS_NUMBER;
 use crate::refusal::{Inexact, Refusal, Result, rationed};
 use crate::sieve::Sieve;
 use crate::theorem::{Induction, Method, Origin};
-use crate::thin::ThinLearning;
+use crate::thin::{Tested, ThinLearning};
 use crate::{Region, Theorem, systems};
 
 /// How many positions outside the domain may need a value other than the formula's.
@@ -338,28 +338,21 @@ impl Prover {
             let sieve = Sieve::new(&binary, arena, self.problem.convention)?;
             self.thin = Some(sieve.map(|sieve| ThinLearning::new(sieve, usual)));
         }
-        while let Some(Some(thin)) = &mut self.thin
-            && let Some(losses) = thin.offer(budget)?
-        {
-            let logic = &Logic::new(losses.numeration(), budget);
-            let mut test = || {
-                let (arena, value) = (self.setting(logic)?.arena.widened(logic)?, Var::fresh());
-                let is_lost = logic.gives(&losses, &arena.moves.axes.variables, 1)?;
-                let outcome =
-                    logic.equal(&value.into(), &logic.choose(&is_lost, &0.into(), &1.into())?)?;
-                let graph = logic.and(&arena.positions, &outcome)?;
-                let solved = self.candidate(logic, &arena, (graph, value), true);
-                Ok(solved.first_failure(logic)?.is_none().then_some(solved))
-            };
-            let tested: Result<_> = test();
-            match tested {
-                ended @ (Ok(Some(_)) | Err(Refusal::Limit(Stop::Time | Stop::Interrupted))) => {
-                    return ended;
-                }
-                _ => self.thin.iter_mut().flatten().for_each(|thin| thin.reject(losses.clone())),
-            }
-        }
-        Ok(None)
+        let Some(mut thin) = self.thin.as_mut().and_then(Option::take) else { return Ok(None) };
+        let solved = thin.solve(budget, |losses, brief| self.test_losses(losses, brief));
+        self.thin = Some(Some(thin));
+        solved
+    }
+
+    fn test_losses(&mut self, losses: &Automaton, budget: &Budget) -> Result<Tested> {
+        let logic = &Logic::new(losses.numeration(), budget);
+        let (arena, value) = (self.setting(logic)?.arena.widened(logic)?, Var::fresh());
+        let is_lost = logic.gives(losses, &arena.moves.axes.variables, 1)?;
+        let outcome = logic.equal(&value.into(), &logic.choose(&is_lost, &0.into(), &1.into())?)?;
+        let graph = logic.and(&arena.positions, &outcome)?;
+        let solved = self.candidate(logic, &arena, (graph, value), true);
+        let failure = solved.first_failure(logic)?;
+        Ok((solved, failure))
     }
 
     fn as_values(
@@ -376,6 +369,11 @@ impl Prover {
         let output = calculator.output(automaton, &variables)?.term(logic)?;
         let graph = logic.and(&calculator.path, &logic.equal(&value.into(), &output)?)?;
         Ok(self.candidate(logic, arena, (graph, value), is_outcome))
+    }
+
+    /// Whether [`automaton`](Self::automaton) has stopped when it seemed to be near its end.
+    pub fn has_lead(&self) -> bool {
+        self.thin.iter().flatten().any(ThinLearning::has_lead)
     }
 
     /// The smallest automaton that gives the values, as a formula with its theorem.

@@ -1,11 +1,18 @@
 //! Learns the losing positions of a game that has few, such as Wythoff's, from ever larger boxes.
+//!
+//! A box shows few digits of a system that has many, so an automaton that fits one is often wrong
+//! in a transition or two. A failed proof gives a position where it is, and it is learned again.
 
 use std::cmp::Reverse;
 
 use grundy_core::Budget;
 use grundy_logic::{Automaton, Logic, Numeration, Sample};
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
 
-use crate::refusal::Result;
+use crate::claim::Counterexample;
+use crate::induction::Solved;
+use crate::refusal::{Result, rationed};
 use crate::sieve::Sieve;
 use crate::systems;
 
@@ -16,6 +23,17 @@ const MOST_DIGITS: usize = 28;
 const MOST_DIGITS_WITHOUT_RAYS: usize = 22;
 /// A set is thin if it has no more members than this many lines would.
 const MOST_LINES: usize = 8;
+/// With this many losses for each state, an automaton has caught much of their pattern.
+const LOSSES_PER_STATE_OF_A_LEAD: usize = 64;
+/// Each is the fruit of a failed proof, and mends about one transition.
+const MOST_CORRECTIONS: usize = 12;
+/// A proof of a wrong automaton can be very costly. So while a larger box is to come, a proof may
+/// take only about as many steps as that would, or else the least.
+const POSITIONS_PER_STEP: u64 = 16;
+const LEAST_STEPS_FOR_A_PROOF: u64 = 6_000_000;
+
+/// The values that an automaton of losses claims, and the first position at which they are wrong.
+pub(crate) type Tested = (Solved, Option<Counterexample>);
 
 /// The search so far. After a stop, it can go on.
 pub(crate) struct ThinLearning {
@@ -26,72 +44,121 @@ pub(crate) struct ThinLearning {
     digits: Option<usize>,
     /// A box that is not yet learned from.
     sample: Option<Sample>,
-    /// What fitted the last box.
+    /// The last box that was, and what fitted it.
+    learned_from: Option<Sample>,
     fitted: Vec<Automaton>,
     /// What is worth a proof, the likeliest last.
     offers: Vec<Automaton>,
     rejected: Vec<Automaton>,
+    /// The points at which offers were wrong, and whether each is lost.
+    corrections: Vec<(Vec<i64>, bool)>,
 }
 
 impl ThinLearning {
     pub fn new(sieve: Sieve, usual: Vec<Numeration>) -> Self {
-        let (fitted, offers, rejected) = Default::default();
-        Self { sieve, usual, digits: Some(FIRST_DIGITS), sample: None, fitted, offers, rejected }
+        let (sample, learned_from, fitted, offers, rejected, corrections) = Default::default();
+        let digits = Some(FIRST_DIGITS);
+        Self { sieve, usual, digits, sample, learned_from, fitted, offers, rejected, corrections }
     }
 
-    /// An automaton that gives 1 at the losses of a box, and has foretold those of a larger one if
-    /// there is one. It is the same until it is [rejected](Self::reject).
-    pub fn offer(&mut self, budget: &Budget) -> Result<Option<Automaton>> {
-        while let Some(digits) = self.digits.filter(|_| self.offers.is_empty()) {
-            if self.sample.is_none() {
-                self.sample = self.sieve.losses(digits, MOST_LINES << digits, budget)?;
-            }
-            let Some(sample) = &self.sample else {
-                self.digits = None;
-                break;
+    /// The first values that pass `test`.
+    pub fn solve(
+        &mut self,
+        budget: &Budget,
+        mut test: impl FnMut(&Automaton, &Budget) -> Result<Tested>,
+    ) -> Result<Option<Solved>> {
+        loop {
+            let Some(offer) = self.offers.last().cloned() else {
+                let Some(digits) = self.digits else { return Ok(None) };
+                self.learn(digits, budget)?;
+                continue;
             };
-            let along_rays = systems::along_rays(sample);
-            let most = if along_rays.is_empty() && self.fitted.is_empty() {
-                MOST_DIGITS_WITHOUT_RAYS
-            } else {
-                MOST_DIGITS
+            let mended = match rationed(self.steps_for_a_proof(), budget, |it| test(&offer, it))? {
+                Some(Ok((solved, None))) => return Ok(Some(solved)),
+                Some(Ok((solved, Some(wrong)))) => self.mended(&solved, &wrong, budget)?,
+                Some(Err(_)) => None,
+                None => {
+                    self.offers.pop();
+                    continue;
+                }
             };
-            let is_last = (digits + 1) * sample.arity > most;
-            let (mut offers, mut fitted, mut tried) = (Vec::new(), Vec::new(), Vec::new());
-            for automaton in &self.fitted {
-                if sample.fits(&Logic::new(automaton.numeration(), budget), automaton)? {
-                    offers.push(automaton.clone());
-                }
+            self.offers.retain(|it| *it != offer);
+            self.fitted.retain(|it| *it != offer);
+            self.rejected.push(offer);
+            if let Some(mended) = mended.filter(|it| !self.rejected.contains(it)) {
+                self.fitted.push(mended.clone());
+                self.offers.push(mended);
             }
-            let earlier = self.fitted.iter().map(Automaton::numeration);
-            for system in self.usual.iter().chain(&along_rays).copied().chain(earlier) {
-                if !tried.contains(&system) {
-                    tried.push(system);
-                    fitted.extend(sample.learn(&Logic::new(system, budget))?);
-                }
-            }
-            // With nearly a state for each loss, an automaton is only their list.
-            fitted
-                .retain(|it| !self.rejected.contains(it) && 4 * it.states() < sample.members.len());
-            offers.extend(
-                fitted
-                    .iter()
-                    .filter(|it| is_last && 8 * it.states() < sample.members.len())
-                    .cloned(),
-            );
-            offers.sort_by_key(|it| {
-                Reverse((it.numeration().rules().len(), it.states() * it.letters()))
-            });
-            (self.offers, self.fitted, self.sample) = (offers, fitted, None);
-            self.digits = (!is_last).then_some(digits + 1);
         }
-        Ok(self.offers.last().cloned())
     }
 
-    /// The last offer is wrong, or cannot be proved.
-    pub fn reject(&mut self, automaton: Automaton) {
-        self.offers.retain(|it| *it != automaton);
-        self.fitted.retain(|it| *it != automaton);
-        self.rejected.push(automaton);
+    /// Whether the search is not over, and an automaton seems to be nearly right.
+    pub fn has_lead(&self) -> bool {
+        let losses = self.learned_from.as_ref().map_or(0, |sample| sample.members.len());
+        let leads = if self.digits.is_some() { &self.fitted } else { &self.offers };
+        leads.iter().any(|it| LOSSES_PER_STATE_OF_A_LEAD * it.states() < losses)
+    }
+
+    fn steps_for_a_proof(&self) -> u64 {
+        let Some((digits, last)) = self.digits.zip(self.learned_from.as_ref()) else {
+            return u64::MAX;
+        };
+        ((1 << (digits * last.arity)) / POSITIONS_PER_STEP).max(LEAST_STEPS_FOR_A_PROOF)
+    }
+
+    /// Offers the automata that foretold the losses of the next box, or fit it if it is the last.
+    fn learn(&mut self, digits: usize, budget: &Budget) -> Result<()> {
+        if self.sample.is_none() {
+            self.sample = self.sieve.losses(digits, MOST_LINES << digits, budget)?;
+        }
+        let Some(sample) = &self.sample else {
+            self.digits = None;
+            return Ok(());
+        };
+        let along_rays = systems::along_rays(sample);
+        let is_aimless = along_rays.is_empty() && self.fitted.is_empty();
+        let most = if is_aimless { MOST_DIGITS_WITHOUT_RAYS } else { MOST_DIGITS };
+        let is_last = (digits + 1) * sample.arity > most;
+        let (mut offers, mut fitted, mut tried) = (Vec::new(), Vec::new(), Vec::new());
+        for automaton in &self.fitted {
+            if sample.fits(&Logic::new(automaton.numeration(), budget), automaton)? {
+                offers.push(automaton.clone());
+            }
+        }
+        let earlier = self.fitted.iter().map(Automaton::numeration);
+        for system in self.usual.iter().chain(&along_rays).copied().chain(earlier) {
+            if !tried.contains(&system) {
+                tried.push(system);
+                fitted.extend(sample.learn(&Logic::new(system, budget), &self.corrections)?);
+            }
+        }
+        // With nearly a state for each loss, an automaton is only their list.
+        fitted.retain(|it| !self.rejected.contains(it) && 4 * it.states() < sample.members.len());
+        let is_short = |it: &&Automaton| is_last && 8 * it.states() < sample.members.len();
+        offers.extend(fitted.iter().filter(is_short).cloned());
+        offers
+            .sort_by_key(|it| Reverse((it.numeration().rules().len(), it.states() * it.letters())));
+        (self.offers, self.fitted, self.learned_from) = (offers, fitted, self.sample.take());
+        self.digits = (!is_last).then_some(digits + 1);
+        Ok(())
+    }
+
+    /// An automaton in the same system that is right at one more point.
+    fn mended(
+        &mut self,
+        solved: &Solved,
+        wrong: &Counterexample,
+        budget: &Budget,
+    ) -> Result<Option<Automaton>> {
+        let small =
+            |point: Vec<BigUint>| point.iter().map(|at| at.to_u32().map(i64::from)).collect();
+        let point = solved.arena.moves.axes.naturals(&wrong.point).and_then(small);
+        let sample =
+            self.learned_from.as_ref().filter(|_| self.corrections.len() < MOST_CORRECTIONS);
+        let Some((point, sample)) = point.zip(sample) else { return Ok(None) };
+        let corrections = [&self.corrections[..], &[(point, wrong.truth.is_zero())]].concat();
+        let mended = sample.learn(&Logic::new(solved.numeration, budget), &corrections)?;
+        self.corrections = corrections;
+        Ok(mended)
     }
 }

@@ -201,12 +201,23 @@ fn a_thin_set_is_learned_in_its_own_system_and_in_no_other() {
     let pair = |n: i64| vec![n, (2 * n * n).isqrt()];
     let members = (0..2000).map(pair).filter(|it| it[1] < 2000).collect();
     let sample = Sample { arity: 2, side: 2000, members };
-    let learn = |system| sample.learn(&Logic::new(system, &Budget::default())).unwrap();
+    let learn = |system| sample.learn(&Logic::new(system, &Budget::default()), &[]).unwrap();
     let pell = learn(Numeration::of_root(2).unwrap()).unwrap();
     let far = pair(1 << 30);
     let at = |change: i64| pell.run(&[far[0], far[1] + change].map(|it| BigUint::from(it as u64)));
     assert_eq!([-1, 0, 1].map(at), [0, 1, 0]);
     assert!(learn(BINARY).is_none_or(|it| it.states() > 10 * pell.states()));
+}
+
+#[test]
+fn a_thin_set_is_learned_with_what_is_known_beyond_its_box() {
+    let logic = Logic::new(BINARY, &Budget::default());
+    let powers = Sample { arity: 1, side: 64, members: (0..6).map(|it| vec![1 << it]).collect() };
+    let has = |beyond: &[(Vec<i64>, bool)], number: u32| {
+        powers.learn(&logic, beyond).unwrap().unwrap().run(&[number.into()]) == 1
+    };
+    assert!(has(&[], 64) && !has(&[], 65));
+    assert!(!has(&[(vec![64], false)], 64) && has(&[(vec![65], true)], 65));
 }
 
 #[test]

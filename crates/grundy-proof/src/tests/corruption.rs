@@ -6,11 +6,11 @@ use grundy_rules::integer::{IntegerRules, Shape, specialise};
 
 use crate::{Problem, Prover, Region};
 
-fn load(source: &str) -> RuleFile {
+pub(super) fn load(source: &str) -> RuleFile {
     RuleFile::load("rules.py", source, &[], &Budget::default()).unwrap()
 }
 
-fn form(file: &RuleFile) -> IntegerRules {
+pub(super) fn form(file: &RuleFile) -> IntegerRules {
     specialise(file, &Shape::flat(file.arguments().len()), &Budget::default()).unwrap()
 }
 

@@ -4,6 +4,7 @@ mod arithmetic;
 mod corruption;
 mod ownership;
 mod programs;
+mod thin;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;

@@ -629,6 +629,11 @@ impl Proofs {
         self.periodic.is_none() || !self.has_no_automaton[usize::from(is_outcome)]
     }
 
+    /// Whether it is likely to.
+    pub fn has_lead(&self) -> bool {
+        self.provers.iter().flatten().flatten().any(Prover::has_lead)
+    }
+
     /// The greatest value of each argument, if `legal` leaves only finitely many positions.
     pub fn finite_corner(&mut self, budget: &Budget) -> Result<Option<Vec<i64>>, Stop> {
         if self.finite_corner.is_none() {

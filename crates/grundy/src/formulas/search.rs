@@ -20,6 +20,8 @@ use crate::target::Target;
 /// These two grow with the rounds.
 const STEPS_FOR_A_LEMMA: u64 = 2_500_000;
 const STEPS_FOR_LEARNING: u64 = 3_000_000;
+/// Learning that seems to be near its end has this many rations more, ahead of a thorough fit.
+const RATIONS_FOR_A_LEAD: u64 = 3;
 /// An automaton is an answer already, so a shorter formula is worth no more than this.
 const STEPS_TO_BEAT_AN_AUTOMATON: u64 = 20_000_000;
 
@@ -318,7 +320,10 @@ impl Search<'_> {
             return Ok(());
         }
         let steps = found.round.steps(STEPS_FOR_LEARNING);
-        let learned = proofs.learn(&study.signature, steps, solver)?;
+        let mut learned = proofs.learn(&study.signature, steps, solver)?;
+        if learned.is_none() && found.round.number > 0 && proofs.has_lead() {
+            learned = proofs.learn(&study.signature, RATIONS_FOR_A_LEAD * steps, solver)?;
+        }
         let known = study.rows.len();
         let conjecture =
             |(formula, proof): (Expr, _)| Conjecture::new(formula, known, known, proof);
