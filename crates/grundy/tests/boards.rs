@@ -246,9 +246,22 @@ fn bad_boards_are_refused_with_the_cause() {
         ("node-kayles path 400 without 401", "from 1 to 400"),
         ("cram 1x400 without 0", "from 1 to 400"),
         ("cram 1x400 3", "`without`"),
+        ("cram 3x4 without 13", "from 1 to 12"),
+        ("cram 3x4 2x5", "add boards"),
     ] {
         let error = solver(false).position(text).unwrap_err().to_string();
         assert!(error.contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn cells_that_are_left_out_are_covered() {
+    for (text, picture) in [
+        ("cram 2x3 without 2, 6", "cram .#./..#"),
+        ("cram 3x1 WITHOUT 3 3", "cram ././#"),
+        ("cram 1x4 without 1", "cram #..."),
+    ] {
+        assert_eq!(solver(false).position(text).unwrap().to_string(), picture);
     }
 }
 

@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 
-use super::grids::{copying, grid_table};
+use super::grids::{copying, gone, grid_table, numbered_cell};
 use super::strips::{self, OnBoards, Shape, Taking};
 use super::{Build, GameInfo, locked};
 use crate::error::{Error, InputError};
@@ -22,7 +22,7 @@ use crate::input::{Text, rectangle, sides};
 pub(super) const CRAM: GameInfo = GameInfo {
     name: "cram",
     aliases: &[],
-    position: "RxC, or a picture: `.` is free, `#` is covered, and `/` or `|` ends a row",
+    position: "RxC, perhaps `without` some cells, or a picture: `.` is free, `#` is covered, and `/` or `|` ends a row",
     rule: "Cover two neighbouring free cells with a domino.",
     example: "cram 4x5",
     build: Build::Plain(game),
@@ -89,6 +89,18 @@ fn picture(mut text: Text) -> Result<CramBoard, InputError> {
     }
 }
 
+fn by_size(whole: Text) -> Result<CramBoard, InputError> {
+    let mut text = whole;
+    let [rows, columns] = rectangle(&mut text)?;
+    if text.trimmed().peek().is_some_and(|next| !next.is_alphabetic()) {
+        let error = text.trimmed().expected("the end of the board, or `without`");
+        return Err(error.help("add boards as `cram 3x4 + cram 2x5`"));
+    }
+    let board = CramBoard::empty(rows, columns).ok_or_else(|| whole.error(TOO_LARGE))?;
+    let covered = gone(text, |text| numbered_cell(&(rows * columns).into(), text))?;
+    Ok(board.covered(covered.iter().filter_map(BigUint::to_usize).collect()))
+}
+
 fn symbol(board: &CramBoard, row: usize, column: usize) -> char {
     if board.free().has(row * board.size()[1] + column) { '.' } else { '#' }
 }
@@ -100,18 +112,10 @@ fn rows(board: &CramBoard) -> Vec<String> {
 
 impl Notation for Cram {
     fn read(&self, text: Text) -> Result<Vec<State>, Error> {
-        let mut text = text.trimmed();
-        let whole = text;
+        let text = text.trimmed();
         let board = match text.peek() {
             Some('.' | '#') => picture(text)?,
-            Some(first) if first.is_ascii_digit() => {
-                let [rows, columns] = rectangle(&mut text)?;
-                if !text.trimmed().is_empty() {
-                    let error = text.trimmed().expected("the end of the board");
-                    return Err(error.help("add boards as `cram 3x4 + cram 2x5`").into());
-                }
-                CramBoard::empty(rows, columns).ok_or_else(|| whole.error(TOO_LARGE))?
-            }
+            Some(first) if first.is_ascii_digit() => by_size(text)?,
             _ => {
                 let help = "in a shell, put a picture that starts with `#` in quotes";
                 return Err(text.expected("a board such as 4x5 or ..#/...").help(help).into());

@@ -2,9 +2,11 @@
 
 use grundy_core::search::MaskWidth;
 use grundy_core::{Outcome, Value};
+use num_bigint::BigUint;
+use num_traits::{CheckedSub, One};
 
 use crate::error::InputError;
-use crate::input::{Commas, Text, items};
+use crate::input::{Commas, Text, items, natural};
 
 /// Reads what may follow a board: `without`, and the cells that are gone.
 pub(super) fn gone<T>(
@@ -18,6 +20,13 @@ pub(super) fn gone<T>(
         return Err(start.expected("`without` and those that are gone"));
     }
     Ok(items(text, Commas::AlwaysSeparate, cell)?.into_iter().map(|(cell, _)| cell).collect())
+}
+
+/// Reads the number of one of `count` cells, which is typed from 1 and given from 0.
+pub(super) fn numbered_cell(count: &BigUint, text: &mut Text) -> Result<BigUint, InputError> {
+    let start = *text;
+    let cell = natural(text)?.checked_sub(&BigUint::one()).filter(|cell| cell < count);
+    cell.ok_or_else(|| start.until(*text).error(format!("expected a number from 1 to {count}")))
 }
 
 /// The table of the grids that have this one's shorter side and word.

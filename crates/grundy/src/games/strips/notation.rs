@@ -7,11 +7,11 @@ use num_traits::{CheckedSub, One};
 
 use super::strip::{Run, Shape, Strip};
 use super::{LONGEST_BOARD, OnBoards, WithStrips};
-use crate::error::{Error, InputError};
+use crate::error::Error;
 use crate::game::{Controls, Notation, Sketch, State};
-use crate::games::grids::gone;
+use crate::games::grids::{gone, numbered_cell};
 use crate::games::native::datum;
-use crate::input::{Text, natural};
+use crate::input::Text;
 
 fn long(found: Option<(Shape, BigUint)>) -> Option<Strip> {
     found.filter(|(_, length)| *length > LONGEST_BOARD.into()).map(Strip::new)
@@ -22,19 +22,13 @@ fn cell(strip: &Strip, number: &BigUint) -> Option<BigUint> {
     number.checked_sub(&BigUint::one()).filter(|cell| *cell < strip.length)
 }
 
-fn read_cell(strip: &Strip, text: &mut Text) -> Result<BigUint, InputError> {
-    let start = *text;
-    let message = || format!("expected a number from 1 to {}", strip.length);
-    cell(strip, &natural(text)?).ok_or_else(|| start.until(*text).error(message()))
-}
-
 impl<G: OnBoards> Notation for WithStrips<G> {
     fn read(&self, text: Text) -> Result<Vec<State>, Error> {
         let mut rest = text.trimmed();
         let Some(strip) = long(self.boards.read_strip(&mut rest)) else {
             return self.boards.read(text);
         };
-        Ok(vec![strip.without(gone(rest, |text| read_cell(&strip, text))?).state()])
+        Ok(vec![strip.without(gone(rest, |text| numbered_cell(&strip.length, text))?).state()])
     }
 
     fn write(&self, state: &State) -> String {
