@@ -80,7 +80,7 @@ def run_once(
     return Run(output.read_text(encoding="utf-8") if reads else "", seconds, peak_bytes)
 
 
-def run_within(command: Command, seconds: float) -> str | None:
+def run_within(command: Command, seconds: float | None) -> str | None:
     """The output, unless the program has to be stopped."""
     try:
         return subprocess.check_output(command, text=True, timeout=seconds)

@@ -44,9 +44,12 @@ def measure_cram(grundy: Path) -> Iterator[Row]:
         mean_bound = mean_bound or bound
         for threads, run in ours.items():
             work = f"{' '.join(board)} --threads {threads}"
-            require_same(work, run.field("grundy"), value or ours[1].field("grundy"))
+            if value:
+                require_same(work, run.field("grundy"), value)
             results[threads].append((run.seconds, peer / run.seconds))
             comparison = f"{bound}{peer / run.seconds:.1f}x igsolve ({bound}{peer:.2f} s)"
+            if not value:
+                comparison += f", value {run.field('grundy')} not confirmed"
             yield Row(work, run.seconds, f"{comparison}, {run.peak_bytes / 1e6:.0f} MB")
     for threads, runs in results.items():
         seconds, ratio = map(statistics.geometric_mean, zip(*runs, strict=True))

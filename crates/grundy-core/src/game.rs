@@ -106,7 +106,7 @@ pub trait Game: Sync {
     ) {
     }
 
-    /// Whether this is that empty position.
+    /// Whether a position has no cells, like those that fill up the rows of components.
     fn is_empty(_position: &Self::Position) -> bool {
         false
     }

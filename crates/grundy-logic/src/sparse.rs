@@ -25,6 +25,8 @@ type Word = (Vec<usize>, usize);
 struct Evidence {
     /// The first is for any number of leading zeros.
     nodes: Vec<Node>,
+    /// The later nodes were added for points beyond the box.
+    nodes_in_box: usize,
     /// The words of points beyond the box that are no members.
     strangers: Vec<Vec<usize>>,
     /// As many as the longest word has.
@@ -97,11 +99,13 @@ impl Evidence {
         self.includes(b.1, &mut a.0, Some(a.1)) && self.includes(a.1, &mut b.0, Some(b.1))
     }
 
-    /// Whether an automaton accepts every member that a node leads to.
+    /// Whether an automaton accepts every member that a node leads to, and no prefix in the box that
+    /// is not one.
     fn is_accepted(&self, automaton: &Automaton, node: usize, state: u32) -> bool {
         let Node { is_member, children } = &self.nodes[node];
+        let is_unknown = node >= self.nodes_in_box && !is_member;
         let mut onward = children.iter().filter(|it| it.1 != 0);
-        *is_member == (automaton.output(state) != 0)
+        (is_unknown || *is_member == (automaton.output(state) != 0))
             && onward
                 .all(|&(letter, to)| self.is_accepted(automaton, to, automaton.step(state, letter)))
     }
@@ -159,11 +163,13 @@ impl Sample {
         let nodes = vec![Node { is_member: false, children: vec![(0, 0)] }];
         let reach = beyond.iter().flat_map(|it| &it.0).fold(side, |reach, at| reach.max(at + 1));
         let (places, strangers) = (numeration.places_below(reach), Vec::new());
-        let mut evidence = Evidence { nodes, strangers, places, side, radix, arity, work: 0 };
-        let known = beyond.iter().map(|(point, is_member)| (point, *is_member));
-        for (point, is_member) in self.members.iter().map(|point| (point, true)).chain(known) {
+        let mut evidence =
+            Evidence { nodes, nodes_in_box: 0, strangers, places, side, radix, arity, work: 0 };
+        self.members.iter().for_each(|point| evidence.add(&evidence.word(point)));
+        evidence.nodes_in_box = evidence.nodes.len();
+        for (point, is_member) in beyond {
             let word = evidence.word(point);
-            if is_member { evidence.add(&word) } else { evidence.strangers.push(word) }
+            if *is_member { evidence.add(&word) } else { evidence.strangers.push(word) }
         }
         logic.budget.spend(2 * evidence.nodes.len() as u64)?;
         // One more state than these rejects everything.
@@ -197,7 +203,10 @@ impl Sample {
         next.resize(outputs.len() * letters, None);
         let next = next.into_iter().map(|to| to.unwrap_or(states.len()) as u32).collect();
         let learned = Automaton::smallest((numeration, arity), next, outputs, &logic.budget)?;
-        let fits = evidence.is_accepted(&learned, 0, 0) && self.fits(logic, &learned)?;
+        let end = |word: &Vec<usize>| word.iter().fold(0, |at, &letter| learned.step(at, letter));
+        let fits = evidence.is_accepted(&learned, 0, 0)
+            && evidence.strangers.iter().all(|word| learned.output(end(word)) == 0)
+            && self.fits(logic, &learned)?;
         Ok(fits.then_some(learned))
     }
 }

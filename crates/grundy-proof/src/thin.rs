@@ -25,11 +25,12 @@ const MOST_DIGITS_WITHOUT_RAYS: usize = 22;
 const MOST_LINES: usize = 8;
 /// With this many losses for each state, an automaton has caught much of their pattern.
 const LOSSES_PER_STATE_OF_A_LEAD: usize = 64;
-/// Each is the fruit of a failed proof, and mends about one transition.
+/// A correction costs a failed proof, and mends about one transition.
 const MOST_CORRECTIONS: usize = 12;
 /// A proof of a wrong automaton can be very costly. So while a larger box is to come, a proof may
-/// take only about as many steps as that would, or else the least.
+/// take only as many steps as that box would: one for this many of its positions.
 const POSITIONS_PER_STEP: u64 = 16;
+/// However small the next box is.
 const LEAST_STEPS_FOR_A_PROOF: u64 = 6_000_000;
 
 /// The values that an automaton of losses claims, and the first position at which they are wrong.
@@ -44,7 +45,7 @@ pub(crate) struct ThinLearning {
     digits: Option<usize>,
     /// A box that is not yet learned from.
     sample: Option<Sample>,
-    /// The last box that was, and what fitted it.
+    /// The last box that has been learned from, and what fitted it.
     learned_from: Option<Sample>,
     fitted: Vec<Automaton>,
     /// What is worth a proof, the likeliest last.

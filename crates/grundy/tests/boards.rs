@@ -247,7 +247,7 @@ fn bad_boards_are_refused_with_the_cause() {
         ("cram 1x400 without 0", "from 1 to 400"),
         ("cram 1x400 3", "`without`"),
         ("cram 3x4 without 13", "from 1 to 12"),
-        ("cram 3x4 2x5", "add boards"),
+        ("cram 3x4 cram 2x5", "add boards"),
     ] {
         let error = solver(false).position(text).unwrap_err().to_string();
         assert!(error.contains(cause), "{text}: {error}");

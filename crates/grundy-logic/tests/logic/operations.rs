@@ -218,6 +218,8 @@ fn a_thin_set_is_learned_with_what_is_known_beyond_its_box() {
     };
     assert!(has(&[], 64) && !has(&[], 65));
     assert!(!has(&[(vec![64], false)], 64) && has(&[(vec![65], true)], 65));
+    // The words of 64 and 128 begin that of 256, and nothing is known of them.
+    assert!(has(&[(vec![256], true)], 128));
 }
 
 #[test]

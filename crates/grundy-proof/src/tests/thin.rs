@@ -23,7 +23,7 @@ fn an_automaton_that_is_wrong_beyond_the_box_is_mended() {
     let convention = Convention::Normal;
     let mut prover = Prover::new(Problem { rules, start: None, region, convention });
     let budget = Budget::default();
-    let cut_short = budget.ration(5_000_000, |brief| Ok(prover.automaton(true, brief).is_err()));
+    let cut_short = budget.ration(8_000_000, |brief| Ok(prover.automaton(true, brief).is_err()));
     assert!(cut_short.unwrap() == Some(true) && prover.has_lead());
     let Some((Expr::Automaton(wins, _), _)) = prover.automaton(true, &budget).unwrap() else {
         panic!("no automaton was found");

@@ -92,8 +92,9 @@ fn picture(mut text: Text) -> Result<CramBoard, InputError> {
 fn by_size(whole: Text) -> Result<CramBoard, InputError> {
     let mut text = whole;
     let [rows, columns] = rectangle(&mut text)?;
-    if text.trimmed().peek().is_some_and(|next| !next.is_alphabetic()) {
-        let error = text.trimmed().expected("the end of the board, or `without`");
+    let rest = text.trimmed();
+    if !rest.is_empty() && !rest.folded().to_lowercase().starts_with("without") {
+        let error = rest.expected("the end of the board, or `without`");
         return Err(error.help("add boards as `cram 3x4 + cram 2x5`"));
     }
     let board = CramBoard::empty(rows, columns).ok_or_else(|| whole.error(TOO_LARGE))?;
