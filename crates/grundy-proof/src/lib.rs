@@ -34,6 +34,7 @@ mod refusal;
 mod region;
 mod sieve;
 mod signed;
+mod strips;
 mod systems;
 #[cfg(test)]
 mod tests;

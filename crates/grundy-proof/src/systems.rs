@@ -5,6 +5,8 @@ use grundy_logic::{Numeration, Sample};
 use grundy_rules::integer::{Binary, IntegerRules, Operand, Step};
 use num_integer::Integer;
 
+use crate::strips::{Line, rays};
+
 const MOST_BASES: usize = 2;
 const LARGEST_BASE: i64 = 16;
 /// Of the equations that a slope is tried in, and of the rules that are tried for it.
@@ -44,29 +46,14 @@ pub(crate) fn described(rows: &[Vec<i64>]) -> Option<Numeration> {
     Numeration::new(&narrowed(first)?, &rules.iter().map(Vec::as_slice).collect::<Vec<_>>())
 }
 
-/// A line's slope, made at least 1, and how far off that may be.
-fn fitted(points: &[[f64; 2]]) -> (f64, f64) {
-    let count = points.len() as f64;
-    let mean = [0, 1].map(|axis| points.iter().map(|it| it[axis]).sum::<f64>() / count);
-    let moment = |a: usize, b: usize| -> f64 {
-        points.iter().map(|it| (it[a] - mean[a]) * (it[b] - mean[b])).sum()
-    };
-    let (long, short) = if mean[0] > mean[1] { (0, 1) } else { (1, 0) };
-    let inverse = moment(long, short) / moment(long, long);
-    let scatter = (moment(short, short) - inverse * moment(long, short)).max(0.0) / count;
-    // The points stray from the line in long runs, so the usual error is too hopeful.
-    (1.0 / inverse, 15.0 * (scatter / moment(long, long)).sqrt() / (inverse * inverse) + 1e-9)
-}
-
-/// The slopes of the rays that the far points of a sample lie along, seen on two axes.
+/// The slopes of the main rays of a sample, seen on two axes. Each is made at least 1, and comes with
+/// how far off it may be.
 fn slopes(sample: &Sample, axes: [usize; 2]) -> Vec<(f64, f64)> {
-    const LEAST_ANGLE_BETWEEN_RAYS: f64 = 0.02;
-    let points = sample.members.iter().map(|point| axes.map(|axis| point[axis] as f64));
-    let mut far: Vec<_> = points.filter(|[a, b]| 8.0 * (a + b) > sample.side as f64).collect();
-    let angle = |[a, b]: &[f64; 2]| b / (a + b);
-    far.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
-    let rays = far.chunk_by(|a, b| angle(b) - angle(a) < LEAST_ANGLE_BETWEEN_RAYS);
-    rays.filter(|ray| ray.len() > 4.max(far.len() / 10)).map(fitted).collect()
+    let rays = rays(sample, axes);
+    let fewest = 4.max(rays.iter().map(Vec::len).sum::<usize>() / 10);
+    let lines = rays.iter().filter(|ray| ray.len() > fewest).map(|ray| Line::through(ray));
+    // The points stray from the line in long runs, so the usual error is too hopeful.
+    lines.map(|it| (1.0 / it.slope, 15.0 * it.error / (it.slope * it.slope) + 1e-9)).collect()
 }
 
 /// The simplest quadratic irrationals near a slope, each as the terms of Ostrowski's system for it

@@ -1,7 +1,8 @@
 //! Learns the losing positions of a game that has few, such as Wythoff's, from ever larger boxes.
 //!
 //! A box shows few digits of a system that has many, so an automaton that fits one is often wrong
-//! in a transition or two. A failed proof gives a position where it is, and it is learned again.
+//! in a transition or two. So the last box is one that only the losses' rays are followed into. A
+//! failed proof gives a position where an automaton is still wrong, and it is learned again.
 
 use std::cmp::Reverse;
 
@@ -14,13 +15,17 @@ use crate::claim::Counterexample;
 use crate::induction::Solved;
 use crate::refusal::{Result, rationed};
 use crate::sieve::Sieve;
+use crate::strips::Strip;
 use crate::systems;
 
-/// The binary digits of the first box's side. A box's positions have at most `MOST_DIGITS` in all.
+/// The binary digits of the first box's side. A sieved box's positions have at most `MOST_DIGITS` in all.
 const FIRST_DIGITS: usize = 7;
 const MOST_DIGITS: usize = 28;
 /// Where no slope is seen to be irrational, larger boxes than this seldom help.
 const MOST_DIGITS_WITHOUT_RAYS: usize = 22;
+/// How many more digits the rays are followed for.
+const FOLLOWED_DIGITS: usize = 4;
+const MOST_FOLLOWED_LEADS: usize = 3;
 /// A set is thin if it has no more members than this many lines would.
 const MOST_LINES: usize = 8;
 /// With this many losses for each state, an automaton has caught much of their pattern.
@@ -55,6 +60,10 @@ pub(crate) struct ThinLearning {
     corrections: Vec<(Vec<i64>, bool)>,
 }
 
+fn is_lead(automaton: &Automaton, sample: &Sample) -> bool {
+    LOSSES_PER_STATE_OF_A_LEAD * automaton.states() < sample.members.len()
+}
+
 impl ThinLearning {
     pub fn new(sieve: Sieve, usual: Vec<Numeration>) -> Self {
         let (sample, learned_from, fitted, offers, rejected, corrections) = Default::default();
@@ -71,7 +80,12 @@ impl ThinLearning {
         loop {
             let Some(offer) = self.offers.last().cloned() else {
                 let Some(digits) = self.digits else { return Ok(None) };
-                self.learn(digits, budget)?;
+                match &self.learned_from {
+                    Some(last) if digits * last.arity > MOST_DIGITS => {
+                        self.follow(digits, budget)?
+                    }
+                    _ => self.learn(digits, budget)?,
+                }
                 continue;
             };
             let mended = match rationed(self.steps_for_a_proof(), budget, |it| test(&offer, it))? {
@@ -95,16 +109,16 @@ impl ThinLearning {
 
     /// Whether the search is not over, and an automaton seems to be nearly right.
     pub fn has_lead(&self) -> bool {
-        let losses = self.learned_from.as_ref().map_or(0, |sample| sample.members.len());
         let leads = if self.digits.is_some() { &self.fitted } else { &self.offers };
-        leads.iter().any(|it| LOSSES_PER_STATE_OF_A_LEAD * it.states() < losses)
+        self.learned_from.iter().any(|sample| leads.iter().any(|it| is_lead(it, sample)))
     }
 
     fn steps_for_a_proof(&self) -> u64 {
         let Some((digits, last)) = self.digits.zip(self.learned_from.as_ref()) else {
             return u64::MAX;
         };
-        ((1 << (digits * last.arity)) / POSITIONS_PER_STEP).max(LEAST_STEPS_FOR_A_PROOF)
+        let sieved = if digits * last.arity > MOST_DIGITS { 0 } else { 1 << (digits * last.arity) };
+        (sieved / POSITIONS_PER_STEP).max(LEAST_STEPS_FOR_A_PROOF)
     }
 
     /// Offers the automata that foretold the losses of the next box, or fit it if it is the last.
@@ -135,12 +149,37 @@ impl ThinLearning {
         }
         // With nearly a state for each loss, an automaton is only their list.
         fitted.retain(|it| !self.rejected.contains(it) && 4 * it.states() < sample.members.len());
-        let is_short = |it: &&Automaton| is_last && 8 * it.states() < sample.members.len();
+        let has_rays_to_follow = is_last
+            && !is_aimless
+            && fitted.iter().any(|it| is_lead(it, sample))
+            && Strip::all_of(sample).is_some();
+        let is_final = is_last && !has_rays_to_follow;
+        let is_short = |it: &&Automaton| is_final && 8 * it.states() < sample.members.len();
         offers.extend(fitted.iter().filter(is_short).cloned());
         offers
             .sort_by_key(|it| Reverse((it.numeration().rules().len(), it.states() * it.letters())));
         (self.offers, self.fitted, self.learned_from) = (offers, fitted, self.sample.take());
-        self.digits = (!is_last).then_some(digits + 1);
+        self.digits = (!is_final).then_some(digits + if is_last { FOLLOWED_DIGITS } else { 1 });
+        Ok(())
+    }
+
+    /// Learns the leads again, from a far longer stretch of the rays, and offers them.
+    fn follow(&mut self, digits: usize, budget: &Budget) -> Result<()> {
+        let Some(sieved) = &self.learned_from else { return Ok(()) };
+        if self.sample.is_none() {
+            self.sample = self.sieve.followed(sieved, digits, budget)?;
+        }
+        let sample = self.sample.as_ref().unwrap_or(sieved);
+        let mut offers = Vec::new();
+        self.fitted.sort_by_key(Automaton::states);
+        for lead in self.fitted.iter().filter(|it| is_lead(it, sieved)).take(MOST_FOLLOWED_LEADS) {
+            offers.extend(sample.learn(&Logic::new(lead.numeration(), budget), &self.corrections)?);
+        }
+        offers.retain(|it| !self.rejected.contains(it));
+        // These proofs have no ration, and their cost grows steeply with the states.
+        offers.sort_by_key(|it| Reverse(it.states()));
+        (self.offers, self.digits) = (offers, None);
+        self.learned_from = self.sample.take().or(self.learned_from.take());
         Ok(())
     }
 

@@ -5,6 +5,8 @@
 //! work does not grow with the number of moves. What is found only suggests an automaton, which
 //! still needs its proof.
 
+mod following;
+
 use grundy_core::{Budget, Convention};
 use grundy_logic::{Automaton, Logic, Sample, Var};
 
