@@ -106,6 +106,21 @@ fn losses_in_a_cone_and_its_rotations_are_found() {
 }
 
 #[test]
+fn heaps_of_at_most_one_may_have_a_rule_apart_from_the_cones() {
+    let loses = |[a, b, c, d, e]: [i64; 5]| a + b == d && c == e && b <= c;
+    let corners: [fn([i64; 5]) -> bool; 2] =
+        [|x| x.iter().sum::<i64>() % 3 == 1, |x| matches!(x, [1, 0, 1, 0, 0])];
+    for in_corner in corners {
+        let wins = |x: &[i64]| {
+            let rule = if x.iter().all(|&heap| heap <= 1) { in_corner } else { loses };
+            !(0..5).any(|turn| rule([0, 1, 2, 3, 4].map(|at| x[(at + turn) % 5])))
+        };
+        let formula = fitted(&grid(5, 6, |x| wins(x).into()), Depth::Quick).expect("no formula");
+        assert_eq!(formula.first_miss(&grid(5, 10, |x| wins(x).into())), None, "{formula:?}");
+    }
+}
+
+#[test]
 fn a_cone_may_have_a_golden_slope() {
     let loses = |a: i64, b: i64, c: i64| a + b == c && a * b + b * b <= a * a;
     let wins = |x: &[i64]| !(0..3).any(|at| loses(x[at], x[(at + 1) % 3], x[(at + 2) % 3]));

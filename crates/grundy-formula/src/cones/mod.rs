@@ -7,13 +7,16 @@
 mod conditions;
 mod growth;
 
+use std::collections::BTreeSet;
+
 use grundy_core::{Budget, Stop};
 use hashbrown::HashSet;
 
 use self::conditions::Condition;
 use self::growth::{Cone, Grower, contains};
-use crate::language::{Expr, Samples};
-use crate::phrases::negated;
+use crate::language::Binary::{LessOrEqual, Max};
+use crate::language::{Expr, Sample, Samples};
+use crate::phrases::{among, choose, linear, negated};
 use crate::shortlist::Shortlist;
 use crate::symmetry::{Permutation, Symmetries};
 use crate::synthesis::spread;
@@ -28,7 +31,11 @@ const LOSSES_RATED: usize = 256;
 /// An image says nothing new, but must still be read.
 const IMAGE_BITS: f64 = 1.5;
 const JOINING_BITS: f64 = 4.0;
+/// What it takes to say "unless no heap is above 1".
+const CORNER_BITS: f64 = 16.0;
 
+/// A formula, and the bits that it takes to say without its symmetric forms.
+type Spelt = (Expr, f64);
 /// The numbers of one position that vary.
 type Heaps<'a> = &'a [i64];
 
@@ -37,17 +44,62 @@ pub(crate) fn search(
     budget: &Budget,
     shortlist: &mut Shortlist,
 ) -> Result<(), Stop> {
-    let count = |value| samples.rows.iter().filter(|row| row.value == value).count();
     let (axes, parameters) = samples.axes_and_parameters();
     // With fewer heaps, synthesis reaches the same formulas.
     let is_needed = axes.len() > 3 || !shortlist.has_formula();
     if !(is_needed && parameters.is_empty() && samples.are_small())
-        || count(0) + count(1) < samples.rows.len()
-        || !(FEWEST_LOSSES..count(1)).contains(&count(0))
+        || samples.rows.iter().any(|row| !(0..=1).contains(&row.value))
     {
         return Ok(());
     }
-    let Some(symmetries) = Symmetries::of(samples, budget)? else { return Ok(()) };
+    if let Some((formula, bits)) = fit(samples, shortlist.limit, budget)? {
+        shortlist.propose_spelt_out(formula, bits)?;
+    } else if !shortlist.has_formula()
+        && let Some((formula, bits)) = fit_with_corner(samples, shortlist.limit, budget)?
+    {
+        shortlist.propose_spelt_out(formula, bits)?;
+    }
+    Ok(())
+}
+
+/// Under misère play, the positions with no heap above 1 often have a rule of their own, as in Nim.
+fn fit_with_corner(samples: Samples, limit: f64, budget: &Budget) -> Result<Option<Spelt>, Stop> {
+    let axes = samples.varying();
+    let are_within =
+        |most, row: &Sample| axes.iter().all(|&axis| (0..=most).contains(&row.point.numbers[axis]));
+    if !samples.rows.iter().any(|row| row.value == 1 && are_within(0, row)) {
+        return Ok(None);
+    }
+    let (corner, rest): (Vec<_>, Vec<_>) =
+        samples.rows.iter().cloned().partition(|row| are_within(1, row));
+    let Some((usual, bits)) = fit(Samples { rows: &rest, ..samples }, limit, budget)? else {
+        return Ok(None);
+    };
+    let heaps = || axes.iter().map(|&axis| Expr::Number(axis));
+    // The sum tells the winner in most games, and the heaps as binary digits do in all.
+    let own = [1, 2].into_iter().find_map(|base: i64| {
+        let key = linear((0..).map(|place| base.pow(place)).zip(heaps()), 0);
+        let losses = corner.iter().filter(|row| row.value == 0);
+        let keys: BTreeSet<_> =
+            losses.filter_map(|row| key.value(&row.point)?.try_into().ok()).collect();
+        let formula = negated(among(&key, &Vec::from_iter(keys), (0, i64::MAX)));
+        formula.first_miss(&corner).is_none().then_some(formula)
+    });
+    let is_small = heaps().reduce(|a, b| a.with(Max, b)).map(|it| it.with(LessOrEqual, 1));
+    Ok(is_small.zip(own).map(|(is_small, own)| {
+        let bits = bits + CORNER_BITS + own.bits();
+        (choose(is_small, own, usual, true), bits)
+    }))
+}
+
+/// The wins as all that lies outside some cones, if those take fewer bits than `limit`.
+fn fit(samples: Samples, limit: f64, budget: &Budget) -> Result<Option<Spelt>, Stop> {
+    let count = |value| samples.rows.iter().filter(|row| row.value == value).count();
+    if !(FEWEST_LOSSES..count(1)).contains(&count(0)) {
+        return Ok(None);
+    }
+    let axes = samples.varying();
+    let Some(symmetries) = Symmetries::of(samples, budget)? else { return Ok(None) };
     let [losses, wins] = [0, 1].map(|value| {
         let rows = samples.rows.iter().filter(|row| row.value == value);
         Vec::from_iter(rows.flat_map(|row| axes.iter().map(|&axis| row.point.numbers[axis])))
@@ -58,16 +110,14 @@ pub(crate) fn search(
     let mut cover = Cover { images: Vec::new(), bits: bits(&shared) };
     if !wins.is_empty() {
         let (grower, group) = (Grower::new(&conditions, &wins, budget)?, symmetries.group(budget)?);
-        if !cover.extend_to(losses, grower, &group, shortlist.limit, budget)? {
-            return Ok(());
+        if !cover.extend_to(losses, grower, &group, limit, budget)? {
+            return Ok(None);
         }
     }
     let all_of = |cone: &Cone| cone.iter().map(|it| it.formula(&axes)).reduce(Expr::and);
     let any_image = cover.images.iter().filter_map(all_of).reduce(Expr::or);
-    if let Some(loses) = all_of(&shared).into_iter().chain(any_image).reduce(Expr::and) {
-        shortlist.propose_spelt_out(negated(loses), cover.bits)?;
-    }
-    Ok(())
+    let loses = all_of(&shared).into_iter().chain(any_image).reduce(Expr::and);
+    Ok(loses.map(|loses| (negated(loses), cover.bits)))
 }
 
 fn bits(cone: &[Condition]) -> f64 {
