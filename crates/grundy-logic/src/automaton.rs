@@ -10,7 +10,7 @@ use crate::partition::{Arrivals, merged};
 use crate::{Numeration, Result};
 
 /// Counts transitions, and the members of the sets that stand for states while one is built.
-pub(crate) const MOST_CELLS: usize = 1 << 25;
+pub(crate) const MOST_CELLS: usize = 1 << 26;
 pub(crate) const MOST_TRACKS: usize = 16;
 const MOST_LETTERS: usize = 1 << 16;
 pub(crate) const TOO_LARGE: Stop = Stop::TooLarge("an automaton grew too large");

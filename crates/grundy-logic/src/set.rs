@@ -7,7 +7,7 @@ use grundy_core::Budget;
 
 use crate::acceptor::{Acceptor, DEAD, START};
 use crate::automaton::State;
-use crate::projection::projected;
+use crate::projection::{Guesser, is_included, projected};
 use crate::{Automaton, Numeration, Result};
 
 /// A variable that ranges over the natural numbers. Automata read their digits in ascending order.
@@ -276,8 +276,30 @@ impl Logic {
             Ok(set.clone())
         } else {
             let numerals = self.numerals()?.map(|it| &**it);
-            self.set(kept, projected(&set.acceptor, &is_guessed, numerals, &self.budget)?)
+            let guesser = Guesser::new(&set.acceptor, &is_guessed, numerals);
+            self.set(kept, projected(guesser, &self.budget)?)
         }
+    }
+
+    /// Whether at each of `members`, which do not mention `variables`, the statement holds for some
+    /// values of those. This is often far cheaper than [`exists`](Self::exists).
+    pub fn exists_for_all(&self, members: &Set, variables: &[Var], set: &Set) -> Result<bool> {
+        let tracks = sorted(members.tracks.iter().chain(&set.tracks).copied());
+        let is_guessed: Vec<_> = tracks.iter().map(|var| variables.contains(var)).collect();
+        let kept: Vec<_> = tracks.iter().copied().filter(|var| !variables.contains(var)).collect();
+        if members.is_empty() || set.is_empty() || kept.is_empty() {
+            return Ok(members.is_empty() || !set.is_empty());
+        }
+        let reading = |set: &Set, tracks: &[Var]| {
+            if set.tracks == tracks {
+                return Ok(set.acceptor.clone());
+            }
+            let shape = (self.numeration, tracks.len());
+            set.acceptor.rearranged(&places(&set.tracks, tracks), shape, &self.budget).map(Arc::new)
+        };
+        let members = reading(&self.numerals_in(members.clone(), &kept)?, &kept)?;
+        let (acceptor, numerals) = (reading(set, &tracks)?, self.numerals()?.map(|it| &**it));
+        is_included(&members, Guesser::new(&acceptor, &is_guessed, numerals), &self.budget)
     }
 
     /// It holds for some values of all other variables than these.

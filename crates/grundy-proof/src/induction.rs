@@ -55,6 +55,38 @@ impl Solved {
         Ok(Some(Counterexample { point, truth: self.unmasked(truth).into() }))
     }
 
+    /// Whether no loss has a move to a loss, and every win has one. With large automata this is far
+    /// quicker than looking for the first failure. It may be false in error if a move splits.
+    pub(crate) fn outcomes_follow(&self, logic: &Logic, convention: Convention) -> Result<bool> {
+        let Arena { moves, positions, .. } = &*self.arena;
+        moves.check_trust()?;
+        let giving = |value: i64| logic.applied(&self.graph, &[self.value], &[value.into()]);
+        let won = logic.and(positions, &giving(1)?)?;
+        let (lost, has_won) =
+            (logic.without(positions, &won)?, moves.won_at_once(logic, positions, convention)?);
+        if !logic.without(&lost, &giving(0)?)?.is_empty() || !logic.and(&lost, &has_won)?.is_empty()
+        {
+            return Ok(false);
+        }
+        let mut winning = Vec::new();
+        for options in &moves.options {
+            let [surely, perhaps] = self.is_lost(logic, &options.parts, convention)?;
+            let to_a_loss = logic.and(&logic.and(&options.relation, positions)?, &surely)?;
+            if surely != perhaps || !logic.and(&to_a_loss, &lost)?.is_empty() {
+                return Ok(false);
+            }
+            winning.push((to_a_loss, &options.changed[..]));
+        }
+        // Only the largest kind of move is spared its projection.
+        winning.sort_by_cached_key(|(to_a_loss, _)| to_a_loss.states());
+        let (largest, changed) = winning.pop().unwrap_or((false.into(), &[]));
+        let mut left = logic.without(&won, &has_won)?;
+        for (to_a_loss, changed) in winning {
+            left = logic.without(&left, &logic.exists(changed, &to_a_loss)?)?;
+        }
+        Ok(logic.exists_for_all(&left, changed, &largest)?)
+    }
+
     /// What the variable `value` is at a position with this value.
     pub(crate) fn masked(&self, value: &BigInt) -> BigInt {
         match value.to_u32().filter(|_| self.is_masked) {

@@ -7,6 +7,8 @@ use grundy_formula::Expr;
 use grundy_logic::{Logic, Numeration, Sample};
 
 use super::corruption::{form, load};
+use crate::induction::Solved;
+use crate::refusal::Result;
 use crate::sieve::Sieve;
 use crate::{Problem, Prover, Region};
 
@@ -63,6 +65,34 @@ fn following_rays_finds_the_losses_that_sieving_does() {
         }
     }
     assert!(followed >= 12, "{followed}");
+}
+
+#[test]
+fn outcomes_follow_just_where_no_position_fails() -> Result<()> {
+    let (mut random, budget) = (fastrand::Rng::with_seed(1970), &Budget::default());
+    for convention in [Convention::Normal, Convention::Misere].repeat(2) {
+        let mut prover =
+            prover(&like_wythoff([random.u8(1..=2); 2], 1, random.u8(1..=2)), convention);
+        prover.automaton(true, budget)?;
+        let (right, _) = prover.lemma(true).unwrap();
+        let (logic, axes) = (&Logic::new(right.numeration, budget), &right.arena.moves.axes);
+        assert!(right.outcomes_follow(logic, convention)?);
+        let lost = logic.applied(&right.graph, &[right.value], &[0.into()])?;
+        for least in [0, 1, random.i64(2..20), random.i64(20..100_000)] {
+            let far = logic
+                .without(&right.arena.positions, &logic.less(&axes.terms()[0], &least.into())?)?;
+            for (among, value) in [(&lost, 0), (&lost, 1), (&lost, 2), (&logic.not(&lost)?, 0)] {
+                let here =
+                    axes.only(logic, &axes.example(logic, &logic.and(&far, among)?)?.unwrap())?;
+                let patch = logic.and(&here, &logic.equal(&right.value.into(), &value.into())?)?;
+                let graph = logic.or(&logic.without(&right.graph, &here)?, &patch)?;
+                let claim = Solved { graph, arena: right.arena.clone(), ..*right };
+                let is_right = claim.first_failure(logic)?.is_none();
+                assert_eq!(claim.outcomes_follow(logic, convention)?, is_right);
+            }
+        }
+    }
+    Ok(())
 }
 
 #[test]

@@ -1,7 +1,6 @@
-//! "There exists": some tracks' digits are guessed, so a state of the result is the set of nodes
-//! that some guess reaches.
+//! The sets of nodes that guesses reach.
 //!
-//! Those sets are where automata explode, mostly with nodes that no longer matter: guesses that
+//! They are where automata explode, mostly with nodes that no longer matter: guesses that
 //! are still in doubt, beside one that has succeeded. After each column, two exact tests leave such
 //! nodes out.
 //!
@@ -9,7 +8,7 @@
 //! - Nothing adds to some nodes that accept every numeral between them. That is asked of those in
 //!   the automaton's last cycles, where no comparison is open any more.
 
-use grundy_core::Budget;
+use grundy_core::{Budget, Lease, Meter};
 use hashbrown::HashMap;
 
 use crate::Result;
@@ -21,18 +20,18 @@ use crate::invariant::Invariant;
 const MOST_PAIRS: usize = 1 << 21;
 const MOST_CORES: usize = 1 << 16;
 /// In visits to a transition.
-const WORK_OF_A_STEP: u64 = 32;
+pub(super) const WORK_OF_A_STEP: u64 = 32;
 const WORK_OF_A_LOOK_UP: u64 = 6;
 
 /// The nodes that some guess reaches.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Guesses {
+pub(super) struct Guesses {
     /// Ascending. There are none if every numeral will be accepted, from the next column on.
-    nodes: Box<[u32]>,
+    pub nodes: Box<[u32]>,
     /// False within a column.
-    accepts: bool,
+    pub accepts: bool,
     /// A byte for each kept track: where the acceptor of numerals stands.
-    numerals: u128,
+    pub numerals: u128,
 }
 
 impl State for Guesses {
@@ -42,19 +41,38 @@ impl State for Guesses {
 }
 
 /// Follows the guesses, and leaves none out.
-struct Guesser<'a> {
-    acceptor: &'a Acceptor,
+pub(crate) struct Guesser<'a> {
+    pub(super) acceptor: &'a Acceptor,
     /// `None` to take all words for numerals, which only makes the second test fail more often.
     numerals: Option<&'a Acceptor>,
     is_guessed: &'a [bool],
-    kept: usize,
+    pub(super) kept: usize,
     is_reached: Vec<bool>,
     nodes: Vec<u32>,
     spare: Vec<u32>,
     work: u64,
 }
 
-impl Guesser<'_> {
+impl<'a> Guesser<'a> {
+    /// The acceptor must accept some word, and have a layer that is not guessed. `numerals` is for a
+    /// system that is no base.
+    pub fn new(
+        acceptor: &'a Acceptor,
+        is_guessed: &'a [bool],
+        numerals: Option<&'a Acceptor>,
+    ) -> Self {
+        Self {
+            acceptor,
+            numerals: numerals.filter(|it| it.nodes().len() <= u8::MAX.into()),
+            is_guessed,
+            kept: is_guessed.iter().filter(|it| !**it).count(),
+            is_reached: vec![false; acceptor.nodes().len()],
+            nodes: Vec::new(),
+            spare: Vec::new(),
+            work: 8 * acceptor.steps_to_read(),
+        }
+    }
+
     /// Moves the nodes one layer on, by one digit or by any.
     fn advance(&mut self, digit: Option<usize>) {
         std::mem::swap(&mut self.nodes, &mut self.spare);
@@ -90,7 +108,7 @@ impl Guesser<'_> {
     }
 
     /// Reads a digit of the kept track with this number.
-    fn step(&mut self, from: &Guesses, track: usize, digit: usize) -> Option<Guesses> {
+    pub(super) fn step(&mut self, from: &Guesses, track: usize, digit: usize) -> Option<Guesses> {
         let numerals = self.numerals_after(from.numerals, track, digit)?;
         if from.nodes.is_empty() {
             let accepts = track + 1 == self.kept && self.are_numerals(numerals);
@@ -112,7 +130,7 @@ impl Guesser<'_> {
     }
 
     /// The guessed numbers may be longer than the others, which are all zeros until then.
-    fn start(&mut self, budget: &Budget) -> Result<Guesses> {
+    pub(super) fn start(&mut self, budget: &Budget) -> Result<Guesses> {
         let numerals = u128::from_le_bytes([START as u8; 16]);
         let mut start =
             Guesses { nodes: [START].into(), accepts: self.acceptor.accepts(START), numerals };
@@ -129,8 +147,8 @@ impl Guesser<'_> {
 }
 
 /// Leaves out the guesses that add nothing.
-struct Pruner<'a> {
-    guesser: Guesser<'a>,
+pub(super) struct Pruner<'a> {
+    pub guesser: Guesser<'a>,
     is_in_last_cycle: Vec<bool>,
     /// That one node accepts all that another does.
     includes: Invariant<(u32, u32)>,
@@ -139,9 +157,33 @@ struct Pruner<'a> {
     known: HashMap<Guesses, Guesses>,
     /// The size of what is known.
     cells: usize,
+    lease: Lease,
+    meter: Meter<'a>,
 }
 
-impl Pruner<'_> {
+impl<'a> Pruner<'a> {
+    pub fn new(guesser: Guesser<'a>, budget: &'a Budget) -> Self {
+        Self {
+            is_in_last_cycle: guesser.acceptor.last_cycles(),
+            guesser,
+            includes: Invariant::new(MOST_PAIRS),
+            is_sure: Invariant::new(MOST_CORES),
+            known: HashMap::new(),
+            cells: 0,
+            lease: budget.lease(),
+            meter: budget.meter("guesses"),
+        }
+    }
+
+    /// Pays for the work since the last call, and for the memory.
+    pub fn settle(&mut self) -> Result<()> {
+        if self.cells > MOST_CELLS {
+            return Err(TOO_LARGE);
+        }
+        self.meter.advance(std::mem::take(&mut self.guesser.work) / WORK_OF_A_STEP)?;
+        self.lease.resize(8 * self.cells + 32 * self.includes.len())
+    }
+
     fn includes(&mut self, larger: u32, smaller: u32) -> bool {
         let (acceptor, work) = (self.guesser.acceptor, &mut self.guesser.work);
         *work += WORK_OF_A_LOOK_UP;
@@ -173,7 +215,8 @@ impl Pruner<'_> {
             })
     }
 
-    fn pruned(&mut self, guesses: Guesses) -> Guesses {
+    /// The guesses must stand between two columns.
+    pub fn pruned(&mut self, guesses: Guesses) -> Guesses {
         if guesses.nodes.len() < 2 {
             return guesses;
         } else if let Some(known) = self.known.get(&guesses) {
@@ -190,101 +233,5 @@ impl Pruner<'_> {
         self.cells += guesses.size() + pruned.size();
         self.known.insert(guesses, pruned.clone());
         pruned
-    }
-}
-
-/// Accepts the numerals that some digits in the guessed layers complete to an accepted word. There
-/// must be such a word, and a layer that is not guessed. `numerals` is for a system that is no base.
-pub(crate) fn projected(
-    acceptor: &Acceptor,
-    is_guessed: &[bool],
-    numerals: Option<&Acceptor>,
-    budget: &Budget,
-) -> Result<Acceptor> {
-    let kept = is_guessed.iter().filter(|it| !**it).count();
-    let mut guesser = Guesser {
-        acceptor,
-        numerals: numerals.filter(|it| it.nodes().len() <= u8::MAX.into()),
-        is_guessed,
-        kept,
-        is_reached: vec![false; acceptor.nodes().len()],
-        nodes: Vec::new(),
-        spare: Vec::new(),
-        work: 8 * acceptor.steps_to_read(),
-    };
-    let start = guesser.start(budget)?;
-    let mut pruner = Pruner {
-        guesser,
-        is_in_last_cycle: acceptor.last_cycles(),
-        includes: Invariant::new(MOST_PAIRS),
-        is_sure: Invariant::new(MOST_CORES),
-        known: HashMap::new(),
-        cells: 0,
-    };
-    let (mut lease, mut meter, mut outcome) = (budget.lease(), budget.meter("guesses"), Ok(()));
-    let step = |from: &Guesses, track: usize, digit| {
-        if outcome.is_ok() && digit == 0 {
-            let (work, cells) = (std::mem::take(&mut pruner.guesser.work), pruner.cells);
-            outcome = if cells > MOST_CELLS { Err(TOO_LARGE) } else { Ok(()) }
-                .and_then(|()| meter.advance(work / WORK_OF_A_STEP))
-                .and_then(|()| lease.resize(8 * cells + 32 * pruner.includes.len()));
-        }
-        let to = outcome.is_ok().then(|| pruner.guesser.step(from, track, digit))??;
-        Some(if track + 1 == kept { pruner.pruned(to) } else { to })
-    };
-    let result =
-        Acceptor::explore((acceptor.numeration, kept), start, step, |it| it.accepts, budget)?;
-    outcome.map(|()| result)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Logic, Numeration, Term, Var};
-
-    #[test]
-    fn leaving_guesses_out_changes_nothing() {
-        let (mut random, budget) = (fastrand::Rng::with_seed(2006), &Budget::default());
-        let systems = [Numeration::base(2), Numeration::base(3), Numeration::recurrent(&[1, 1])];
-        for numeration in systems.repeat(60).into_iter().flatten() {
-            let (logic, variables) =
-                (Logic::new(numeration, budget), [(); 3].map(|()| Var::fresh()));
-            let mut atom = || {
-                let add = |sum: Term, &variable: &Var| {
-                    logic.add(&sum, &Term::from(variable).times(&random.i32(-1..=2).into())?)
-                };
-                let sum = variables.iter().try_fold((-2).into(), add)?;
-                match random.u8(..5) {
-                    0 => logic.equal(&sum, &0.into()),
-                    1 => logic.equal(&logic.modulo(&sum, &2.into())?, &0.into()),
-                    2 => logic.less(&sum, &0.into()),
-                    _ => logic.less(&0.into(), &sum),
-                }
-            };
-            let set = logic.all([atom(), atom()]).unwrap();
-            let (acceptor, layers) = (&*set.acceptor, set.tracks.len());
-            if layers < 2 {
-                continue;
-            }
-            let guessed = random.usize(..layers);
-            let is_guessed: &Vec<_> = &(0..layers).map(|layer| layer == guessed).collect();
-            let (is_reached, kept) = (vec![false; acceptor.nodes().len()], layers - 1);
-            let (nodes, spare, work) = Default::default();
-            let mut plain = Guesser {
-                acceptor,
-                numerals: None,
-                is_guessed,
-                kept,
-                is_reached,
-                nodes,
-                spare,
-                work,
-            };
-            let start = plain.start(budget).unwrap();
-            let step = |from: &Guesses, track, digit| plain.step(from, track, digit);
-            let whole = Acceptor::explore((numeration, kept), start, step, |it| it.accepts, budget);
-            let numerals = logic.numerals().unwrap().map(|it| &**it);
-            assert_eq!(projected(acceptor, is_guessed, numerals, budget).unwrap(), whole.unwrap());
-        }
     }
 }
