@@ -57,6 +57,7 @@ impl Solved {
 
     /// Whether no loss has a move to a loss, and every win has one. With large automata this is far
     /// quicker than looking for the first failure. It may be false in error if a move splits.
+    /// The graph must give each position at most one value.
     pub(crate) fn outcomes_follow(&self, logic: &Logic, convention: Convention) -> Result<bool> {
         let Arena { moves, positions, .. } = &*self.arena;
         moves.check_trust()?;

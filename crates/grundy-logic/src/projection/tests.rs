@@ -53,7 +53,7 @@ fn all_members_have_witnesses_if_the_projection_holds_them() -> Result<()> {
         let (guessed, kept) = variables.split_at(random.usize(..3));
         let (projection, other) =
             (logic.exists(guessed, &set)?, statement(&logic, kept, &mut random));
-        let is_at = |&it: &Var| logic.equal(&it.into(), &random.i32(..).rem_euclid(300).into());
+        let is_at = |&it: &Var| logic.equal(&it.into(), &random.i64(0..300).into());
         let with_one_more = logic.or(&projection, &logic.all(kept.iter().map(is_at))?)?;
         for members in [logic.and(&projection, &other)?, other, with_one_more, true.into()] {
             let holds = logic.without(&members, &projection)?.is_empty();

@@ -70,9 +70,14 @@ fn following_rays_finds_the_losses_that_sieving_does() {
 #[test]
 fn outcomes_follow_just_where_no_position_fails() -> Result<()> {
     let (mut random, budget) = (fastrand::Rng::with_seed(1970), &Budget::default());
-    for convention in [Convention::Normal, Convention::Misere].repeat(2) {
-        let mut prover =
-            prover(&like_wythoff([random.u8(1..=2); 2], 1, random.u8(1..=2)), convention);
+    let ending = |verdict| format!("def terminal(a, b):\n if a + b == 0: return '{verdict}'\n");
+    for (source, convention) in [
+        (like_wythoff([2, 2], 1, 1), Convention::Normal),
+        (like_wythoff([1, 1], 1, 2), Convention::Misere),
+        (like_wythoff([1, 1], 1, 1) + &ending("win"), Convention::Normal),
+        (like_wythoff([1, 1], 1, 1) + &ending("loss"), Convention::Misere),
+    ] {
+        let mut prover = prover(&source, convention);
         prover.automaton(true, budget)?;
         let (right, _) = prover.lemma(true).unwrap();
         let (logic, axes) = (&Logic::new(right.numeration, budget), &right.arena.moves.axes);
