@@ -58,7 +58,8 @@ impl Solved {
     /// Whether no loss has a move to a loss, and every win has one. With large automata this is far
     /// quicker than looking for the first failure. It may be false in error if a move splits.
     /// The graph must give each position at most one value.
-    pub(crate) fn outcomes_follow(&self, logic: &Logic, convention: Convention) -> Result<bool> {
+    pub(crate) fn outcomes_follow(&self, logic: &Logic) -> Result<bool> {
+        let Some(convention) = self.outcome_under else { return Ok(false) };
         let Arena { moves, positions, .. } = &*self.arena;
         moves.check_trust()?;
         let giving = |value: i64| logic.applied(&self.graph, &[self.value], &[value.into()]);

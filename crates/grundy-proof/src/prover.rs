@@ -351,7 +351,7 @@ impl Prover {
         let outcome = logic.equal(&value.into(), &logic.choose(&is_lost, &0.into(), &1.into())?)?;
         let graph = logic.and(&arena.positions, &outcome)?;
         let solved = self.candidate(logic, &arena, (graph, value), true);
-        let is_right = solved.outcomes_follow(logic, self.problem.convention)?;
+        let is_right = solved.outcomes_follow(logic)?;
         let failure = if is_right { None } else { solved.first_failure(logic)? };
         Ok((solved, failure))
     }

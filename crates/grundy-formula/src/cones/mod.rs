@@ -14,7 +14,7 @@ use hashbrown::HashSet;
 
 use self::conditions::Condition;
 use self::growth::{Cone, Grower, contains};
-use crate::language::Binary::{LessOrEqual, Max};
+use crate::language::Binary::LessOrEqual;
 use crate::language::{Expr, Sample, Samples};
 use crate::phrases::{among, choose, linear, negated};
 use crate::shortlist::Shortlist;
@@ -45,8 +45,8 @@ pub(crate) fn search(
     shortlist: &mut Shortlist,
 ) -> Result<(), Stop> {
     let (axes, parameters) = samples.axes_and_parameters();
-    // With fewer heaps, synthesis reaches the same formulas.
-    let is_needed = axes.len() > 3 || !shortlist.has_formula();
+    // With three heaps, synthesis mostly reaches the same formulas.
+    let is_needed = axes.len() > 3 || (axes.len() == 3 && !shortlist.has_formula());
     if !(is_needed && parameters.is_empty() && samples.are_small())
         || samples.rows.iter().any(|row| !(0..=1).contains(&row.value))
     {
@@ -75,18 +75,18 @@ fn fit_with_corner(samples: Samples, limit: f64, budget: &Budget) -> Result<Opti
     let Some((usual, bits)) = fit(Samples { rows: &rest, ..samples }, limit, budget)? else {
         return Ok(None);
     };
-    let heaps = || axes.iter().map(|&axis| Expr::Number(axis));
+    let heaps: Vec<_> = axes.iter().map(|&axis| Expr::Number(axis)).collect();
     // The sum tells the winner in most games, and the heaps as binary digits do in all.
     let own = [1, 2].into_iter().find_map(|base: i64| {
-        let key = linear((0..).map(|place| base.pow(place)).zip(heaps()), 0);
+        let key = linear((0..).map(|place| base.pow(place)).zip(heaps.clone()), 0);
         let losses = corner.iter().filter(|row| row.value == 0);
         let keys: BTreeSet<_> =
             losses.filter_map(|row| key.value(&row.point)?.try_into().ok()).collect();
         let formula = negated(among(&key, &Vec::from_iter(keys), (0, i64::MAX)));
         formula.first_miss(&corner).is_none().then_some(formula)
     });
-    let is_small = heaps().reduce(|a, b| a.with(Max, b)).map(|it| it.with(LessOrEqual, 1));
-    Ok(is_small.zip(own).map(|(is_small, own)| {
+    let is_small = Expr::ranked(&heaps, heaps.len() - 1).with(LessOrEqual, 1);
+    Ok(own.map(|own| {
         let bits = bits + CORNER_BITS + own.bits();
         (choose(is_small, own, usual, true), bits)
     }))

@@ -81,7 +81,7 @@ fn outcomes_follow_just_where_no_position_fails() -> Result<()> {
         prover.automaton(true, budget)?;
         let (right, _) = prover.lemma(true).unwrap();
         let (logic, axes) = (&Logic::new(right.numeration, budget), &right.arena.moves.axes);
-        assert!(right.outcomes_follow(logic, convention)?);
+        assert!(right.outcomes_follow(logic)?);
         let lost = logic.applied(&right.graph, &[right.value], &[0.into()])?;
         for least in [0, 1, random.i64(2..20), random.i64(20..100_000)] {
             let far = logic
@@ -93,7 +93,7 @@ fn outcomes_follow_just_where_no_position_fails() -> Result<()> {
                 let graph = logic.or(&logic.without(&right.graph, &here)?, &patch)?;
                 let claim = Solved { graph, arena: right.arena.clone(), ..*right };
                 let is_right = claim.first_failure(logic)?.is_none();
-                assert_eq!(claim.outcomes_follow(logic, convention)?, is_right);
+                assert_eq!(claim.outcomes_follow(logic)?, is_right);
             }
         }
     }
